@@ -1,0 +1,19 @@
+"""Square tiles of packed cells: the form in which cells travel to and from the GPU."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+TILE = 128  # cells a side; stored files depend on it
+TILE_BYTES = TILE * TILE // 8
+BATCH = 2048  # most tiles in one Tiles, so that no step holds more than a few megabytes
+
+
+class Tiles(NamedTuple):
+    """Distinct tiles. Tile (column, row) starts at cell (column * TILE, row * TILE)."""
+
+    positions: NDArray[np.int32]  # [n, 2] as (column, row)
+    bits: NDArray[np.uint8]  # [n, TILE, TILE // 8]: rows of cells, packed with bitorder="little"
