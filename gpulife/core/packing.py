@@ -74,7 +74,7 @@ def runs_of_words(batches: Iterable[Words]) -> Runs:
     del order
 
     adjacent = np.diff(keys) == 1
-    firsts, lasts = bits & ~(bits << 1), bits & ~(bits >> 1)
+    firsts, lasts = bits & ~(bits << np.uint64(1)), bits & ~(bits >> np.uint64(1))
     firsts[1:] &= ~((bits[:-1] >> 63) * adjacent)
     lasts[:-1] &= ~((bits[1:] << 63) * adjacent)
     lefts = (keys & _COLUMN).astype(np.int32) * np.int32(64)

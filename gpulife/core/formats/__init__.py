@@ -1,0 +1,7 @@
+"""Pattern files. detection picks a reader by content; each format has its own module."""
+
+from gpulife.core.formats.detection import parse
+from gpulife.core.formats.document import Document
+from gpulife.core.formats.snapshot import Snapshot
+
+__all__ = ["Document", "Snapshot", "parse"]

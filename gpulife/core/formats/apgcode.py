@@ -1,0 +1,57 @@
+"""Catagolue's apgcodes, such as xq4_153: strips five cells high, with a character for each column."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from gpulife.core.cells import Cells
+from gpulife.core.errors import GpulifeError
+from gpulife.core.formats.document import Document
+from gpulife.core.formats.universe import Universe
+
+MAX_LENGTH = 250_000
+_CODE = re.compile(
+    r"(?:https?://\S+?/object/)?"
+    r"(?P<code>x[spq][0-9]+_(?P<strips>\w*)|(?:ov|zz)_\w+|yl[0-9]+_\w+|PATHOLOGICAL)"
+    r"(?:/(?P<rule>[\w-]+))?/?",
+    re.ASCII,
+)
+_TOKEN = re.compile(r"y[0-9a-z]|[0-9a-xz]|(.)")
+_BLANK_COLUMNS = {"w": 2, "x": 3}
+
+
+def matches(text: str) -> bool:
+    return _CODE.fullmatch(text) is not None
+
+
+def read(text: str) -> Document:
+    parts = _CODE.fullmatch(text)
+    if parts is None:
+        raise GpulifeError(f"{text[:40]!r} is not an apgcode")
+    if len(text) > MAX_LENGTH:
+        raise GpulifeError(f"the apgcode is too large: the limit is {MAX_LENGTH:,} characters")
+    code = parts["code"]
+    if not parts["strips"]:
+        raise GpulifeError(
+            f"the apgcode {code[:60]!r} holds no cells; only xs, xp and xq codes spell them out"
+        )
+    columns, x, y = [], 0, 0
+    for match in _TOKEN.finditer(parts["strips"]):
+        token = match[0]
+        if match[1]:
+            raise GpulifeError(f"unexpected {token!r} in the apgcode {code[:60]!r}")
+        if token == "z":
+            x, y = 0, y + 5
+        elif token[0] in "wxy":
+            x += _BLANK_COLUMNS.get(token) or 4 + int(token[1], 36)
+        else:
+            columns.append((x, y, int(token, 32)))
+            x += 1
+    xs, ys, bits = np.array(columns, np.int64).reshape(-1, 3).T
+    column, row = np.nonzero(bits[:, None] >> np.arange(5) & 1)
+    universe = Universe.parse(parts["rule"] or "")
+    document = universe.document(Cells.from_points(xs[column], ys[column] + row), positioned=False)
+    return replace(document, name=code, rule=universe.rule if parts["rule"] else None)

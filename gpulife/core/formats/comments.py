@@ -1,0 +1,70 @@
+"""Comment lines: finding them, removing them, and what they say of the pattern."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from gpulife.core.errors import GpulifeError
+from gpulife.core.formats.document import Document
+from gpulife.core.formats.limits import (
+    MAX_COMMENT_LENGTH,
+    MAX_COMMENT_MARKS,
+    MAX_COMMENTS_KEPT,
+    MAX_PREAMBLE_BYTES,
+)
+
+_LINE = re.compile(rb"\n[ \t]*([#!].*)")
+_LABELLED = re.compile(r"(?:!|#D) ?(name|author): *(.*)", re.IGNORECASE)
+
+
+def comment_lines(text: bytes) -> Iterator[str]:
+    """The lines near the start of the text that begin with # or !."""
+    found = _LINE.finditer(b"\n" + text[:MAX_PREAMBLE_BYTES])
+    return (line[1][:MAX_COMMENT_LENGTH].decode(errors="replace").rstrip() for line in found)
+
+
+def tagged(text: bytes, tag: str) -> str | None:
+    """What follows the tag, such as #R, on the first line that has it."""
+    line = re.search(rb"\n[ \t]*" + tag.encode() + rb"[ \t]+(\S.{0,5000})", b"\n" + text[:MAX_PREAMBLE_BYTES])
+    return line[1].decode(errors="replace").strip() if line else None
+
+
+def without_comments(text: bytes, marks: bytes = b"#") -> bytes:
+    """The text with each comment cut off at its mark. Line numbers stay the same."""
+    for mark in (bytes([code]) for code in marks):
+        if mark in text:
+            if text.count(mark) > MAX_COMMENT_MARKS:
+                raise GpulifeError(f"too large: it has more than {MAX_COMMENT_MARKS:,} comment marks")
+            text = re.sub(mark + rb".*", b"", text)
+    return text
+
+
+def described(document: Document, text: bytes) -> Document:
+    """The document with the name, author and comments that the text gives it."""
+    labels: dict[str, str] = {}
+    comments = []
+    for line in islice(comment_lines(text), MAX_COMMENTS_KEPT):
+        if (label := _LABELLED.match(line)) and label[1].lower() not in labels:
+            labels[label[1].lower()] = label[2]
+        elif line.startswith(("#N ", "#O ")):
+            field = "name" if line[1] == "N" else "author"
+            if field in labels:
+                comments.append(line[3:])
+            labels.setdefault(field, line[3:])
+        elif line.startswith("!"):
+            comments.append(line[1:].removeprefix(" "))
+        elif line.startswith(("#C", "#c ", "#D", "# ")) and not line.startswith("#CXRLE"):
+            comments.append(line[2:].removeprefix(" "))
+    name, author = labels.get("name", ""), labels.get("author", "")
+    return replace(document, name=name, author=author, comments=tuple(comments))
+
+
+def description_lines(document: Document, name: str, author: str, comment: str) -> bytes:
+    """The document's name, author and comments, each behind the prefix given for it."""
+    labelled = [(name, document.name), (author, document.author)]
+    lines = [prefix + text for prefix, text in labelled if text]
+    lines += [(comment + text).rstrip() for text in document.comments]
+    return "".join(line + "\n" for line in lines).encode()

@@ -1,0 +1,67 @@
+"""A pattern with everything that its file says about it."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from gpulife.core.cells import Cells
+from gpulife.core.errors import GpulifeError
+from gpulife.core.formats.limits import MAX_COMMENT_LENGTH
+from gpulife.core.geometry import Grid, Point
+from gpulife.core.rule import Rule
+
+_SEPARATORS = re.compile("[\t-\r\x85\u2028\u2029]")
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def plain(text: str) -> str:
+    """One line that cannot steer a terminal, or start a new line in a saved file."""
+    return _CONTROLS.sub("", _SEPARATORS.sub(" ", text[:MAX_COMMENT_LENGTH])).rstrip()
+
+
+@dataclass(frozen=True)
+class Document:
+    cells: Cells  # at the origin
+    rule: Rule | None = None  # None where the format has no way to say
+    grid: Grid | None = None
+    position: Point | None = None  # of the top-left of the cells, in Golly's coordinates
+    generation: int = 0
+    name: str = ""
+    author: str = ""
+    comments: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "cells", self.cells.at_origin())
+        for field in ("name", "author"):
+            object.__setattr__(self, field, plain(getattr(self, field)).strip())
+        for field in ("comments", "warnings"):
+            object.__setattr__(self, field, tuple(map(plain, getattr(self, field))))
+
+    def placed(self, grid: Grid) -> Cells:
+        """The cells in the grid's coordinates. They are never clipped."""
+        if not self.cells:
+            return self.cells
+        width, height = self.cells.width, self.cells.height
+        x, y = -(width // 2), -(height // 2)
+        if self.position and (self.grid or _holds(grid, _size_for(self.position, width, height))):
+            x, y = self.position
+        needed = _size_for((x, y), width, height)
+        if not _holds(grid, needed):
+            raise GpulifeError(
+                f"the {width}x{height} pattern does not fit a {grid.width}x{grid.height} grid"
+                f"{'' if needed == (width, height) else ' at its position'}: "
+                f"it needs at least {needed[0]}x{needed[1]}"
+            )
+        return self.cells.moved(x + grid.centre[0], y + grid.centre[1])
+
+
+def _size_for(position: Point, width: int, height: int) -> tuple[int, int]:
+    """The smallest grid that holds a box at this position."""
+    x, y = position
+    return max(-2 * x, 2 * (x + width) - 1), max(-2 * y, 2 * (y + height) - 1)
+
+
+def _holds(grid: Grid, size: tuple[int, int]) -> bool:
+    return size[0] <= grid.width and size[1] <= grid.height

@@ -1,0 +1,54 @@
+"""Life 1.05: pictures, each after a #P line that gives its position."""
+
+from __future__ import annotations
+
+import re
+
+import numpy as np
+
+from gpulife.core.cells import Cells
+from gpulife.core.errors import GpulifeError
+from gpulife.core.formats import plaintext
+from gpulife.core.formats.comments import described, tagged, without_comments
+from gpulife.core.formats.document import Document
+from gpulife.core.formats.text import line_at, line_error
+from gpulife.core.formats.universe import Universe
+
+MAX_BLOCKS = 200_000
+_BLOCK = re.compile(rb"\n[ \t]*#P(?![a-zA-Z])(.*)")
+_POSITION = re.compile(rb"\s*(?:([-+]?\d{1,15})[\s,]+([-+]?\d{1,15})\s*)?")
+
+
+def read(text: bytes) -> Document:
+    universe = Universe.parse(tagged(text, "#R") or "")
+    plaintext.check_characters(without_comments(text))
+    if text.count(b"#P") > MAX_BLOCKS:
+        raise GpulifeError(f"the pattern is too large: it has more than {MAX_BLOCKS:,} #P blocks")
+    lines = b"\n" + text
+    corners, pictures, start, positioned = [(0, 0)], [], 0, False
+    for block in _BLOCK.finditer(lines):
+        position = _POSITION.fullmatch(block[1][:100])
+        if position is None:
+            found = line_at(text, block.start())
+            raise line_error(text, block.start(), f"expected a position like '#P -3 7', not {found}")
+        positioned |= position[1] is not None
+        corners.append((int(position[1] or 0), int(position[2] or 0)))
+        pictures.append(_rows(lines[start : block.start()]))
+        start = block.end()
+    pictures.append(_rows(lines[start:]))
+
+    # The blocks are decoded as one tall picture, and then each is moved to its place.
+    tops = np.cumsum([0] + [picture.count(b"\n") for picture in pictures[:-1]])
+    xs, ys, lengths = plaintext.cells_of(b"".join(pictures)).runs()
+    blocks = np.searchsorted(tops, ys, side="right") - 1
+    lefts, rows = np.array(corners, np.int64).T
+    cells = Cells.from_runs(xs + lefts[blocks], ys + (rows - tops)[blocks], lengths)
+    return described(universe.document(cells, positioned), text)
+
+
+def _rows(block: bytes) -> bytes:
+    """Without comments or blank lines, for an empty row is written as a dot."""
+    rows = without_comments(block).translate(None, b" \t") + b"\n"
+    while b"\n\n" in rows:
+        rows = rows.replace(b"\n\n", b"\n")
+    return rows.removeprefix(b"\n")

@@ -1,0 +1,65 @@
+"""Life 1.06: the x and y of one live cell on each line."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from gpulife.core.cells import Cells
+from gpulife.core.errors import GpulifeError
+from gpulife.core.formats.comments import described, tagged, without_comments
+from gpulife.core.formats.document import Document
+from gpulife.core.formats.limits import TooLargeForText, check_side
+from gpulife.core.formats.numerals import WIDTH, numerals, unpadded
+from gpulife.core.formats.text import line_at, line_error
+from gpulife.core.formats.universe import Universe
+from gpulife.core.runs import points
+
+MAX_LINES = 10_000_000
+ROW = re.compile(rb"[ \t]*[-+]?\d{1,18}[ \t,;]+[-+]?\d{1,18}[ \t]*$", re.MULTILINE)
+_BAD_LINE = re.compile(rb"\n(?!" + ROW.pattern + rb"|[ \t]*$)", re.MULTILINE)
+_SEPARATORS = bytes.maketrans(b",;", b"  ")
+_BYTES_A_CHUNK = 1 << 20
+_CELLS_A_CHUNK = 1 << 16
+
+
+def read(text: bytes) -> Document:
+    field = tagged(text, "#R")
+    universe = Universe.parse(field or "")
+    body = without_comments(text)
+    if body.count(b"\n") > MAX_LINES:
+        raise GpulifeError(f"the pattern is too large: it has more than {MAX_LINES:,} lines")
+    parts, start = [], 0
+    while start < len(body):
+        end = body.find(b"\n", start + _BYTES_A_CHUNK) + 1 or len(body)
+        chunk = body[start:end]
+        if bad := _BAD_LINE.search(b"\n" + chunk):
+            offset = start + bad.start()
+            raise line_error(body, offset, f"expected two whole numbers, not {line_at(body, offset)}")
+        if not chunk.isspace():
+            numbers = np.fromstring(chunk.translate(_SEPARATORS), np.int64, sep=" ")
+            parts.append(Cells.from_points(numbers[::2], numbers[1::2]))
+            check_side(parts[-1].width, parts[-1].height)
+        start = end
+    document = universe.document(Cells.empty().union(*parts), positioned=True)
+    return described(document if field else replace(document, rule=None), text)
+
+
+def write(document: Document) -> Iterator[bytes]:
+    cells = document.cells
+    if cells.population >= MAX_LINES:
+        raise TooLargeForText(f"{cells.population:,} cells are too many")
+    yield b"#Life 1.06\n"
+    left, top = document.position or (0, 0)
+    xs, ys = points(cells.local_runs())
+    for start in range(0, len(xs), _CELLS_A_CHUNK):
+        chunk = slice(start, start + _CELLS_A_CHUNK)
+        lines = np.empty((len(xs[chunk]), 2, WIDTH + 2), np.uint8)
+        for axis, values in enumerate((xs[chunk] + left, ys[chunk] + top)):
+            lines[:, axis, 0] = (values < 0) * ord("-")
+            lines[:, axis, 1:-1] = numerals(np.abs(values))
+            lines[:, axis, -1] = b" \n"[axis]
+        yield unpadded(lines)

@@ -1,0 +1,34 @@
+"""How much a pattern file may hold. docs/formats.md lists these for users."""
+
+from gpulife.core.errors import GpulifeError
+
+MAX_SIDE = 1 << 20
+MAX_TEXT_BYTES = 128 << 20
+MAX_PREAMBLE_BYTES = 4 << 20
+MAX_COMMENT_MARKS = 500_000
+MAX_COMMENTS_KEPT = 10_000
+MAX_COMMENT_LENGTH = 10_000
+MAX_GENERATION_DIGITS = 4000  # Python itself converts no more than 4,300
+
+
+class TooLargeForText(GpulifeError):
+    """The board can only be saved as a snapshot."""
+
+
+class TooWide(GpulifeError):
+    def __init__(self) -> None:
+        super().__init__(f"the pattern is too large: it spans more than {MAX_SIDE:,} cells")
+
+
+def check_side(width: int, height: int) -> None:
+    if max(width, height) > MAX_SIDE:
+        raise TooWide
+
+
+def generation_of(digits: str) -> int:
+    if not (digits.isascii() and digits.isdigit() and len(digits) <= MAX_GENERATION_DIGITS):
+        raise GpulifeError(
+            f"the generation must be a whole number of at most {MAX_GENERATION_DIGITS} digits, "
+            f"not {digits[:30]!r}"
+        )
+    return int(digits)

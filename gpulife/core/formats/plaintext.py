@@ -1,0 +1,74 @@
+"""Pictures with a character for each cell: .cells files, and bare pictures from posts and the Lexicon."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from gpulife.core.cells import Cells
+from gpulife.core.formats import symbols
+from gpulife.core.formats.comments import described, description_lines, without_comments
+from gpulife.core.formats.document import Document
+from gpulife.core.formats.limits import MAX_TEXT_BYTES, TooLargeForText
+from gpulife.core.formats.text import character_at, line_error
+from gpulife.core.geometry import Rect
+from gpulife.core.runs import MAX_RUNS
+
+_DEAD, _LIVE = b".-_", b"Oo*Xx@"
+_TABLE = symbols.symbol_table(_DEAD + b" ", _LIVE, b"\n")
+ROW = re.compile(rb"[-._Oo*Xx@ \t]+(?:\n|\Z)")
+_COMMENT_LINE = re.compile(rb"\n[ \t]*[#!].*")
+_SHAPES = bytes(b"c"[0] if code in _DEAD + _LIVE else code for code in range(256))
+_CELLS_A_BAND = 1 << 22
+
+
+def is_drawn_with_hashes(text: bytes) -> bool:
+    """Whether # is the live cell here, and not the mark of a comment."""
+    return b"#" in text and not text.translate(None, b".# \t\n") and b"." in text
+
+
+def read(text: bytes) -> Document:
+    if is_drawn_with_hashes(text):
+        return Document(cells_of(text.replace(b"#", b"O")).at_origin())
+    check_characters(without_comments(text, b"#!"))
+    picture = _COMMENT_LINE.sub(b"", b"\n" + text) if b"!" in text or b"#" in text else text
+    return described(Document(cells_of(without_comments(picture, b"#!"))), text)
+
+
+def check_characters(picture: bytes) -> None:
+    if strangers := picture.translate(None, _DEAD + _LIVE + b" \t\n"):
+        offset = picture.index(strangers[:1])
+        raise line_error(picture, offset, f"unexpected {character_at(picture, offset)} in a picture of cells")
+    if _has_dead_marks(picture) and (b" " in picture or b"\t" in picture):
+        shapes = picture.translate(_SHAPES).replace(b"\t", b" ")
+        if b"cc" in shapes and (gap := re.search(b"c +c", shapes)):
+            raise line_error(picture, gap.start(), "a space between cells: write each dead cell as '.'")
+
+
+def cells_of(picture: bytes) -> Cells:
+    """Spaces are dead cells in a picture that has no other mark for them, and layout in any other."""
+    if _has_dead_marks(picture):
+        return symbols.decode(picture.translate(_TABLE, b" \t"))[0]
+    return symbols.decode(picture.translate(_TABLE, b"\t"))[0]
+
+
+def _has_dead_marks(picture: bytes) -> bool:
+    return any(mark in picture for mark in _DEAD)
+
+
+def write(document: Document) -> Iterator[bytes]:
+    cells = document.cells
+    if (cells.width + 1) * cells.height > MAX_TEXT_BYTES or cells.population > MAX_RUNS:
+        raise TooLargeForText(f"a {cells.width}x{cells.height} picture is too large")
+    yield description_lines(document, "!Name: ", "!Author: ", "!")
+    if not cells:
+        yield b".\n"
+    rows = _CELLS_A_BAND // (cells.width + 1)
+    for top in range(0, cells.height, rows):
+        band = np.full((min(rows, cells.height - top), cells.width + 1), ord("."), np.uint8)
+        band[:, -1] = ord("\n")
+        part = cells.moved(0, -top).clipped(Rect(0, 0, cells.width, rows))
+        band[part.bounds.slices] += part.to_array() * np.uint8(ord("O") - ord("."))
+        yield band.tobytes()

@@ -1,0 +1,182 @@
+"""Run-length encoded patterns, with Golly's extensions for position, generation and bounded grids."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpulife.core.cells import Cells
+from gpulife.core.errors import GpulifeError
+from gpulife.core.formats import symbols
+from gpulife.core.formats.comments import described, description_lines, tagged, without_comments
+from gpulife.core.formats.document import Document
+from gpulife.core.formats.limits import MAX_PREAMBLE_BYTES, check_side, generation_of
+from gpulife.core.formats.numerals import WIDTH, numerals, unpadded
+from gpulife.core.formats.text import character_at, line_at, line_error
+from gpulife.core.formats.universe import Universe, rule_field
+from gpulife.core.geometry import Point
+from gpulife.core.rule import LIFE
+from gpulife.core.runs import Runs
+
+_HEADER_START = re.compile(rb"\n[ \t]*[`\"]?[xX][ \t]*=")
+_HEADER = re.compile(
+    rb"[ \t]*[`\"]?x[ \t]*=[ \t]*(-?\d{1,40})[ \t,;]*y[ \t]*=[ \t]*(-?\d{1,40})[ \t,;]*"
+    rb"(rule[ \t]*=[ \t]*)?",
+    re.IGNORECASE,
+)
+_FURTHER_FIELDS = re.compile(rb"#|[,;][ \t]*[a-zA-Z]+[ \t]*=")
+_DIGITS, _BLANKS = b"0123456789", b" \t\n\f\v"
+_TWO_STATES = symbols.symbol_table(b"b.", b"oAxyz", b"$", _DIGITS)
+_HISTORY = symbols.symbol_table(b"b.BDF", b"oACE", b"$", _DIGITS)
+_LINE = re.compile(rb".{0,69}[bo$!]")
+_RUNS_A_CHUNK = 1 << 15
+
+
+def header_offset(text: bytes) -> int | None:
+    """Where the line starts that begins with "x =", if there is one."""
+    found = _HEADER_START.search(b"\n" + text[:MAX_PREAMBLE_BYTES])
+    return found.start() if found else None
+
+
+def read(text: bytes, start: int) -> Document:
+    """The pattern whose header, or whose body if it has none, begins at this offset."""
+    preamble = text[:start]
+    box, field, body_start = _header(text, start)
+    universe = Universe.parse(field or tagged(preamble, "#r") or "")
+    cells, warnings = _body(text, body_start, universe.history, box[1])
+    corner, generation = _extension(preamble, warnings)
+    if corner is None and universe.bounded:
+        corner = _centred_corner(cells, box, universe.size)
+    document = universe.document(cells.moved(*corner or (0, 0)), positioned=corner is not None)
+    document = replace(document, generation=generation, warnings=(*document.warnings, *warnings))
+    return described(document, preamble)
+
+
+def _header(text: bytes, start: int) -> tuple[Point, str, int]:
+    """The size that the header claims, its rule field, and where the body starts."""
+    if not _HEADER_START.match(b"\n" + text[start : start + 1000]):
+        return (0, 0), "", start
+    header = _HEADER.match(text, start)
+    if header is None:
+        raise line_error(text, start, f"expected a header like 'x = 3, y = 3', not {line_at(text, start)}")
+    box = int(header[1]), int(header[2])
+    rest = text[header.end() : header.end() + 1000].partition(b"\n")[0]
+    if not header[3]:
+        return box, "", header.end()
+    field = _FURTHER_FIELDS.split(rest)[0]
+    if b"$" in field or b"!" in field:  # a paste that lost its line ends
+        rest = field = field.split()[0]
+    return box, field.strip(b" \t,;\"'").decode(errors="replace"), header.end() + len(rest)
+
+
+def _body(text: bytes, start: int, history: bool, rows_promised: int) -> tuple[Cells, list[str]]:
+    end = text.find(b"!", start)
+    if text.find(b"#", start, len(text) if end < 0 else end) >= 0:
+        text = text[:start] + without_comments(text[start:])
+        end = text.find(b"!", start)
+    closed, end = end >= 0, len(text) if end < 0 else end
+    table = _HISTORY if history else _TWO_STATES
+    body = text[start:end].translate(table, _BLANKS)
+    if (bad := body.find(symbols.UNKNOWN)) >= 0:
+        character = text[start:end].translate(None, _BLANKS)[bad : bad + 1]
+        offset = text.index(character, start)
+        hint = " (a cell state that this rule does not have?)" if b"B" <= character <= b"X" else ""
+        raise line_error(text, offset, f"unexpected {character_at(text, offset)} in the RLE{hint}")
+    if body and body[-1] < symbols.DEAD:
+        cause = "a count has no b, o or $ after it" if closed else "truncated: the RLE stops inside a count"
+        raise line_error(text, end - text.endswith(b"\n", 0, end), cause)
+    cells, rows = symbols.decode(body)
+    if closed:
+        more = header_offset(text[end : end + MAX_PREAMBLE_BYTES]) is not None
+        return cells, ["there are several patterns here; only the first was read"] if more else []
+    if body.endswith(bytes([symbols.NEXT_ROW])) or not body:
+        rows -= 1
+    if rows < rows_promised:
+        raise GpulifeError(f"truncated: the RLE stops after {rows} of {rows_promised} rows, with no '!'")
+    return cells, ["the RLE has no closing '!', so its end may be missing"]
+
+
+def _extension(preamble: bytes, warnings: list[str]) -> tuple[Point | None, int]:
+    """The position and generation on a #CXRLE line."""
+    line = tagged(preamble, "#CXRLE")
+    if line is None:
+        return None, 0
+    if not preamble.lstrip().startswith(b"#CXRLE"):
+        warnings.append("the #CXRLE line was ignored, as in Golly, because it is not the first line")
+        return None, 0
+    position = re.search(r"Pos *= *([-+]?[0-9]{1,1000}) *, *([-+]?[0-9]{1,1000})(?!\S)", line)
+    if "Pos" in line and not position:
+        raise line_error(preamble, preamble.index(b"#"), "expected a position like Pos=-3,7")
+    generation = re.search(r"Gen *= *(\S*)", line)
+    return (
+        (int(position[1]), int(position[2])) if position else None,
+        generation_of(generation[1].replace(",", "")) if generation else 0,
+    )
+
+
+def _centred_corner(cells: Cells, box: Point, grid_size: Point) -> Point | None:
+    """Golly centres the header's box on a bounded grid. A wrong header gives no position."""
+    needed = cells.bounds.right, cells.bounds.bottom
+    for least, side, grid_side in zip(needed, box, grid_size, strict=True):
+        if side < least or 0 < grid_side < side:
+            return None
+    return -(box[0] // 2), -(box[1] // 2)
+
+
+def dumps(document: Document) -> str:
+    return b"".join(write(document)).decode()
+
+
+def write(document: Document) -> Iterator[bytes]:
+    cells = document.cells
+    check_side(cells.width, cells.height)
+    extension = [f"Pos={document.position[0]},{document.position[1]}"] if document.position else []
+    if document.generation:
+        extension.append(f"Gen={document.generation}")
+    if extension:
+        yield f"#CXRLE {' '.join(extension)}\n".encode()
+    yield description_lines(document, "#N ", "#O ", "#C ")
+    field = rule_field(document.rule or LIFE, document.grid)
+    yield f"x = {cells.width}, y = {cells.height}, rule = {field}\n".encode()
+    unfinished = b""
+    for chunk in _encoded(cells.local_runs()):
+        *lines, unfinished = _LINE.findall(unfinished + chunk)
+        yield b"\n".join([*lines, b""])
+    yield unfinished + b"\n"
+
+
+def _encoded(runs: Runs) -> Iterator[bytes]:
+    x = y = 0
+    for start in range(0, len(runs.xs), _RUNS_A_CHUNK):
+        xs, ys, lengths = runs.select(slice(start, start + _RUNS_A_CHUNK))
+        ends = xs + lengths
+        drops = np.diff(ys, prepend=np.int32(y))
+        new_rows = np.flatnonzero(drops != 0)
+        gaps = xs - np.append(np.int32(x), ends[:-1])
+        gaps[new_rows] = xs[new_rows]
+        x, y = int(ends[-1]), int(ys[-1])
+        row_counts = drops[new_rows]
+        short = max(gaps.max(), lengths.max(), row_counts.max(initial=0)) < _SHORT
+        pairs = np.stack([_tokens(gaps, b"b", short), _tokens(lengths, b"o", short)], axis=1)
+        yield unpadded(np.insert(pairs.reshape(-1), 2 * new_rows, _tokens(row_counts, b"$", short)))
+    yield b"!"
+
+
+def _spelled(counts: NDArray[np.integer], tag: bytes, digits: int) -> NDArray[np.unsignedinteger]:
+    """Each count and its tag as one NUL-padded integer. 1 has no count, and 0 not even a tag."""
+    rows = np.empty((len(counts), digits + 1), np.uint8)
+    rows[:, :-1] = numerals(counts, digits) * (counts > 1)[:, None]
+    rows[:, -1] = (counts > 0) * ord(tag)
+    return rows.view(f"u{digits + 1}").reshape(-1)
+
+
+_SHORT = 1000
+_SHORT_TOKENS = {tag: _spelled(np.arange(_SHORT), tag, 3) for tag in (b"b", b"o", b"$")}
+
+
+def _tokens(counts: NDArray[np.int32], tag: bytes, short: bool) -> NDArray[np.unsignedinteger]:
+    return _SHORT_TOKENS[tag].take(counts) if short else _spelled(counts, tag, WIDTH)

@@ -1,0 +1,110 @@
+"""From what was saved or pasted to clean text: UTF-8 bytes with \\n line ends and no forum markup."""
+
+from __future__ import annotations
+
+import gzip
+import io
+import re
+import zlib
+from collections.abc import Iterable, Iterator
+from typing import IO
+
+import webencodings
+
+from gpulife.core.errors import GpulifeError
+from gpulife.core.formats.limits import MAX_PREAMBLE_BYTES, MAX_TEXT_BYTES
+
+_BLOCK = 1 << 20
+_SPACES = {"\u00a0": " ", "\u202f": " ", "\u3000": " ", "\u200b": "", "\ufeff": "", "\u2212": "-"}
+_OPENING = re.compile(
+    rb"^(?: *(?:```|~~~)(?:`*[\w-]* *$|`*)|(?![ \t]*[#!]).{0,500}?(?:\[code\b[^]\n]{0,40}\]|<pre>))",
+    re.MULTILINE | re.IGNORECASE,
+)
+_FENCES = (b"```", b"~~~", b"[code", b"[CODE", b"<pre>")
+_CLOSINGS = (b"```", b"\n~~~", b"[/code]", b"[/CODE]", b"</pre>")
+_FINISHED_RLE = re.compile(rb"^[0-9bo$ ]+!", re.MULTILINE)
+_QUOTE_MARKS = re.compile(rb"^[> ]+", re.MULTILINE)
+
+
+def read_limited(file: IO[bytes] | gzip.GzipFile) -> bytes:
+    return _gathered(_blocks(file))
+
+
+def gunzipped(data: bytes) -> bytes:
+    """The data, expanded if it is gzip."""
+    if not data.startswith(b"\x1f\x8b"):
+        return data
+    try:
+        return read_limited(gzip.GzipFile(fileobj=io.BytesIO(data)))
+    except (OSError, EOFError, zlib.error) as error:
+        raise GpulifeError(f"the gzip data is damaged or truncated ({error})") from None
+
+
+def clean_text(data: str | bytes) -> bytes:
+    # Block by block, because a single emoji makes a str take four bytes for every character.
+    pieces: Iterable[str]
+    if isinstance(data, str):
+        pieces = (data[start : start + _BLOCK] for start in range(0, len(data), _BLOCK))
+    else:
+        pieces, _ = webencodings.iter_decode(_blocks(io.BytesIO(data)), "utf-8")
+    text = _gathered(map(_encoded, pieces))
+    if b"\r" in text:
+        text = text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return _unfenced(_unquoted(text))
+
+
+def line_number(text: bytes, offset: int) -> int:
+    return text.count(b"\n", 0, offset) + 1
+
+
+def line_error(text: bytes, offset: int, cause: str) -> GpulifeError:
+    return GpulifeError(f"line {line_number(text, offset)}: {cause}")
+
+
+def character_at(text: bytes, offset: int) -> str:
+    return repr(text[offset : offset + 4].decode(errors="replace")[0])
+
+
+def line_at(text: bytes, offset: int) -> str:
+    """The start of the line, quoted for a message."""
+    return repr(text[offset : offset + 40].partition(b"\n")[0].strip().decode(errors="replace"))
+
+
+def _blocks(file: IO[bytes] | gzip.GzipFile) -> Iterator[bytes]:
+    return iter(lambda: file.read(_BLOCK), b"")
+
+
+def _gathered(blocks: Iterable[bytes]) -> bytes:
+    gathered = io.BytesIO()
+    for block in blocks:
+        gathered.write(block)
+        if gathered.tell() > MAX_TEXT_BYTES:
+            raise GpulifeError(f"too large: the limit is {MAX_TEXT_BYTES >> 20} MiB of text, once unzipped")
+    return gathered.getvalue()
+
+
+def _encoded(piece: str) -> bytes:
+    if "\0" in piece:
+        raise GpulifeError("not a pattern: it holds binary data, or UTF-16 without a byte order mark")
+    if not piece.isascii():
+        for typeset, typed in _SPACES.items():
+            piece = piece.replace(typeset, typed)
+    return piece.replace("\x1a", "").encode(errors="replace")  # DOS ends a text file with Ctrl+Z
+
+
+def _unquoted(text: bytes) -> bytes:
+    """Without the > marks of a quoted reply."""
+    if len(text) < MAX_PREAMBLE_BYTES and text.lstrip().startswith(b">"):
+        return _QUOTE_MARKS.sub(b"", text)
+    return text
+
+
+def _unfenced(text: bytes) -> bytes:
+    """The first code block, if there is one, on the same line numbers."""
+    head = text[: 1 << 16]
+    opening = _OPENING.search(head) if any(fence in head for fence in _FENCES) else None
+    if opening is None or _FINISHED_RLE.search(head, 0, opening.start()):
+        return text
+    ends = (text.find(closing, opening.end()) for closing in _CLOSINGS)
+    end = min((end for end in ends if end >= 0), default=len(text))
+    return b"\n" * head.count(b"\n", 0, opening.end()) + text[opening.end() : end]

@@ -1,0 +1,68 @@
+"""The public face of a pattern."""
+
+from __future__ import annotations
+
+import os
+import warnings
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpulife.core import formats, sources
+from gpulife.core.errors import GpulifeError
+from gpulife.core.formats import Document
+from gpulife.core.rule import LIFE, Rule
+
+
+class Pattern:
+    """Live cells, cropped to their bounding box, and the rule that they are meant for."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+
+    @classmethod
+    def load(cls, name_or_path: str | os.PathLike[str]) -> Pattern:
+        """A bundled pattern, an apgcode, or a file in any format that gpulife reads."""
+        return cls._warning_of(sources.as_document(sources.load(name_or_path)))
+
+    @classmethod
+    def parse(cls, text: str | bytes) -> Pattern:
+        """The contents of a pattern file, or a paste."""
+        if not isinstance(text, str | bytes):
+            raise GpulifeError(f"a pattern is parsed from str or bytes, not from {type(text).__name__}")
+        return cls._warning_of(formats.parse(text, "pattern text"))
+
+    @classmethod
+    def _warning_of(cls, document: Document) -> Pattern:
+        for message in document.warnings:
+            warnings.warn(message, stacklevel=3)
+        return cls(document)
+
+    @property
+    def name(self) -> str:
+        return self._document.name
+
+    @property
+    def rule(self) -> Rule:
+        """Life, unless the file names another."""
+        return self._document.rule or LIFE
+
+    @property
+    def population(self) -> int:
+        return self._document.cells.population
+
+    @property
+    def width(self) -> int:
+        return self._document.cells.width
+
+    @property
+    def height(self) -> int:
+        return self._document.cells.height
+
+    def to_array(self) -> NDArray[np.bool_]:
+        """Indexed [y, x]."""
+        return self._document.cells.to_array()
+
+    def __repr__(self) -> str:
+        name = f" {self.name!r}" if self.name else ""
+        return f"<Pattern{name}: {self.population} cells, {self.width}x{self.height}, {self.rule}>"
