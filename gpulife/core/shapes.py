@@ -49,7 +49,7 @@ def line(a: Point, b: Point) -> Cells:
 
 
 def brush_stroke(a: Point, b: Point, size: int) -> Cells:
-    """The cells that a round brush sweeps. Like a stamp, it reaches size // 2 cells left of and above its path."""
+    """The cells that a round brush sweeps. An even size is centred as a stamp is: up and to the left."""
     if not 1 <= size <= MAX_BRUSH_SIZE:
         raise GpulifeError(f"a brush is 1 to {MAX_BRUSH_SIZE} cells across, not {size}")
     xs, ys = _line_points(a, b)
