@@ -14,7 +14,7 @@ from typing import BinaryIO, NamedTuple
 from gpulife.core.errors import GpulifeError
 from gpulife.core.formats import Document, Snapshot, life106, plaintext, rle
 from gpulife.core.formats.document import plain
-from gpulife.core.formats.limits import MAX_TEXT_BYTES, TooLargeForText
+from gpulife.core.formats.limits import MAX_TEXT_BYTES, TooLargeForText, most_unzipped
 from gpulife.core.formats.snapshot import write as write_snapshot
 from gpulife.core.packing import TooManyWords
 from gpulife.core.rule import LIFE
@@ -69,6 +69,8 @@ def _write_text(file: BinaryIO, chunks: Iterator[bytes], zipped: bool) -> None:
             written += stream.write(chunk)
             if written > MAX_TEXT_BYTES:
                 raise TooLargeForText("it would be too large to open again")
+    if zipped and written > most_unzipped(file.tell()):
+        raise TooLargeForText("it would expand too far to open again")
 
 
 def _format_of(path: StrPath) -> tuple[_TextFormat | None, bool]:

@@ -54,11 +54,16 @@ def words_of_tiles(tiles: Tiles) -> Words:
     return Words(corners[live // _WORDS_A_TILE] + offsets[live & (_WORDS_A_TILE - 1)], bits[live])
 
 
+def run_starts(bits: NDArray[np.uint64]) -> NDArray[np.uint8]:
+    """How many runs each word holds."""
+    return np.bitwise_count(bits & ~(bits << np.uint64(1)))
+
+
 def runs_of_words(batches: Iterable[Words]) -> Runs:
     """Tidy runs. The limits are checked while the cells are still packed, so a refusal is cheap."""
     kept, run_count, word_count = [], 0, 0
     for words in batches:
-        run_count += int(np.bitwise_count(words.bits & ~(words.bits << 1)).sum())
+        run_count += int(run_starts(words.bits).sum())
         word_count += len(words.bits)
         if run_count > MAX_RUNS:
             raise TooManyRuns

@@ -14,8 +14,12 @@ from gpulife.core.formats.limits import MAX_PREAMBLE_BYTES
 from gpulife.core.formats.snapshot import Snapshot
 from gpulife.core.formats.text import clean_text, gunzipped, line_at, line_number
 
-_FIRST_CONTENT = re.compile(rb"\n[ \t]*(?=[^\s#!])")
-_BARE_RLE = re.compile(rb"[0-9bo.A-Fxyz\s]*(?:\$|(?<=[0-9boA])!)|[0-9bo\s]*(?:[0-9]b|[0-9]o|bo)[0-9bo\s]*\Z")
+_FIRST_CONTENT = re.compile(rb"\n[ \t]*(?=[^\s#!])[`\"']?")
+_BARE_RLE = re.compile(
+    rb"[0-9bo.A-Fxyz\s]*\$"  # up to the end of a row
+    rb"|[0-9bo.A\s]*[boA] ?!"  # a single row
+    rb"|(?=[0-9]*b|o+[0-9b]|[0-9]+o)[0-9bo\s]*\Z"  # a row left open, unless it is a picture drawn in o
+)
 _BLOCK_LINE = re.compile(rb"\n[ \t]*#P(?![a-zA-Z])")
 
 

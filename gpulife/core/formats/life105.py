@@ -15,11 +15,14 @@ from gpulife.core.formats.text import line_at, line_error
 from gpulife.core.formats.universe import Universe
 
 MAX_BLOCKS = 200_000
+MAX_BYTES = 8 << 20
 _BLOCK = re.compile(rb"\n[ \t]*#P(?![a-zA-Z])(.*)")
 _POSITION = re.compile(rb"\s*(?:([-+]?\d{1,15})[\s,]+([-+]?\d{1,15})\s*)?")
 
 
 def read(text: bytes) -> Document:
+    if len(text) > MAX_BYTES:
+        raise GpulifeError(f"too large: the limit for Life 1.05 is {MAX_BYTES >> 20} MiB")
     universe = Universe.parse(tagged(text, "#R") or "")
     plaintext.check_characters(without_comments(text))
     if text.count(b"#P") > MAX_BLOCKS:

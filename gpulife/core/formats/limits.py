@@ -4,6 +4,8 @@ from gpulife.core.errors import GpulifeError
 
 MAX_SIDE = 1 << 20
 MAX_TEXT_BYTES = 128 << 20
+MAX_GZIP_RATIO = 100
+ANY_RATIO_BYTES = 32 << 20  # gzip may expand to this size from any other
 MAX_PREAMBLE_BYTES = 4 << 20
 MAX_COMMENT_MARKS = 500_000
 MAX_COMMENTS_KEPT = 10_000
@@ -23,6 +25,10 @@ class TooWide(GpulifeError):
 def check_side(width: int, height: int) -> None:
     if max(width, height) > MAX_SIDE:
         raise TooWide
+
+
+def most_unzipped(zipped_size: int) -> int:
+    return min(max(zipped_size * MAX_GZIP_RATIO, ANY_RATIO_BYTES), MAX_TEXT_BYTES)
 
 
 def generation_of(digits: str) -> int:

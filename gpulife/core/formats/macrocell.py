@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,14 +15,18 @@ from gpulife.core.formats.comments import described, tagged
 from gpulife.core.formats.document import Document
 from gpulife.core.formats.limits import check_side, generation_of
 from gpulife.core.formats.universe import Universe
-from gpulife.core.packing import Words
+from gpulife.core.geometry import Point
+from gpulife.core.packing import Words, run_starts, runs_of_words
+from gpulife.core.runs import joined
 
 MAX_LINES = 500_000
 MAX_LEVEL = 2000
-MAX_LEAVES = 1 << 22
+MAX_BLOCKS = 5_000_000
+MAX_RUNS = 100_000_000  # more than other formats, for patterns built of metapixels
 _LONGEST_NODE = 200  # characters
 _LEAF_LEVEL = 3  # 8x8 cells, which fit one 64-bit integer with a byte for each row
-_LEAVES_A_CHUNK = 1 << 16
+_BLOCK_LEVEL = 6  # 64x64 cells
+_BLOCKS_A_CHUNK = 1 << 11
 _BINARY = bytes.maketrans(b".*", b"01")
 _NO_CHILDREN = (0, 0, 0, 0)
 
@@ -34,7 +39,7 @@ class _Tree:
     levels: list[int] = field(default_factory=lambda: [0])
     children: list[tuple[int, int, int, int]] = field(default_factory=lambda: [_NO_CHILDREN])
     bitmaps: list[int] = field(default_factory=lambda: [0])
-    leaf_counts: list[int] = field(default_factory=lambda: [0])  # of leaves with live cells, repeats included
+    block_counts: list[int] = field(default_factory=lambda: [0])  # of blocks with cells, repeats included
 
     def add(self, line: bytes) -> None:
         if len(line) > _LONGEST_NODE:
@@ -68,16 +73,24 @@ class _Tree:
                 level, children, bits[nw] | bits[ne] << half | (bits[sw] | bits[se] << half) << 8 * half
             )
         else:
-            counts = self.leaf_counts
+            counts = self.block_counts
             self._append(level, children, 0, counts[nw] + counts[ne] + counts[sw] + counts[se])
 
-    def _append(self, level: int, children: tuple[int, int, int, int], bitmap: int, leaves: int = 0) -> None:
-        if leaves > MAX_LEAVES:
-            raise ValueError(f"the pattern is too large: it has cells in more than {MAX_LEAVES:,} 8x8 blocks")
+    def is_connected(self) -> bool:
+        return set(chain.from_iterable(self.children)).issuperset(range(1, len(self.levels) - 1))
+
+    def grow_to_a_block(self) -> None:
+        """Makes a small root the top-left corner of a block."""
+        for level in range(max(self.levels[-1], _LEAF_LEVEL), _BLOCK_LEVEL):
+            self._append(level + 1, (len(self.levels) - 1, 0, 0, 0), 0, self.block_counts[-1])
+
+    def _append(self, level: int, children: tuple[int, int, int, int], bitmap: int, blocks: int = 0) -> None:
+        if blocks > MAX_BLOCKS:
+            raise ValueError(f"the pattern is too large: it has cells in over {MAX_BLOCKS:,} 64x64 blocks")
         self.levels.append(level)
         self.children.append(children)
         self.bitmaps.append(bitmap)
-        self.leaf_counts.append(1 if bitmap else leaves)
+        self.block_counts.append(blocks if level > _BLOCK_LEVEL else int(bitmap + blocks > 0))
 
 
 @lru_cache(maxsize=1024)
@@ -98,45 +111,70 @@ def read(text: bytes) -> Document:
                 tree.add(line)
             except ValueError as error:
                 raise GpulifeError(f"line {number}: {error}") from None
-    children = np.array(tree.children, np.int32)
     # The last node is the root, so a file cut short would open as a fragment. A timeline has many roots.
-    if (
-        tagged(text, "#FRAMES") is None
-        and not np.bincount(children.ravel(), minlength=len(children))[1:-1].all()
-    ):
+    if tagged(text, "#FRAMES") is None and not tree.is_connected():
         raise GpulifeError("truncated: the last node does not hold all the others")
-    document = universe.document(_cells(tree, children), positioned=True)
+    half = (1 << tree.levels[-1]) // 2
+    tree.grow_to_a_block()
+    document = universe.document(_cells(tree).moved(-half, 1 - half), positioned=True)
     return described(replace(document, generation=generation_of(tagged(text, "#G") or "0")), text)
 
 
-def _cells(tree: _Tree, children: NDArray[np.int32]) -> Cells:
-    """Descends a level at a time. Positions count nodes from a corner that may lie beyond any int64."""
-    if not tree.leaf_counts[-1]:
+def _cells(tree: _Tree) -> Cells:
+    """The cells, with the root's top-left at (0, 0). They are counted before they are spelled out."""
+    if not tree.block_counts[-1]:
         return Cells.empty()
-    occupied = np.array(tree.leaf_counts) > 0
+    children = np.array(tree.children, np.int32)
+    nodes, xs, ys, (left, top) = _blocks(tree, children)
+    bitmaps = np.array(tree.bitmaps, "<u8")
+    repeats = np.bincount(nodes)
+    distinct, run_count = np.flatnonzero(repeats), 0
+    for start in range(0, len(distinct), _BLOCKS_A_CHUNK):
+        some = distinct[start : start + _BLOCKS_A_CHUNK]
+        run_count += int(run_starts(_rows(some, children, bitmaps)).sum(1, np.int64) @ repeats[some])
+        if run_count > MAX_RUNS:
+            raise GpulifeError(f"the pattern is too large: it has more than {MAX_RUNS:,} runs of live cells")
+
+    order = np.argsort(ys.astype(np.int64) << 32 | xs)
+    nodes, xs, ys = nodes[order], xs[order], ys[order]
+    cuts = np.unique(np.append(np.searchsorted(ys, ys[::_BLOCKS_A_CHUNK]), len(ys)))
+    parts = []
+    for band in map(slice, cuts[:-1], cuts[1:]):
+        some, which = np.unique(nodes[band], return_inverse=True)
+        bits = _rows(some, children, bitmaps)[which].ravel()
+        live = np.flatnonzero(bits != 0)
+        corners = (ys[band].astype(np.int64) << _BLOCK_LEVEL) << 32 | xs[band]
+        parts.append(runs_of_words([Words(corners[live >> 6] + ((live & 63) << 32), bits[live])]))
+    runs = joined(parts)
+    parts.clear()
+    return Cells.from_tidy_runs(runs).moved(left, top)
+
+
+def _blocks(
+    tree: _Tree, children: NDArray[np.int32]
+) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.int32], Point]:
+    """The node, column and row of each block with live cells, and the cell at column 0, row 0."""
+    occupied = np.array(tree.block_counts) > 0
     root_level = tree.levels[-1]
-    left, top = -(1 << root_level - 1), 1 - (1 << root_level - 1)
+    left = top = 0  # Python ints, for a small pattern may lie beyond any int64
     nodes, xs, ys = np.array([len(children) - 1], np.int32), np.zeros(1, np.int32), np.zeros(1, np.int32)
-    for level in reversed(range(_LEAF_LEVEL, root_level)):
+    for level in reversed(range(_BLOCK_LEVEL, root_level)):
         below = children[nodes].ravel()
         kept = np.flatnonzero(occupied[below]).astype(np.int32)
         nodes, xs, ys = below[kept], 2 * xs[kept >> 2] + (kept & 1), 2 * ys[kept >> 2] + (kept >> 1 & 1)
         x, y = int(xs.min()), int(ys.min())
         left, top, xs, ys = left + (x << level), top + (y << level), xs - x, ys - y
         check_side(int(xs.max()) - 1 << level, int(ys.max()) - 1 << level)
-    order = np.argsort(ys.astype(np.int64) << 32 | xs)
-    bitmaps = np.array(tree.bitmaps, "<u8")[nodes[order]]
-    xs, ys = xs[order], ys[order]
-    cuts = np.unique(np.append(np.searchsorted(ys, ys[::_LEAVES_A_CHUNK]), len(ys)))
-    rows = map(slice, cuts[:-1], cuts[1:])
-    return Cells.from_words(_words(xs[part], ys[part], bitmaps[part]) for part in rows).moved(left, top)
+    return nodes, xs, ys, (left, top)
 
 
-def _words(xs: NDArray[np.int32], ys: NDArray[np.int32], bitmaps: NDArray[np.uint64]) -> Words:
-    """Eight leaves side by side make a strip of eight words, one above the other."""
-    strip_keys, strips = np.unique(ys.astype(np.int64) * 8 << 32 | xs >> 3, return_inverse=True)
-    packed = np.zeros((len(strip_keys), 8, 8), np.uint8)
-    packed[strips, :, xs & 7] = bitmaps.view(np.uint8).reshape(-1, 8)
-    bits = packed.view("<u8").ravel()
-    keys = (strip_keys[:, None] + (np.arange(8, dtype=np.int64) << 32)).ravel()
-    return Words(keys[bits != 0], bits[bits != 0])
+def _rows(
+    nodes: NDArray[np.integer], children: NDArray[np.int32], bitmaps: NDArray[np.uint64]
+) -> NDArray[np.uint64]:
+    """The 64 rows of each block, a word to a row."""
+    squares = nodes.reshape(-1, 1, 1)
+    for side in (1, 2, 4):
+        quarters = children[squares].reshape(-1, side, side, 2, 2)
+        squares = quarters.transpose(0, 1, 3, 2, 4).reshape(-1, 2 * side, 2 * side)
+    leaves: NDArray[np.uint8] = bitmaps[squares].view(np.uint8).reshape(-1, 8, 8, 8)
+    return leaves.transpose(0, 1, 3, 2).copy().view("<u8").reshape(-1, 64)

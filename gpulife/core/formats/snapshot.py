@@ -172,7 +172,10 @@ def _read_array(archive: zipfile.ZipFile, name: str, kind: str, shape: tuple[int
     stream = io.BytesIO(content)
     if npy.read_magic(stream) != (1, 0):
         raise ValueError(f"{name} has an unknown array format")
-    found_shape, column_major, dtype = npy.read_array_header_1_0(stream)
+    try:
+        found_shape, column_major, dtype = npy.read_array_header_1_0(stream)
+    except Exception:  # numpy reads the header as Python source, and lets any kind of error out
+        raise ValueError(f"{name} has a malformed header") from None
     if found_shape != shape or dtype.kind != kind or (kind == "u" and dtype.itemsize != 1):
         raise ValueError(f"{name} has the wrong shape or type")
     array = np.frombuffer(content, dtype, offset=stream.tell())

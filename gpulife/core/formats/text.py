@@ -12,7 +12,7 @@ from typing import IO
 import webencodings
 
 from gpulife.core.errors import GpulifeError
-from gpulife.core.formats.limits import MAX_PREAMBLE_BYTES, MAX_TEXT_BYTES
+from gpulife.core.formats.limits import MAX_PREAMBLE_BYTES, MAX_TEXT_BYTES, most_unzipped
 
 _BLOCK = 1 << 20
 _SPACES = {"\u00a0": " ", "\u202f": " ", "\u3000": " ", "\u200b": "", "\ufeff": "", "\u2212": "-"}
@@ -26,7 +26,7 @@ _FINISHED_RLE = re.compile(rb"^[0-9bo$ ]+!", re.MULTILINE)
 _QUOTE_MARKS = re.compile(rb"^[> ]+", re.MULTILINE)
 
 
-def read_limited(file: IO[bytes] | gzip.GzipFile) -> bytes:
+def read_limited(file: IO[bytes]) -> bytes:
     return _gathered(_blocks(file))
 
 
@@ -34,8 +34,9 @@ def gunzipped(data: bytes) -> bytes:
     """The data, expanded if it is gzip."""
     if not data.startswith(b"\x1f\x8b"):
         return data
+    blocks = _blocks(gzip.GzipFile(fileobj=io.BytesIO(data)))
     try:
-        return read_limited(gzip.GzipFile(fileobj=io.BytesIO(data)))
+        return _gathered(blocks, most_unzipped(len(data)), "the gzip data expands to")
     except (OSError, EOFError, zlib.error) as error:
         raise GpulifeError(f"the gzip data is damaged or truncated ({error})") from None
 
@@ -74,12 +75,12 @@ def _blocks(file: IO[bytes] | gzip.GzipFile) -> Iterator[bytes]:
     return iter(lambda: file.read(_BLOCK), b"")
 
 
-def _gathered(blocks: Iterable[bytes]) -> bytes:
+def _gathered(blocks: Iterable[bytes], most: int = MAX_TEXT_BYTES, subject: str = "it holds") -> bytes:
     gathered = io.BytesIO()
     for block in blocks:
         gathered.write(block)
-        if gathered.tell() > MAX_TEXT_BYTES:
-            raise GpulifeError(f"too large: the limit is {MAX_TEXT_BYTES >> 20} MiB of text, once unzipped")
+        if gathered.tell() > most:
+            raise GpulifeError(f"too large: {subject} more than {most >> 20} MiB")
     return gathered.getvalue()
 
 

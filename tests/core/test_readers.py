@@ -1,0 +1,138 @@
+import gzip
+import re
+
+import numpy as np
+import oracle
+import pytest
+
+from gpulife.core.cells import Cells
+from gpulife.core.errors import GpulifeError
+from gpulife.core.formats import Document, parse, rle
+from gpulife.core.geometry import Grid
+from gpulife.core.rule import LIFE, Rule
+
+GLIDER = Cells.from_array(oracle.picture(".O./..O/OOO"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Here is my ship!\nCode: Select all\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!",
+        "x = 3, y = 3, rule = B3 / S23, color = red\nbo$2bo$3o!",
+        "x = 3, y = 3 bo$2bo$3o!",
+        "x = 3, y = 3, rule = 23/3\nbo$\n#C wow!\n2bo$3o!",
+        "x = 3, y = 3\nbo$2bo$3o!\n```\nnotes\n```",
+        "`bo$2bo$3o!`",
+        "```bo$2bo$3o!```",
+        '"bo$2bo$3o!"',
+        "bo$2bo$3o",
+        "1000b$0123bo$124bo$122b3o!",
+        ". O .\n. . O\nO O O",
+        ".O.\n    ..O\n    OOO",
+        " O\n  O\nOOO",
+        ".#.\n..#\n###",
+        "-o-\n--o\nooo\n\x1a",
+        "!Name: x\n.O\n! half way\n..O\nOOO",
+        "#P 4 4\n.*\n\n..*\n#D half way\n***",
+        "1, 0\n2, 1\n0, 2\n1, 2\n2, 2",
+        "https://catagolue.hatsya.com/object/xq4_456/b3s23",
+    ],
+)
+def test_ways_to_write_a_glider(text):
+    assert parse(text, "paste").cells == GLIDER
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"), [("3o!", "OOO"), ("obo", "O.O"), ("oo\noo", "OO/OO"), ("O\n\nO", "O/./O")]
+)
+def test_tiny_patterns_are_told_apart(text, rows):
+    assert parse(text, "paste").cells == Cells.from_array(oracle.picture(rows))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("x = 3, y = 3\nbo$\n2bq$3o!", "line 3: unexpected 'q'"),
+        ("x = 3, y = 3\nbo$\n2bé$3o!", "line 3: unexpected 'é'"),
+        ("x = 3, y = 3\n.A$2.B$3A!", "cell state"),
+        ("x = 3, y = 3\nbo$2bo$", "truncated"),
+        ("x = 3, y = 3\n", "truncated"),
+        ("x = 3, y = 3\nbo$2bo$3!", "line 2: a count"),
+        ("#C\nx = three, y = 3\no!", "line 2: expected a header"),
+        ("#CXRLE Pos=1;2\nx = 1, y = 1\no!", "line 1: expected a position"),
+        ("#CXRLE Gen=-1\nx = 1, y = 1\no!", "generation"),
+        ("#CXRLE Pos=2,0\nx = 1, y = 1, rule = B3/S23:P4,4\no!", "needs at least 5x1"),
+        ("```\n!Name: x\n.O\n.O?\n```", "line 4: unexpected '?'"),
+        ("..O\nO O", "line 2: a space"),
+        ("#Life 1.05\n#P 1\n*", "line 2: expected a position"),
+        ("#Life 1.06\n1 2 3", "line 2: expected two"),
+        ("[M2]\n*$\n.*$\n4 1 0 0 0", "truncated"),
+        ("[M2]\n*$\n5 1 0 0 0", "line 3: node 1 is not of level 4"),
+        ("[M2]\n*********$", "line 2"),
+        ("[M2]\n1 0 0 0 2", "no cell state 2"),
+        ("xs4_3Y", "unexpected 'Y'"),
+        ("#MCell 4.20\n#L 3A", "MCell"),
+        ("Hello there!", "not a pattern"),
+        ("<!DOCTYPE html>\n<html>", "not a pattern"),
+        (gzip.compress(b"3o!")[:-5], "truncated"),
+    ],
+)
+def test_refusals_name_the_source_and_the_cause(text, cause):
+    with pytest.raises(GpulifeError, match=f"^paste: .*{re.escape(cause)}"):
+        parse(text, "paste")
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("x = 1, y = 1, rule = LifeHistory\nA!", "marked cells"),
+        ("x = 1, y = 1\no", "no closing"),
+        ("x = 1, y = 1\no!\nx = 2, y = 1\n2o!", "only the first"),
+        ("#N dot\n#CXRLE Pos=5,5\nx = 1, y = 1\no!", "not the first line"),
+        ("x = 1, y = 1, rule = B3/S23:T0,68\no!", "endless"),
+    ],
+)
+def test_what_is_left_out_is_warned_of(text, warning):
+    document = parse(text, "paste")
+    assert document.cells.population == 1
+    assert [warning in message for message in document.warnings] == [True]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["#N Dot\n#O Zoë\n#C One.\n#C  Two.\nx = 1, y = 1\no!", "!Name: Dot\n!Author: Zoë\n!One.\n!  Two.\nO"],
+)
+def test_name_author_and_comments(text):
+    document = parse(text.encode(), "paste")
+    assert (document.name, document.author, document.comments) == ("Dot", "Zoë", ("One.", " Two."))
+
+
+def test_only_formats_with_a_rule_give_one():
+    texts = ["O", "#Life 1.06\n0 0", "xs4_33", "o!", "#Life 1.05\n#N\n*", "xs4_33/b36s23"]
+    assert [parse(text, "paste").rule for text in texts] == [None, None, None, LIFE, LIFE, Rule("HighLife")]
+
+
+def test_a_torus_with_one_number_is_square():
+    assert parse("x = 1, y = 1, rule = b3/s23:t30\no!", "paste").grid == Grid(30, 30, "wrap")
+
+
+def test_a_wrong_header_on_a_bounded_grid_still_centres():
+    document = parse("x = 0, y = 0, rule = B3/S23:P3,3\nbo$2bo$3o!", "paste")
+    assert document.placed(document.grid) == GLIDER
+
+
+def test_rle_is_written_as_golly_writes_it():
+    document = Document(GLIDER, Rule("23/36"), Grid(11, 9, "wrap"), (3, -2), 7, "Glider")
+    assert rle.dumps(document) == (
+        "#CXRLE Pos=3,-2 Gen=7\n#N Glider\nx = 3, y = 3, rule = B36/S23:T11,9\nbo$2bo$3o!\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("shape", "density"), [((700, 700), 0.5), ((40, 90_000), 0.001), ((30, 90_000), 0.998)]
+)
+def test_long_rle_has_short_lines_and_whole_counts(shape, density):
+    cells = Cells.from_array(np.random.default_rng(2).random(shape) < density).at_origin()
+    text = rle.dumps(Document(cells))
+    assert all(0 < len(line) <= 70 and line[-1] in "bo$!" for line in text.splitlines()[1:])
+    assert parse(text, "copy").cells == cells

@@ -1,0 +1,114 @@
+import io
+import tracemalloc
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from gpulife.core import files, sources
+from gpulife.core.cells import Cells
+from gpulife.core.errors import GpulifeError
+from gpulife.core.formats import Snapshot, parse
+from gpulife.core.geometry import Grid
+from gpulife.core.rule import LIFE, Rule
+from gpulife.core.tiles import TILE, Tiles
+
+VERSION_1 = Path(__file__).parent / "snapshot-version-1.npz"
+
+
+def test_a_version_1_file_opens():
+    snapshot = sources.load(VERSION_1)
+    assert (snapshot.grid, snapshot.rule) == (Grid(300, 131, "wrap"), Rule("B36/S23"))
+    assert (snapshot.generation, snapshot.count) == (2**70, 2)
+    assert Cells.from_tiles(snapshot.tiles()) == Cells.from_points([1, 2, 0, 1, 2, 299], [0, 1, 2, 2, 2, 130])
+
+
+def test_numpy_reads_what_is_saved(tmp_path):
+    cells = Cells.from_points([130, 262_143], [5, 131_071])
+    files.save(tmp_path / "far.npz", Snapshot(Grid(262_144, 131_072), LIFE, 9, 2, cells.tiles))
+    assert (tmp_path / "far.npz").stat().st_size < 2000
+    with np.load(tmp_path / "far.npz") as arrays:
+        fields = [
+            arrays[name].tolist() for name in ("version", "size", "rule", "edges", "generation", "count")
+        ]
+        assert fields == [1, [262_144, 131_072], "B3/S23", "dead", "9", 2]
+        assert arrays["positions_0"].tolist() == [[1, 0], [2047, 1023]]
+        assert np.argwhere(np.unpackbits(arrays["bits_0"][0], 1, bitorder="little")).tolist() == [[5, 2]]
+
+
+def test_a_dense_board_is_streamed_both_ways(tmp_path):
+    across, down = 700, 70  # 100 MB of tiles
+    bits = np.random.default_rng(3).integers(0, 256, (across, TILE, TILE // 8), np.uint8)
+    bits[5] = 0
+
+    def rows():
+        return (Tiles(np.int32([(x, y) for x in range(across)]), bits) for y in range(down))
+
+    tracemalloc.start()
+    try:
+        files.save(
+            tmp_path / "soup.npz", Snapshot(Grid(across * TILE, down * TILE), LIFE, 0, across * down, rows)
+        )
+        loaded = sources.load(tmp_path / "soup.npz")
+        matches = [
+            (tiles.bits == bits[tiles.positions[:, 0]]).all(axis=(1, 2)).sum() for tiles in loaded.tiles()
+        ]
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert sum(matches) == loaded.count == (across - 1) * down
+    assert peak < 50e6
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"version": 2}, "version 2"),
+        ({"size": [2**40, 1]}, "too large"),
+        ({"size": [0, 5]}, "at least 1x1"),
+        ({"size": [299, 131]}, "cells lie outside"),
+        ({"size": [300, 130]}, "cells lie outside"),
+        ({"count": 10**12}, "cannot hold"),
+        ({"count": 3}, "wrong shape"),
+        ({"edges": "mirror"}, "edges"),
+        ({"rule": np.array([LIFE], object)}, "wrong shape or type"),
+        ({"generation": "-1"}, "generation"),
+        ({"positions_0": [[0, 0], [0, 0]]}, "twice"),
+        ({"positions_0": [[0, 0], [3, 0]]}, "tile lies outside"),
+        ({"positions_0": [[0, -1], [1, 0]]}, "tile lies outside"),
+        ({"bits_0": np.zeros((2, TILE, TILE // 8), np.uint8)}, "blank"),
+        ({"bits_0": np.zeros(10**7, np.uint8)}, "too large"),
+    ],
+)
+def test_wrong_arrays_are_refused(changes, cause):
+    copy = io.BytesIO()
+    with np.load(VERSION_1) as arrays:
+        np.savez_compressed(copy, **{**arrays, **changes})
+    with pytest.raises(GpulifeError, match=f"^copy: .*{cause}"):
+        parse(copy.getvalue(), "copy")
+
+
+def test_damage_is_noticed(tmp_path):
+    cells = Cells.from_array(np.random.default_rng(4).random((TILE, TILE)) < 0.5)
+    files.save(tmp_path / "soup.npz", Snapshot(Grid(TILE, TILE), LIFE, 0, 1, cells.tiles))
+    data = bytearray((tmp_path / "soup.npz").read_bytes())
+    with pytest.raises(GpulifeError, match="truncated"):
+        parse(bytes(data[:-100]), "copy")
+    data[1000] ^= 1
+    with pytest.raises(GpulifeError, match="CRC"):
+        parse(bytes(data), "copy")
+
+
+def test_other_arrays_are_not_taken_for_snapshots(tmp_path):
+    np.savez(tmp_path / "mine.npz", cells=np.ones((3, 3)))
+    with pytest.raises(GpulifeError, match="no gpulife snapshot"):
+        sources.load(tmp_path / "mine.npz")
+
+
+def test_a_file_replaced_after_its_header_was_read_is_refused(tmp_path):
+    path = tmp_path / "board.npz"
+    path.write_bytes(VERSION_1.read_bytes())
+    snapshot = sources.load(path)
+    files.save(path, Snapshot(Grid(9, 9), LIFE, 0, 0, Cells.empty().tiles))
+    with pytest.raises(GpulifeError, match="changed"):
+        list(snapshot.tiles())
