@@ -17,3 +17,7 @@ class Tiles(NamedTuple):
 
     positions: NDArray[np.int32]  # [n, 2] as (column, row)
     bits: NDArray[np.uint8]  # [n, TILE, TILE // 8]: rows of cells, packed with bitorder="little"
+
+
+def total_bytes(batches: list[Tiles]) -> int:
+    return sum(len(tiles.positions) for tiles in batches) * TILE_BYTES

@@ -1,0 +1,255 @@
+"""Finds when each box of a board first enters its final cycle.
+
+1. While the board runs at full speed, a Logbook samples its hash. A hash seen twice means a cycle.
+2. From a checkpoint, the stretch before the first of those samples is replayed a generation at a
+   time. The first hash to repeat there gives the start of the cycle and its period.
+3. Different hashes prove boards different, but equal ones prove nothing, so the two ends of the
+   cycle are compared cell by cell. Should they differ, all is done again with another hash.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpulife.core.jobs import Job, complete
+from gpulife.core.tiles import TILE, Tiles, total_bytes
+from gpulife.gpu.board import Board
+from gpulife.gpu.tiling import TileMap
+
+SHORT_PERIOD = 32  # such a cycle counts from its first generation; a longer one must come round once
+_CHECKPOINT_EVERY = 256  # generations
+_CHECKPOINT_BYTES = 256 * 2**20
+_MOST_CHECKPOINTS = 32
+
+
+@dataclass(frozen=True)
+class Fate:
+    settled_at: int  # the first generation of the final cycle
+    period: int
+    population: int  # at that generation
+
+    def __str__(self) -> str:
+        if not self.population:
+            return f"dies out at {self.settled_at:,}"
+        return f"settles at {self.settled_at:,}, " + (
+            "still" if self.period == 1 else f"period {self.period:,}"
+        )
+
+
+class Outcome(NamedTuple):
+    fates: dict[int, Fate]  # by box, row-major; boxes that did not settle are left out
+    reach: list[Tiles]  # on a tracing board, every cell that lived up to the limit
+
+
+class HashCollision(Exception):
+    pass
+
+
+class Logbook:
+    """Hashes of a running board, and a few checkpoints from which to replay it."""
+
+    def __init__(self, boxes: Iterable[int]) -> None:
+        self.generations: list[int] = []
+        self.checkpoints: dict[int, list[Tiles]] = {}
+        self.repeats: dict[int, tuple[int, int]] = {}  # by box: two generations with one hash
+        self._seen: dict[int, dict[int, int]] = {box: {} for box in boxes}
+
+    @property
+    def all_repeated(self) -> bool:
+        return not self._seen
+
+    def note(self, board: Board, checkpoint: bool = True) -> Job[list[int]]:
+        """Returns the boxes that have just been seen to repeat."""
+        yield from board.census()
+        now = board.generation
+        if self.generations and now == self.generations[-1]:
+            return []
+        if checkpoint and now >= max(self.checkpoints, default=-_CHECKPOINT_EVERY) + _CHECKPOINT_EVERY:
+            yield from self._checkpoint(board)
+        self.generations.append(now)
+        hashes = board.activity.box_hashes()
+        repeated = [box for box, seen in self._seen.items() if seen.setdefault(hashes[box], now) != now]
+        for box in repeated:
+            self.repeats[box] = self._seen.pop(box)[hashes[box]], now
+        return repeated
+
+    def forget_hashes(self) -> None:
+        """Bounds the memory of an endless run. Cycles are still found, from the samples to come."""
+        for seen in self._seen.values():
+            seen.clear()
+        self.generations = self.generations[:1] + self.generations[1:][-1:]
+
+    def _checkpoint(self, board: Board) -> Job[None]:
+        if self.checkpoints and board.stored_bytes() > _CHECKPOINT_BYTES // 2:
+            return
+        self.checkpoints[board.generation] = yield from board.keep()
+        while len(self.checkpoints) > 2 and (
+            len(self.checkpoints) > _MOST_CHECKPOINTS
+            or sum(map(total_bytes, self.checkpoints.values())) > _CHECKPOINT_BYTES
+        ):
+            # Drop the one whose loss leaves the smallest gap for its age.
+            at = list(self.checkpoints)
+            costs = {at[i]: (at[i + 1] - at[i - 1]) / (at[-1] - at[i]) for i in range(1, len(at) - 1)}
+            del self.checkpoints[min(costs, key=costs.__getitem__)]
+
+
+def settle(board: Board, generations: int) -> Job[Outcome]:
+    """Leaves each box at the start of its cycle, or `generations` on if it has not settled by then."""
+    start, limit = board.generation, board.generation + generations
+    while True:
+        log = Logbook(range(board.box_count))
+        try:
+            return (yield from _settle(board, log, limit))
+        except HashCollision:
+            yield from board.restore(log.checkpoints[start], start)
+            board.change_hash()
+        except (GeneratorExit, KeyboardInterrupt):
+            if log.repeats or board.generation > limit:  # stopped in a replay: go back to a true generation
+                latest = max(log.checkpoints)
+                complete(board.restore(log.checkpoints[latest], latest))
+            raise
+
+
+def _settle(board: Board, log: Logbook, limit: int) -> Job[Outcome]:
+    boxes = range(board.box_count)
+    stride = yield from _run_until_repeated(board, log, limit)
+    reach = list(board.read_reach()) if board.traces else []
+    at_limit = [] if log.all_repeated else (yield from board.keep())  # of the boxes still running
+    # Whatever the period, one of a stride's worth of further generations meets a sample.
+    while not log.all_repeated and board.generation < limit + stride:
+        yield from board.advance(1)
+        yield from log.note(board, checkpoint=False)
+    found = yield from pin_down(board, log)
+
+    fates = {box: fate for box, (fate, _) in found.items() if _counts(fate, limit)}
+    final = _of_boxes(board, at_limit, set(boxes) - set(fates)) + [t for box in fates for t in found[box][1]]
+    settled = len(fates) == len(boxes)
+    yield from board.restore(final, max(fate.settled_at for fate in fates.values()) if settled else limit)
+    return Outcome(fates, reach)
+
+
+def pin_down(board: Board, log: Logbook) -> Job[dict[int, tuple[Fate, list[Tiles]]]]:
+    """The exact fate of each box that the log saw repeat, and its cells then. Overwrites the board."""
+    found = {}
+    origin = min(log.checkpoints)
+    starts = {
+        box: log.generations[max(0, bisect_left(log.generations, first) - 1)]
+        for box, (first, _) in log.repeats.items()
+    }
+    while starts:
+        yield from _bring(board, log, starts)
+        beginning = yield from board.keep()
+        board.generation = 0  # from here each box has its own clock, ahead by its start
+        fine = Logbook(starts)
+        longest = max(log.repeats[box][1] - start for box, start in starts.items())
+        while True:
+            yield from _retire(board, (yield from fine.note(board, checkpoint=False)))
+            if fine.all_repeated:
+                break
+            if board.generation >= longest:
+                raise HashCollision
+            yield from board.advance(1)
+
+        # A box that was cycling from the very start of the replay must be replayed from earlier.
+        exact = {box: ends for box, ends in fine.repeats.items() if ends[0] or starts[box] == origin}
+        yield from board.restore(_of_boxes(board, beginning, exact), 0)
+        for box, tiles in (yield from _confirm(board, exact)).items():
+            first, again = exact[box]
+            population = sum(int(np.bitwise_count(batch.bits).sum()) for batch in tiles)
+            found[box] = Fate(starts[box] + first, again - first, population), tiles
+        starts = {
+            box: max(origin, start - 2 * (log.repeats[box][0] - start))
+            for box, start in starts.items()
+            if box not in exact
+        }
+    return found
+
+
+def _counts(fate: Fate, limit: int) -> bool:
+    return fate.settled_at + (fate.period if fate.period > SHORT_PERIOD else 0) <= limit
+
+
+def _run_until_repeated(board: Board, log: Logbook, limit: int) -> Job[int]:
+    """Returns the widest gap between samples. It grows with the run, to keep both costs small."""
+    start, stride = board.generation, SHORT_PERIOD
+    while True:
+        yield from _retire(board, (yield from log.note(board)))
+        if log.all_repeated or board.generation == limit:
+            return stride
+        elapsed = board.generation - start
+        stride = SHORT_PERIOD if elapsed < 2048 else 64 if elapsed < 8192 else TILE
+        yield from board.advance(min(stride, limit - board.generation))
+
+
+def _retire(board: Board, boxes: Collection[int]) -> Job[None]:
+    if boxes:
+        yield from board.clear(_tiles_of(board, boxes))
+
+
+def _bring(board: Board, log: Logbook, targets: dict[int, int]) -> Job[None]:
+    """Leaves only these boxes, each at its own generation: those with furthest to go are put in first."""
+    checkpoints = list(log.checkpoints)
+    groups: dict[tuple[int, int], list[int]] = defaultdict(list)
+    for box, target in targets.items():
+        checkpoint = checkpoints[bisect_right(checkpoints, target) - 1]
+        groups[target - checkpoint, checkpoint].append(box)
+    yield from board.clear()
+    to_go, board.generation = max(groups)
+    for lead, checkpoint in sorted(groups, reverse=True):
+        yield from board.advance(to_go - lead)
+        yield from board.put(_of_boxes(board, log.checkpoints[checkpoint], groups[lead, checkpoint]))
+        to_go = lead
+    yield from board.advance(to_go)
+
+
+def _confirm(board: Board, cycles: dict[int, tuple[int, int]]) -> Job[dict[int, list[Tiles]]]:
+    """Checks that each box has the same cells at both of its generations, and returns them."""
+    cells: dict[int, list[Tiles]] = {}
+    for generation in sorted({end for ends in cycles.values() for end in ends}):
+        yield from board.advance(generation - board.generation)
+        due = [box for box, ends in cycles.items() if generation in ends]
+        kept = yield from board.keep(_tiles_of(board, due))
+        for box in due:
+            own = _of_boxes(board, kept, [box])
+            if not _same(cells.setdefault(box, own), own):
+                raise HashCollision
+    return cells
+
+
+def _same(a: list[Tiles], b: list[Tiles]) -> bool:
+    if not (a and b):
+        return not (a or b)
+    return all(
+        np.array_equal(
+            np.concatenate([tiles[field] for tiles in a]), np.concatenate([tiles[field] for tiles in b])
+        )
+        for field in range(len(Tiles._fields))
+    )
+
+
+def _box_numbers(board: Board, positions: NDArray[np.int32]) -> NDArray[np.int32]:
+    columns, rows = positions[:, 0] // (board.pitch[0] // TILE), positions[:, 1] // (board.pitch[1] // TILE)
+    return (rows * board.boxes[0] + columns).astype(np.int32)
+
+
+def _of_boxes(board: Board, batches: list[Tiles], boxes: Collection[int]) -> list[Tiles]:
+    wanted = np.zeros(board.box_count, np.bool_)
+    wanted[list(boxes)] = True
+    if wanted.all():
+        return batches
+    chosen = ((tiles, wanted[_box_numbers(board, tiles.positions)]) for tiles in batches)
+    return [Tiles(tiles.positions[own], tiles.bits[own]) for tiles, own in chosen if own.any()]
+
+
+def _tiles_of(board: Board, boxes: Iterable[int]) -> TileMap:
+    tiles = board.no_tiles()
+    for box in boxes:
+        tiles[board.box_rect(box).in_blocks(TILE).slices] = True
+    return tiles

@@ -1,0 +1,88 @@
+"""Sets of tiles as the few rectangles that a draw call wants."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpulife.core.geometry import Rect
+from gpulife.gpu.device import Rects
+
+TEXEL = (16, 8)  # cells in a texel
+TILE_TEXELS = (8, 16)
+TileMap = NDArray[np.bool_]  # [row, column]
+
+
+def whole(width: int, height: int) -> Rects:
+    return np.array([[0, 0, width, height]], np.int32)
+
+
+def tile_rects(rects: Rects) -> Rects:
+    """From tiles to texels."""
+    return rects * np.array(TILE_TEXELS * 2, np.int32)
+
+
+def unit_rects(positions: NDArray[np.int32]) -> Rects:
+    return np.hstack([positions, positions + 1])
+
+
+def positions_of(tiles: TileMap) -> NDArray[np.int32]:
+    """(column, row) of each marked tile, row-major."""
+    rows, columns = np.divmod(np.flatnonzero(tiles), tiles.shape[1])
+    return np.stack([columns, rows], axis=1).astype(np.int32)
+
+
+def cover(tiles: TileMap) -> Rects:
+    """Disjoint rectangles that cover exactly the marked tiles."""
+    stride = tiles.shape[1] + 1
+    padded = np.zeros(tiles.shape[0] * stride + 1, np.bool_)
+    padded[1:].reshape(-1, stride)[:, :-1] = tiles
+    flips = np.flatnonzero(padded[1:] != padded[:-1])
+    if not len(flips):
+        return np.empty((0, 4), np.int32)
+    top, left = np.divmod(flips[::2], stride)
+    right = flips[1::2] % stride
+
+    # Spans that lie exactly one under another become one rectangle.
+    order = np.lexsort((top, right, left))
+    left, top, right = left[order], top[order], right[order]
+    breaks = (np.diff(left) != 0) | (np.diff(right) != 0) | (np.diff(top) != 1)
+    first, last = np.flatnonzero(np.append(True, breaks)), np.flatnonzero(np.append(breaks, True))
+    return np.stack([left[first], top[first], right[first], top[last] + 1], axis=1).astype(np.int32)
+
+
+def area(rects: Rects) -> int:
+    return int(np.dot(rects[:, 2] - rects[:, 0], rects[:, 3] - rects[:, 1]))
+
+
+def slices(rects: Rects, most: int) -> Iterator[Rects]:
+    """The same tiles in groups of about `most`, so that no draw runs long."""
+    if area(rects) <= most:
+        if len(rects):
+            yield rects
+        return
+    group, room = [], most
+    for left, top, right, bottom in rects.tolist():
+        while top < bottom:
+            rows = min(bottom - top, max(1, room // (right - left)))
+            group.append((left, top, right, top + rows))
+            top, room = top + rows, room - rows * (right - left)
+            if room < right - left:
+                yield np.array(group, np.int32)
+                group, room = [], most
+    if group:
+        yield np.array(group, np.int32)
+
+
+def clipped(rects: Rects, windows: Rects) -> Rects:
+    """Every non-empty overlap of a rectangle with a window."""
+    starts = np.maximum(rects[:, None, :2], windows[None, :, :2]).reshape(-1, 2)
+    ends = np.minimum(rects[:, None, 2:], windows[None, :, 2:]).reshape(-1, 2)
+    overlaps: Rects = np.hstack([starts, ends])[(starts < ends).all(axis=1)]
+    return overlaps
+
+
+def extent(tiles: TileMap) -> Rect:
+    """The smallest rectangle around the marked tiles."""
+    columns, rows = np.flatnonzero(tiles.any(axis=0)).tolist(), np.flatnonzero(tiles.any(axis=1)).tolist()
+    return Rect.spanning((columns[0], rows[0]), (columns[-1], rows[-1])) if rows else Rect(0, 0, 0, 0)

@@ -1,0 +1,66 @@
+"""Moves lists of tiles, and reports about them, between the host and the GPU."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpulife.core.tiles import BATCH, TILE, Tiles
+from gpulife.gpu.device import Gpu, Surface
+from gpulife.gpu.tiling import TEXEL, TILE_TEXELS, tile_rects, unit_rects
+
+_SLOTS_ACROSS = 64  # tiles in a row of the staging texture
+_LIST_SIZE = (1024, 64)
+_ACROSS, _DOWN = TILE_TEXELS
+
+
+def stage(gpu: Gpu, tiles: Tiles) -> tuple[Surface, NDArray[np.int32]]:
+    """Uploads tiles. Returns where they are, and the texel offset to each from its place on a board."""
+    slots, columns, rows = _slots(len(tiles.positions))
+    bits = np.zeros((rows * columns, TILE, TILE // 8), np.uint8)
+    bits[: len(slots)] = tiles.bits
+    texels = bits.view("<u2").reshape(rows, columns, _DOWN, TEXEL[1], _ACROSS).transpose(0, 2, 1, 4, 3)
+    staging = _staging(gpu)
+    staging.texture.write(np.ascontiguousarray(texels), viewport=(0, 0, columns * _ACROSS, rows * _DOWN))
+    return staging, (slots - tiles.positions) * np.array(TILE_TEXELS, np.int32)
+
+
+def gather(gpu: Gpu, source: Surface, positions: NDArray[np.int32]) -> Tiles:
+    """Downloads up to BATCH tiles in one read."""
+    slots, columns, rows = _slots(len(positions))
+    staging = _staging(gpu)
+    offsets = (positions - slots) * np.array(TILE_TEXELS, np.int32)
+    gpu.draw("copy.frag", staging.target, tile_rects(unit_rects(slots)), offsets=offsets, source=source)
+    texels = _read(staging, columns * _ACROSS, rows * _DOWN).view("<u2")
+    by_tile = texels.reshape(rows, _DOWN, columns, _ACROSS, TEXEL[1]).transpose(0, 2, 1, 4, 3)
+    bits = np.ascontiguousarray(by_tile).view(np.uint8).reshape(-1, TILE, TILE // 8)
+    # A copy, so that a kept batch does not hold on to the padding.
+    return Tiles(positions, bits if len(bits) == len(positions) else bits[: len(positions)].copy())
+
+
+def report(gpu: Gpu, shader: str, positions: NDArray[np.int32], **arguments: Any) -> NDArray[np.uint32]:
+    """Runs a shader once for each tile, up to 65,536 of them, and returns its four numbers for each."""
+    # Four rows at least, or most lanes of each 4x4 block of fragments would idle.
+    height = 4 * -(-len(positions) // (4 * _LIST_SIZE[0]))
+    width = -(-len(positions) // height)
+    listed, reports = gpu.scratch("list", _LIST_SIZE, 2, "i4"), gpu.scratch("reports", _LIST_SIZE, 4, "u4")
+    padded = np.zeros((height * width, 2), np.int32)
+    padded[: len(positions)] = positions
+    listed.texture.write(padded, viewport=(0, 0, width, height))
+    gpu.draw(shader, reports.target, np.array([[0, 0, width, height]], np.int32), tiles=listed, **arguments)
+    return _read(reports, width, height).reshape(-1, 4)[: len(positions)]
+
+
+def _staging(gpu: Gpu) -> Surface:
+    return gpu.scratch("staging", (_SLOTS_ACROSS * _ACROSS, BATCH // _SLOTS_ACROSS * _DOWN), 4, "u4")
+
+
+def _slots(count: int) -> tuple[NDArray[np.int32], int, int]:
+    rows, columns = np.divmod(np.arange(count, dtype=np.int32), _SLOTS_ACROSS)
+    return np.stack([columns, rows], axis=1), min(count, _SLOTS_ACROSS), -(-count // _SLOTS_ACROSS)
+
+
+def _read(surface: Surface, width: int, height: int) -> NDArray[np.uint32]:
+    texels = np.empty((height, width, 4), np.uint32)
+    surface.target.read_into(texels, viewport=(0, 0, width, height), components=4, dtype="u4")
+    return texels

@@ -1,0 +1,38 @@
+// How cells are packed. A texel holds 16x8 cells as eight 16-bit rows: channel c has row 2c in
+// its low half and row 2c+1 in its high half. Bit 0 is the leftmost cell.
+
+const ivec2 TEXEL = ivec2(16, 8);       // cells in a texel
+const ivec2 TEXEL_SHIFT = ivec2(4, 3);  // the same as shifts, which round negative cells down
+const ivec2 TILE = ivec2(8, 16);        // texels in a tile of 128x128 cells
+
+uint rowOf(uvec4 texel, int row) {
+    uvec2 pair = (row & 4) == 0 ? texel.xy : texel.zw;
+    uint word = (row & 2) == 0 ? pair.x : pair.y;
+    return (word >> ((row & 1) * 16)) & 0xFFFFu;
+}
+
+// The lowest `count` bits, for any count.
+uint lowBits(int count) {
+    return count <= 0 ? 0u : 0xFFFFFFFFu >> (32 - min(count, 32));
+}
+
+// The cells of a texel that lie left of size.x and above size.y, counted from its own corner.
+uvec4 cellsWithin(ivec2 size) {
+    uint row = lowBits(min(size.x, 16));
+    uvec4 even = uvec4(lessThan(ivec4(0, 2, 4, 6), ivec4(size.y)));
+    uvec4 odd = uvec4(lessThan(ivec4(1, 3, 5, 7), ivec4(size.y)));
+    return even * row | odd * (row << 16);
+}
+
+// GLSL 330 has no bitCount.
+uint population(uvec4 v) {
+    v -= (v >> 1) & 0x55555555u;
+    v = (v & 0x33333333u) + ((v >> 2) & 0x33333333u);
+    v = (v + (v >> 4)) & 0x0F0F0F0Fu;
+    return ((v.x + v.y + v.z + v.w) * 0x01010101u) >> 24;
+}
+
+// Safe past the texture's edge, where texelFetch is undefined, and faster under llvmpipe.
+uvec4 texelAt(usampler2D cells, ivec2 texel) {
+    return textureLod(cells, (vec2(texel) + 0.5) / vec2(textureSize(cells, 0)), 0.0);
+}

@@ -1,0 +1,27 @@
+"""Arrays in and out of a Board."""
+
+import numpy as np
+
+from gpulife.core.cells import Cells
+from gpulife.core.geometry import Grid
+from gpulife.core.jobs import complete
+from gpulife.core.rule import Rule
+from gpulife.gpu.board import Board
+
+
+def board_with(gpu, cells, rule="B3/S23", edges="dead", **options):
+    board = Board(gpu, Grid(cells.shape[1], cells.shape[0], edges), Rule(rule), **options)
+    complete(board.paint(Cells.from_array(cells)))
+    return board
+
+
+def as_array(cells, grid):
+    """Fails if a cell lies outside the grid, as one in a texture's padding would."""
+    array = np.zeros((grid.height, grid.width), dtype=bool)
+    array[cells.bounds.slices] = cells.to_array()
+    assert array.sum() == cells.population
+    return array
+
+
+def cells_of(board):
+    return as_array(Cells.from_tiles(board.read()), board.grid)

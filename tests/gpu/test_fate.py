@@ -1,0 +1,88 @@
+import numpy as np
+import oracle
+import pytest
+from boards import board_with, cells_of
+
+from gpulife.core.jobs import complete
+from gpulife.gpu import fate
+from gpulife.gpu.activity import Activity
+
+GLIDER = oracle.picture(".O./..O/OOO")
+
+
+def settled(board, limit):
+    found = complete(fate.settle(board, limit)).fates.get(0)
+    return found and (found.settled_at, found.period, found.population)
+
+
+def run(length, side=64):
+    return oracle.centred(np.ones((1, length), dtype=bool), side, side)
+
+
+@pytest.mark.parametrize("edges", ["dead", "wrap"])
+def test_soups_settle_where_numpy_says(gpu, edges):
+    rng = np.random.default_rng(0)
+    for _ in range(12):
+        cells = rng.random(rng.integers(3, 40, 2)) < 0.4
+        board, expected = board_with(gpu, cells, edges=edges), oracle.fate(cells, 5000, edges=edges)
+        assert settled(board, 5000) == expected
+        assert board.generation == expected[0]
+        assert np.array_equal(cells_of(board), oracle.step(cells, expected[0], edges=edges))
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"), [(run(0), (0, 1, 0)), (run(1), (1, 1, 0)), (run(6), (12, 1, 0))]
+)
+def test_boards_that_die_out(gpu, cells, expected):
+    assert settled(board_with(gpu, cells), 100) == expected
+
+
+@pytest.mark.parametrize(("width", "height", "period"), [(8, 8, 32), (11, 11, 44), (13, 17, 884)])
+def test_a_glider_on_a_torus_is_found_once_it_has_come_round(gpu, width, height, period):
+    cells = oracle.centred(GLIDER, width, height)
+    for limit in (period, period + 5, 20 * period):
+        assert settled(board_with(gpu, cells, edges="wrap"), limit) == (0, period, 5)
+
+
+def test_a_long_cycle_entered_late(gpu):
+    cells = oracle.centred(GLIDER, 13, 17)
+    cells[0, 0] = True
+    assert settled(board_with(gpu, cells, edges="wrap"), 900) == (1, 884, 5)
+
+
+@pytest.mark.parametrize("limit", [0, 100, 190, 208])
+def test_the_limit_comes_first(gpu, limit):
+    board = board_with(gpu, run(41, 128))
+    assert settled(board, limit) is None
+    assert board.generation == limit
+    assert np.array_equal(cells_of(board), oracle.step(run(41, 128), limit))
+
+
+def test_a_long_cycle_that_has_not_come_round_does_not_count(gpu):
+    cells = oracle.centred(GLIDER, 13, 17)
+    board = board_with(gpu, cells, edges="wrap")
+    assert settled(board, 883) is None
+    assert np.array_equal(cells_of(board), oracle.step(cells, 883, edges="wrap"))
+
+
+def test_settling_exactly_at_the_limit_and_counting_from_a_later_generation(gpu):
+    board = board_with(gpu, run(41, 128))
+    complete(board.advance(9))
+    assert settled(board, 200) == (209, 3, 292)
+    assert settled(board, 0) == (209, 3, 292)
+
+
+def test_equal_hashes_are_not_believed(gpu, monkeypatch):
+    board, honest = board_with(gpu, run(41, 128)), Activity.box_hashes
+
+    def colliding(activity):
+        return honest(activity) if board._salt else [value % 3 for value in honest(activity)]
+
+    monkeypatch.setattr(Activity, "box_hashes", colliding)
+    assert settled(board, 1000) == (209, 3, 292)
+    assert board._salt == 1
+
+
+def test_few_checkpoints_give_the_same_answer(gpu, monkeypatch):
+    monkeypatch.setattr(fate, "_MOST_CHECKPOINTS", 2)
+    assert settled(board_with(gpu, run(49, 256)), 5000) == (811, 1, 88)
