@@ -1,0 +1,110 @@
+"""The atlas in the window: a scrolling page of runs, all alive, whose fates arrive in the background."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from gpulife.core.camera import Camera, Pixel
+from gpulife.core.jobs import Job, complete
+from gpulife.editor.pacing import Pacer
+from gpulife.editor.work import Slot
+from gpulife.gpu.atlas import Atlas, Entry, explore, lay_out
+from gpulife.gpu.trails import Trails, View
+
+if TYPE_CHECKING:
+    from gpulife.editor.editor import Editor
+
+_SPEED = 30  # generations a second
+_REPLAY_AT = 1200  # generations
+
+
+class AtlasView:
+    def __init__(self, editor: Editor, atlas: Atlas) -> None:
+        self._editor = editor
+        self.atlas = atlas
+        self.by_lifetime = False
+        self.entries: dict[int, Entry] = {}  # by length; empty until all are known
+        self.slot = Slot(editor.gpu, editor.notices)
+        self.trails = Trails(editor.gpu)
+        self.top_margin = 0  # pixels that the toolbar covers
+        self.camera = self._page()
+        self.board = complete(lay_out(editor.gpu, atlas, self._columns))
+        self._pacer = Pacer()
+        self.slot.start(self._explore())
+
+    def close(self) -> None:
+        self.slot.drop()
+        self.trails.close()
+        self.board.close()
+
+    @property
+    def lengths(self) -> list[int]:
+        """In the order shown. Runs that never settled count as the longest lived."""
+
+        def lifetime(length: int) -> float:
+            found = self.entries[length].fate
+            return found.settled_at if found else math.inf
+
+        by_lifetime = self.by_lifetime and self.entries
+        return (
+            sorted(self.atlas.lengths, key=lifetime, reverse=True)
+            if by_lifetime
+            else list(self.atlas.lengths)
+        )
+
+    def sort(self, by_lifetime: bool) -> None:
+        self.by_lifetime, self.camera = by_lifetime, self._page()
+        self.replay()
+
+    def replay(self) -> None:
+        board = complete(lay_out(self._editor.gpu, replace(self.atlas, lengths=self.lengths), self._columns))
+        self.board.close()
+        self.board = board
+        self.trails.clear()
+
+    def scroll(self, pixels: float) -> None:
+        self.camera = self.camera.panned(0, pixels)
+
+    def length_at(self, pixel: Pixel) -> int | None:
+        cell = self.camera.cell_at(pixel)
+        return next((n for box, n in enumerate(self.lengths) if self.board.box_rect(box).holds(cell)), None)
+
+    def tick(self, now: float) -> None:
+        page = self._page()
+        lowest = max(page.top, round(self.board.grid.height * page.scale) - page.height)
+        self.camera = replace(page, top=max(page.top, min(self.camera.top, lowest)))
+        if self.board.generation >= _REPLAY_AT or self.board.boxes[0] != self._columns:
+            self.replay()
+        look, view = self._editor.settings, View.of(self.camera, self.board.grid.rect)
+        due = int(self._pacer.due(now, _SPEED))
+        complete(self.trails.mark(self.board, view, look))
+        if due:
+            complete(self.board.advance(due))
+            self._pacer.paid(due, now)
+            complete(self.trails.update(self.board, view, look))
+
+    @property
+    def _columns(self) -> int:
+        return max(
+            1,
+            min(len(self.atlas.lengths), int(self.camera.width / self.camera.scale) // self.atlas.box.width),
+        )
+
+    def _page(self) -> Camera:
+        """About six boxes across, at a whole number of pixels a cell."""
+        window, box = self._editor.stage.camera, self.atlas.box.width
+        scale = max(1, round(window.width / (6 * box)))
+        columns = max(1, min(len(self.atlas.lengths), window.width // (scale * box)))
+        return Camera(
+            window.width, window.height, scale, (columns * box * scale - window.width) // 2, -self.top_margin
+        )
+
+    def _explore(self) -> Job[None]:
+        known = self._editor.known_atlases
+        if self.atlas not in known:
+            known[self.atlas] = yield from explore(self._editor.gpu, self.atlas)
+        self.entries = {entry.length: entry for entry in known[self.atlas]}
+        if self.by_lifetime:
+            self.replay()

@@ -1,0 +1,44 @@
+"""Messages on the screen."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Literal, NamedTuple
+
+from gpulife.core.errors import GpulifeError
+from gpulife.core.formats.document import plain
+
+Level = Literal["info", "warning"]
+_MOST_SHOWN = 3
+
+
+class Notice(NamedTuple):
+    text: str
+    level: Level
+    until: float
+
+
+class Notices:
+    def __init__(self) -> None:
+        self._notices: list[Notice] = []
+
+    def current(self) -> list[Notice]:
+        return [notice for notice in self._notices if notice.until > time.monotonic()]
+
+    def info(self, text: str) -> None:
+        """Replaces the last piece of news, but no warning."""
+        self._add(text, "info", 2.5, [notice for notice in self.current() if notice.level == "warning"])
+
+    def warn(self, text: str) -> None:
+        self._add(text, "warning", 6, [notice for notice in self.current() if notice.level == "warning"])
+
+    @contextmanager
+    def catching(self) -> Iterator[None]:
+        try:
+            yield
+        except GpulifeError as error:
+            self.warn(str(error))
+
+    def _add(self, text: str, level: Level, seconds: float, kept: list[Notice]) -> None:
+        notice = Notice(plain(text), level, time.monotonic() + seconds + len(text) / 30)
+        self._notices = [*(other for other in kept if other.text != notice.text), notice][-_MOST_SHOWN:]

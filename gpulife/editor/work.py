@@ -1,0 +1,133 @@
+"""Spends a frame's time on jobs, a slice at a time."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent import futures
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from gpulife.core.jobs import Job
+from gpulife.editor.notices import Notices
+from gpulife.gpu.device import Gpu
+
+T = TypeVar("T")
+
+
+class Slot:
+    """Holds a job between frames."""
+
+    def __init__(self, gpu: Gpu, notices: Notices) -> None:
+        self._gpu, self._notices = gpu, notices
+        self._job: Job[None] | None = None
+
+    def __bool__(self) -> bool:
+        return self._job is not None
+
+    def start(self, job: Job[None]) -> None:
+        self.drop()
+        self._job = job
+
+    def drop(self) -> None:
+        job, self._job = self._job, None
+        if job:
+            job.close()
+
+    def run_until(self, deadline: float) -> None:
+        """Runs one slice at least, so that work goes on however slow the machine."""
+        job, self._job = self._job, None
+        if job is None:
+            return
+        with self._notices.catching():
+            for _ in job:
+                self._gpu.finish()  # or the clock would count only the queuing of the work
+                if time.monotonic() >= deadline:
+                    self._job = job
+                    return
+
+
+@dataclass
+class Task:
+    job: Job[None]
+    label: str  # shown if it takes long
+    progress: Callable[[], float] | None = None  # a task that has this can be cancelled
+    since: float = field(default_factory=time.monotonic)
+
+
+class Work:
+    """The queue of changes to the board, and a thread for files."""
+
+    def __init__(self, gpu: Gpu, notices: Notices) -> None:
+        self._notices = notices
+        self._slot = Slot(gpu, notices)
+        self._tasks: deque[Task] = deque()
+        self._thread = futures.ThreadPoolExecutor(1)
+        self._awaited: list[Callable[[], bool]] = []
+
+    @property
+    def current(self) -> Task | None:
+        return self._tasks[0] if self._tasks else None
+
+    @property
+    def half_done(self) -> bool:
+        return bool(self._slot)
+
+    @property
+    def waiting(self) -> bool:
+        return bool(self._awaited)
+
+    def add(
+        self, job: Job[None], label: str = "Working", progress: Callable[[], float] | None = None
+    ) -> None:
+        self._tasks.append(Task(job, label, progress))
+
+    def cancel(self) -> bool:
+        doomed = [task for task in self._tasks if task.progress]
+        if doomed and doomed[0] is self.current:
+            self._slot.drop()
+        for task in doomed:
+            self._tasks.remove(task)
+        return bool(doomed)
+
+    def run_until(self, deadline: float) -> None:
+        while self._tasks:
+            if not self._slot:
+                self._tasks[0].since = time.monotonic()
+                self._slot.start(self._tasks[0].job)
+            self._slot.run_until(deadline)
+            if self._slot:
+                return
+            self._tasks.popleft()
+
+    def in_thread(self, function: Callable[[], T]) -> futures.Future[T]:
+        """One thread, so that saves reach the disk in order."""
+        return self._thread.submit(function)
+
+    def wait_for(self, function: Callable[[], T]) -> Job[T]:
+        future = self.in_thread(function)
+        while not futures.wait([future], timeout=0.002).done:
+            yield
+        return future.result()
+
+    def when_done(self, future: futures.Future[T], then: Callable[[T], object]) -> None:
+        def settled() -> bool:
+            if not future.done():
+                return False
+            with self._notices.catching():
+                then(future.result())
+            return True
+
+        self._awaited.append(settled)
+
+    def collect(self) -> bool:
+        """Hands on the results that have arrived, and says if there were any."""
+        due, self._awaited = self._awaited, []
+        pending = [settled for settled in due if not settled()]
+        self._awaited += pending
+        return len(pending) < len(due)
+
+    def finish(self) -> None:
+        self.cancel()
+        self.run_until(float("inf"))
+        self.in_thread(lambda: None).result()
+        self.collect()
