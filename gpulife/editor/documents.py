@@ -65,7 +65,8 @@ class Documents:
 
     def save_on_exit(self) -> list[str]:
         """Returns warnings. If -o cannot be written, the board is autosaved even if untouched."""
-        board, warnings = self._editor.board, []
+        board = self._editor.board
+        warnings: list[str] = []
         try:
             if self._output:
                 warnings += files.save(self._output, board.snapshot())

@@ -142,8 +142,8 @@ class Editor:
             return 0
         if (
             not self.stage.is_current
-            or self.stage.grid_for_window() != self.board.grid
-            and not self.tools.drag
+            or (self.stage.grid_for_window() != self.board.grid
+            and not self.tools.drag)
         ):
             return 0
         waits = [0.05 if self.work.waiting else math.inf]

@@ -130,7 +130,7 @@ class Board:
     # Counting
 
     def census(self) -> Job[None]:
-        """Brings the activity's populations and hashes up to date, looking only where cells may have changed."""
+        """Updates populations and hashes, looking only where cells may have changed."""
         while len(positions := tiling.positions_of(self.activity.uncounted())):
             version = self.version
             for index, batch in enumerate(_batches(positions, 4 * self.gpu.slice_tiles)):

@@ -62,7 +62,7 @@ class Renderer:
         filtered = trails.block == 1 and not shaped and camera.scale % 1 != 0
         trails.picture.texture.filter = (moderngl.LINEAR if filtered else moderngl.NEAREST,) * 2
         modes = {"EXPOSURE": look.exposing, "ACTIVITY": look.trail_mode == "activity"}
-        light = {
+        light: dict[str, Any] = {
             "picture": trails.picture,
             "parity": (1 - trails.generation % 2, trails.generation % 2),
             "trailGain": (0.75 if look.reduced_flicker else 1.0) if look.trails else 0.0,

@@ -1,4 +1,4 @@
-"""The measurements behind `gpulife bench`. Timer queries mean nothing on some drivers, so a wall clock it is."""
+"""The measurements behind `gpulife bench`. They use a wall clock, as not all drivers' timers work."""
 
 import statistics
 import time

@@ -14,7 +14,7 @@ from gpulife.core.jobs import complete
 from gpulife.gpu import kernels
 
 # Around the 16x8 texel, the four-texel rim and the 128x128 tile.
-SIDES = [1, 2, 3, 7, 8, 9, 15, 16, 17, 23, 24, 25, 31, 32, 33, 63, 64, 65, 71, 72, 73, 127, 128, 129, 135, 136, 137, 257]  # fmt: skip
+SIDES = [1, 2, 3, *(edge + by for edge in (8, 16, 24, 32, 64, 72, 128, 136) for by in (-1, 0, 1)), 257]
 KERNELS = ["fragment", "compute"]
 
 

@@ -1,0 +1,3 @@
+from gpulife.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,89 @@
+"""Find the fate of every run in a range of lengths."""
+
+import argparse
+import json
+import re
+from contextlib import closing
+from pathlib import Path
+
+from gpulife.cli import options
+from gpulife.cli.console import progress_bar, with_progress
+from gpulife.core import media
+from gpulife.core.geometry import Grid
+from gpulife.core.jobs import complete
+from gpulife.core.look import THEMES, Look
+from gpulife.core.rule import Rule
+from gpulife.core.shapes import MAX_RUN_LENGTH, SHAPES
+from gpulife.gpu import contact_sheet
+from gpulife.gpu.atlas import MOST_LENGTHS, Atlas, Entry, lay_out, survey
+from gpulife.gpu.context import headless_gpu
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    default = Atlas()
+    parser.add_argument(
+        "--lengths", type=_lengths, default=default.lengths, help="such as 1-200 (the default) or 8,41,49-60"
+    )
+    parser.add_argument("--shape", choices=SHAPES, default=default.shape)
+    parser.add_argument(
+        "--arms",
+        type=options.number(int, 0, MAX_RUN_LENGTH),
+        default=default.arms,
+        metavar="N",
+        help="of a spiral",
+    )
+    parser.add_argument(
+        "--size", type=options.size, default=default.box.rect[2:], metavar="WxH", help="of each box (256x256)"
+    )
+    parser.add_argument("--rule", default=str(default.rule))
+    parser.add_argument(
+        "--generations", type=options.number(int, 0), default=default.generations, metavar="N", help="at most"
+    )
+    parser.add_argument("--json", action="store_true", help="print a JSON list")
+    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="a contact sheet, as .png")
+    parser.add_argument("--theme", choices=THEMES, default=Look().theme)
+
+
+def main(args: argparse.Namespace) -> None:
+    atlas = Atlas(args.lengths, args.shape, args.arms, Grid(*args.size), Rule(args.rule), args.generations)
+    if args.output:
+        media.check_output(args.output, (".png",))
+        contact_sheet.check_size(atlas)
+    gpu = headless_gpu()
+    with closing(complete(lay_out(gpu, atlas, trace=True))) as board:
+        entries = with_progress(survey(board, atlas), atlas.generations, lambda: board.generation)
+    if args.json:
+        print(json.dumps([_record(entry) for entry in entries]))
+    else:
+        for entry in entries:
+            population = f"population {entry.fate.population:,}" if entry.fate else ""
+            print(f"{atlas.name(entry.length):<14}{entry.summary:<40}{population}".rstrip())
+    if args.output:
+        look = Look(args.theme)
+        frames = progress_bar(len(entries), "exposures", contact_sheet.exposures(gpu, atlas, entries, look))
+        media.save_png(args.output, contact_sheet.compose(entries, frames, look))
+
+
+def _record(entry: Entry) -> dict[str, object]:
+    fate = entry.fate
+    return {
+        "length": entry.length,
+        "settled_at": fate and fate.settled_at,
+        "period": fate and fate.period,
+        "population": fate and fate.population,
+        "touched_edge": entry.touched_edge,
+    }
+
+
+def _lengths(text: str) -> list[int]:
+    spans = []
+    for part in text.split(","):
+        match = re.fullmatch(r"\s*(\d{1,9})\s*(?:[-–]\s*(\d{1,9})\s*)?", part)
+        if not match or not 1 <= int(match[1]) <= int(match[2] or match[1]):
+            raise argparse.ArgumentTypeError(
+                f"{text!r} is not a rising range from 1 up, such as 1-200 or 8,41"
+            )
+        spans.append(range(int(match[1]), int(match[2] or match[1]) + 1))
+    if sum(map(len, spans)) > MOST_LENGTHS:
+        raise argparse.ArgumentTypeError(f"an atlas holds up to {MOST_LENGTHS} lengths")
+    return [length for span in spans for length in span]

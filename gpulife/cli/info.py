@@ -1,0 +1,30 @@
+"""Show the renderer, its OpenGL version and the largest grid."""
+
+import argparse
+
+from gpulife.core import library, places
+from gpulife.gpu import limits
+from gpulife.gpu.context import headless_gpu
+from gpulife.gpu.kernels import available_kernels
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """There are none."""
+
+
+def main(args: argparse.Namespace) -> None:
+    gpu = headless_gpu()
+    width, height = limits.largest_like(gpu, *limits.largest_sides(gpu))
+    caveat = "" if gpu.is_software else ", if memory allows (a byte for every four cells)"
+    facts = {
+        "renderer": gpu.name + (" (software: no GPU in use)" if gpu.is_software else ""),
+        "OpenGL": gpu.version,
+        "largest grid": f"{width}x{height}{caveat}",
+        "kernels": ", ".join(available_kernels(gpu)),
+        "settings": places.settings_file(),
+        "autosave": places.autosave_file(),
+        "patterns": library.user_folder(),
+        "pictures": places.pictures_folder(),
+    }
+    for name, fact in facts.items():
+        print(f"{name + ':':<14}{fact}")

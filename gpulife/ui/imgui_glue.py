@@ -1,0 +1,92 @@
+"""Dear ImGui's context, and the drawing of its output with moderngl."""
+
+import ctypes
+from pathlib import Path
+
+import font_source_sans_pro
+import moderngl
+from PIL import Image
+from slimgui import imgui
+
+from gpulife.gpu.device import Gpu
+from gpulife.ui.style import FONT_SIZE
+
+
+class Imgui:
+    def __init__(self, gpu: Gpu) -> None:
+        self._gl = gpu.context
+        imgui.create_context()
+        io = imgui.get_io()
+        io.ini_filename = None
+        io.backend_flags |= imgui.BackendFlags.RENDERER_HAS_TEXTURES
+        io.config_input_text_cursor_blink = False  # an idle window draws nothing
+        self.regular, self.bold = (
+            io.fonts.add_font_from_memory_ttf(Path(font_source_sans_pro.font_files_ttf[name]).read_bytes())
+            for name in ("SourceSansPro", "SourceSansProSemibold")
+        )
+        self._program = gpu.program("overlay.vert", "overlay.frag")
+        self._vertices, self._indices = (self._gl.buffer(reserve=64, dynamic=True) for _ in range(2))
+        self._triangles = self._gl.vertex_array(
+            self._program,
+            [(self._vertices, "2f 2f 4f1", "position", "uv", "colour")],
+            index_buffer=self._indices,
+            index_element_size=imgui.INDEX_SIZE,
+        )
+        self._textures: dict[int, moderngl.Texture] = {}
+
+    def add_image(self, image: Image.Image) -> int:
+        return self._add_texture(image.size, image.convert("RGBA").tobytes())
+
+    def begin(self, pixels: tuple[int, int], scale: float, seconds: float) -> None:
+        """Widgets are laid out in units of `scale` pixels, and fonts are drawn sharp at that size."""
+        io = imgui.get_io()
+        io.display_size = pixels[0] / scale, pixels[1] / scale
+        io.display_framebuffer_scale = scale, scale
+        io.delta_time = max(seconds, 1e-4)
+        imgui.new_frame()
+        imgui.push_font(self.regular, FONT_SIZE)
+
+    def draw(self, target: moderngl.Framebuffer) -> None:
+        imgui.pop_font()
+        imgui.render()
+        data, io = imgui.get_draw_data(), imgui.get_io()
+        for request in data.textures or ():
+            self._serve(request)
+        data.scale_clip_rects(data.framebuffer_scale)
+        target.use()
+        self._gl.enable_only(moderngl.BLEND)
+        self._gl.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA
+        self._program["displaySize"] = io.display_size
+        for batch in data.commands_lists:
+            for buffer, address, size in (
+                (self._vertices, batch.vtx_buffer_data, batch.vtx_buffer_size * imgui.VERTEX_SIZE),
+                (self._indices, batch.idx_buffer_data, batch.idx_buffer_size * imgui.INDEX_SIZE),
+            ):
+                buffer.orphan(size)
+                buffer.write(ctypes.string_at(address, size))
+            for command in batch.commands:
+                left, top, right, bottom = map(round, command.clip_rect)
+                if right > left and bottom > top:
+                    target.scissor = left, target.viewport[3] - bottom, right - left, bottom - top
+                    self._textures[command.tex_ref.get_tex_id()].use(0)
+                    self._triangles.render(vertices=command.elem_count, first=command.idx_offset)
+        target.scissor = target.viewport
+
+    def _serve(self, request: imgui.TextureData) -> None:
+        if request.status == imgui.TextureStatus.WANT_CREATE:
+            request.set_tex_id(
+                self._add_texture((request.width, request.height), request.get_pixels().tobytes())
+            )
+            request.set_status(imgui.TextureStatus.OK)
+        elif request.status == imgui.TextureStatus.WANT_UPDATES:
+            self._textures[request.get_tex_id()].write(request.get_pixels().tobytes())
+            request.set_status(imgui.TextureStatus.OK)
+        elif request.status == imgui.TextureStatus.WANT_DESTROY and request.unused_frames:
+            self._textures.pop(request.get_tex_id()).release()
+            request.set_tex_id(0)
+            request.set_status(imgui.TextureStatus.DESTROYED)
+
+    def _add_texture(self, size: tuple[int, int], pixels: bytes) -> int:
+        texture = self._gl.texture(size, 4, pixels)
+        self._textures[texture.glo] = texture
+        return texture.glo

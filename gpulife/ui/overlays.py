@@ -1,0 +1,68 @@
+"""Decides which overlays a frame has, and draws them."""
+
+from slimgui import imgui
+
+from gpulife.core.camera import Pixel
+from gpulife.editor.editor import Editor
+from gpulife.gpu.device import Target
+from gpulife.ui import atlas_page, hud, panel, sheets
+from gpulife.ui.imgui_glue import Imgui
+from gpulife.ui.style import MARGIN, Palette
+from gpulife.ui.widgets import Widgets
+
+_PANEL_RIGHT = 2 * MARGIN + panel.WIDTH
+
+
+class Overlays:
+    def __init__(self, editor: Editor) -> None:
+        self._editor = editor
+        self._glue = Imgui(editor.gpu)
+        self._ui = Widgets(editor, self._glue)
+        self._library = sheets.LibrarySheet(self._ui)
+        self._ui.palette.apply()
+        self._menu_open = False
+        self.scale = 1.0
+
+    @property
+    def takes_keys(self) -> bool:
+        return imgui.get_io().want_text_input or self._menu_open
+
+    def covers(self, pixel: Pixel) -> bool:
+        """ImGui's own answer is a frame late, which would let a quick click through."""
+        x, y = pixel[0] / self.scale, pixel[1] / self.scale
+        return self._menu_open or any(
+            0 <= x - left < width and 0 <= y - top < height for (left, top), (width, height) in self._ui.solid
+        )
+
+    def left_margin(self, width: int) -> int:
+        """The pixels that a fitted grid should keep clear of."""
+        margin = round((_PANEL_RIGHT - MARGIN) * self.scale)
+        return margin if self._editor.overlays and width > 3 * margin else 0
+
+    def draw(self, target: Target, seconds: float, opacity: float) -> None:
+        """`opacity` is that of the panel and the status line, which fade when the pointer rests."""
+        editor, ui = self._editor, self._ui
+        if ui.palette.theme != editor.settings.colours:
+            ui.palette = Palette(editor.settings.colours)
+            ui.palette.apply()
+        self._glue.begin(target.viewport[2:], self.scale, seconds)
+        ui.solid = []
+        if editor.atlas:
+            atlas_page.draw(ui, editor.atlas, self.scale)
+        else:
+            hud.marks(ui, self.scale)
+            if editor.overlays and editor.sheet is None:
+                hud.hint(ui, _PANEL_RIGHT)
+            if editor.overlays and opacity and editor.sheet != "help":
+                imgui.push_style_var(imgui.StyleVar.ALPHA, opacity)
+                panel.draw(ui)
+                hud.status(ui)
+                imgui.pop_style_var()
+            hud.caption(ui, self.scale)
+        if editor.sheet == "help":
+            sheets.draw_help(ui)
+        elif editor.sheet == "library":
+            self._library.draw(_PANEL_RIGHT if editor.overlays else MARGIN)
+        hud.messages(ui)
+        self._menu_open = imgui.is_popup_open("", imgui.PopupFlags.ANY_POPUP)
+        self._glue.draw(target)

@@ -1,0 +1,183 @@
+"""The larger overlays: help, and the pattern library."""
+
+import math
+
+import numpy as np
+from PIL import Image
+from slimgui import imgui
+
+from gpulife.core.cells import Cells
+from gpulife.core.library import Entry
+from gpulife.editor import commands
+from gpulife.ui.style import MARGIN, packed
+from gpulife.ui.widgets import Widgets, key_text
+
+_HELP_COLUMN, _KEYS_WIDTH = 338, 122
+_CARD, _THUMBNAIL = (112, 112), (100, 78)
+
+
+def help_rows() -> dict[str, list[tuple[str, str]]]:
+    keyed = {
+        group: [(commands.keys_of(command.name), command.label) for command in members if command.keys]
+        for group, members in commands.GROUPS.items()
+    }
+    return {"Mouse": list(commands.GESTURES), **keyed}
+
+
+def draw_help(ui: Widgets) -> None:
+    room, groups = imgui.get_io().display_size, help_rows()
+    count = max(1, min(3, int((room[0] - 4 * MARGIN) // _HELP_COLUMN)))
+    columns: list[list[str]] = [[] for _ in range(count)]
+    for group in groups:  # each goes under the shortest column so far
+        min(columns, key=lambda column: sum(len(groups[other]) + 2 for other in column)).append(group)
+    imgui.set_next_window_size_constraints((0, 0), (room[0], room[1] - 2 * MARGIN))
+    with ui.card("help", (room[0] / 2, room[1] / 2), (0.5, 0.5), (count * _HELP_COLUMN + 30, 0)):
+        _heading(ui, "Controls", "help")
+        imgui.push_style_var(imgui.StyleVar.ITEM_SPACING, (0, 2))
+        for index, column in enumerate(columns):
+            if index:
+                imgui.same_line(12 + index * _HELP_COLUMN)
+            imgui.begin_group()
+            for group in column:
+                imgui.dummy((0, 6))
+                with ui.bold():
+                    imgui.text(group)
+                for keys, label in groups[group]:
+                    imgui.text_colored(ui.palette.lead, key_text(keys))
+                    imgui.same_line(_KEYS_WIDTH)
+                    imgui.text(label)
+            imgui.end_group()
+        imgui.pop_style_var()
+
+
+def _heading(ui: Widgets, title: str, closing_command: str) -> None:
+    with ui.bold(23):
+        imgui.text(title)
+    imgui.same_line(imgui.get_content_region_avail()[0] - 48)
+    ui.button(closing_command, "Close", width=60)
+
+
+class LibrarySheet:
+    def __init__(self, ui: Widgets) -> None:
+        self._ui = ui
+        self._query = ""
+        self._described: Entry | None = None
+        self._thumbnails: dict[tuple[Cells, float], int] = {}
+
+    def draw(self, left: float) -> None:
+        ui, room = self._ui, imgui.get_io().display_size
+        left = left if room[0] - left > 3 * _CARD[0] + 60 else MARGIN
+        columns = max(1, min(7, int((room[0] - left - MARGIN - 34) // (_CARD[0] + 5))))
+        size = columns * (_CARD[0] + 5) + 32, min(760, room[1] - 2 * MARGIN - 38)
+        with ui.card("library", (left, MARGIN), size=size):
+            _heading(ui, "Patterns", "library")
+            if imgui.is_window_appearing():
+                self._query, self._described = "", None
+                imgui.set_keyboard_focus_here()
+            imgui.set_next_item_width(-0.01)
+            _, self._query = imgui.input_text_with_hint(
+                "##search", "Search by name, kind or discoverer", self._query
+            )
+            entries = ui.editor.shelf.matching(self._query)
+            if (
+                imgui.is_item_deactivated()
+                and imgui.is_key_pressed(imgui.Key.KEY_ENTER)
+                and self._query
+                and entries
+            ):
+                ui.perform("stamp", entries[0].name)
+            if imgui.begin_child("cards", (0, -78)):
+                self._cards(entries, columns)
+            imgui.end_child()
+            imgui.separator()
+            self._describe()
+
+    def _cards(self, entries: list[Entry], columns: int) -> None:
+        kind, column = None, 0
+        for entry in entries:
+            if entry.kind != kind:
+                kind, column = entry.kind, 0
+                imgui.text_disabled(kind.capitalize() + "s" * (not kind.endswith("s")))
+            elif column % columns:
+                imgui.same_line()
+            self._card(entry)
+            column += 1
+        if not entries:
+            imgui.text_disabled("Nothing matches.")
+
+    def _card(self, entry: Entry) -> None:
+        ui, palette = self._ui, self._ui.palette
+        x, y = imgui.get_cursor_screen_pos()
+        imgui.push_id(entry.name.replace("#", "_"))  # ImGui reads ## in an id as markup
+        if imgui.invisible_button("card", _CARD):
+            ui.perform("stamp", entry.name)
+        hovered, visible = imgui.is_item_hovered(), imgui.is_item_visible()
+        if imgui.begin_popup_context_item("keys"):
+            for number, name in enumerate(ui.editor.settings.stamp_keys, 1):
+                if imgui.selectable(f"Put on key {number}", name == entry.name)[0]:
+                    ui.perform("assign_key", number, entry.name)
+                imgui.same_line(110)
+                imgui.text_disabled(ui.editor.shelf.title_of(name))
+            imgui.end_popup()
+        imgui.pop_id()
+        if not visible:
+            return
+        if hovered:
+            self._described = entry
+        draw, corner = imgui.get_window_draw_list(), (x + _CARD[0], y + _CARD[1])
+        draw.add_rect_filled((x, y), corner, packed(palette.hovered if hovered else palette.on_lead), 8)
+        picture = (x + 6, y + 6), (x + 6 + _THUMBNAIL[0], y + 6 + _THUMBNAIL[1])
+        draw.add_image(self._thumbnail(entry.document.cells), *picture, col=packed((*palette.theme.old, 1)))
+        title = entry.title
+        while imgui.calc_text_size(title)[0] > _CARD[0] - 8:
+            title = title.rstrip("…")[:-1][:40].rstrip() + "…"
+        draw.add_text(
+            (round(x + (_CARD[0] - imgui.calc_text_size(title)[0]) / 2), y + 89), packed(palette.text), title
+        )
+        if entry.name in ui.editor.settings.stamp_keys:
+            draw.add_text(
+                (x + 7, y + 3),
+                packed(palette.accent),
+                str(ui.editor.settings.stamp_keys.index(entry.name) + 1),
+            )
+
+    def _describe(self) -> None:
+        entry = self._described
+        if entry is None:
+            imgui.text_disabled(
+                "Click a pattern to stamp with it. Right-click to put it on one of the keys 1 to 9."
+            )
+            return
+        with self._ui.bold():
+            imgui.text(entry.title)
+        imgui.same_line(spacing=10)
+        cells = entry.document.cells
+        imgui.text_disabled("  ·  ".join(filter(None, (entry.discoverer, f"{cells.width} × {cells.height}"))))
+        imgui.text_wrapped(entry.description[:260])
+
+    def _thumbnail(self, cells: Cells) -> int:
+        scale = imgui.get_io().display_framebuffer_scale[0]
+        if (cells, scale) not in self._thumbnails:
+            self._thumbnails[cells, scale] = self._ui.glue.add_image(thumbnail(cells, scale))
+        return self._thumbnails[cells, scale]
+
+
+def thumbnail(cells: Cells, scale: float) -> Image.Image:
+    """White cells on nothing, to be tinted."""
+    size = round(_THUMBNAIL[0] * scale), round(_THUMBNAIL[1] * scale)
+    opacity = Image.new("L", size)
+    if cells:
+        fit = min(size[0] / cells.width, (size[1] - 4) / cells.height, 9 * scale)
+        side = max(1, math.floor(fit))
+        dot = np.full((side, side), 255, np.uint8)
+        gap = round(scale) if side >= 4 * scale else 0
+        dot[side - gap :] = dot[:, side - gap :] = 0
+        shape = Image.fromarray(np.kron(cells.to_array(), dot))
+        if fit < 1:
+            shape = shape.reduce(math.ceil(1 / fit)).point(
+                lambda level: min(255, 96 + 2 * level) * (level > 0)
+            )
+        opacity.paste(shape, ((size[0] - shape.width) // 2, (size[1] - shape.height) // 2))
+    image = Image.new("RGBA", size, "white")
+    image.putalpha(opacity)
+    return image

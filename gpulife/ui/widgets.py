@@ -1,0 +1,212 @@
+"""Controls that perform a command of the table and show its keys in their tooltip."""
+
+import math
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from slimgui import imgui
+
+from gpulife.editor import commands
+from gpulife.editor.editor import Editor
+from gpulife.ui.imgui_glue import Imgui
+from gpulife.ui.style import FONT_SIZE, Palette, Rgba, packed
+
+T = TypeVar("T")
+Spot = tuple[float, float]
+Polygon = Sequence[Spot]
+_Flags = imgui.WindowFlags
+_PLAIN = _Flags.NO_TITLE_BAR | _Flags.NO_RESIZE | _Flags.NO_MOVE | _Flags.NO_SAVED_SETTINGS | _Flags.NO_NAV
+_LABEL_WIDTH = 70
+
+
+def _bar(left: float, right: float) -> Polygon:
+    return (left, -5.5), (right, -5.5), (right, 5.5), (left, 5.5)
+
+
+ICONS: dict[str, Sequence[Polygon]] = {
+    "play": [((-4, -6.5), (7, 0), (-4, 6.5))],
+    "pause": [_bar(-5, -1.5), _bar(1.5, 5)],
+    "step": [((-5, -5.5), (3, 0), (-5, 5.5)), _bar(3.5, 5.5)],
+    "step_back": [((5, -5.5), (5, 5.5), (-3, 0)), _bar(-5.5, -3.5)],
+    "reset": [((0, -5.5), (0, 5.5), (-7.5, 0)), ((7, -5.5), (7, 5.5), (-0.5, 0))],
+}
+
+
+def key_text(keys: str) -> str:
+    return keys.replace("Ctrl", "Cmd") if sys.platform == "darwin" else keys
+
+
+class Widgets:
+    def __init__(self, editor: Editor, glue: Imgui) -> None:
+        self.editor, self.glue = editor, glue
+        self.palette = Palette(editor.settings.colours)
+        self.solid: list[tuple[Spot, Spot]] = []  # where this frame's overlays take the pointer
+
+    def perform(self, name: str, *values: Any) -> None:
+        commands.perform(self.editor, name, *values)
+
+    @contextmanager
+    def card(
+        self, name: str, at: Spot, pivot: Spot = (0, 0), size: Spot = (0, 0), solid: bool = True
+    ) -> Iterator[None]:
+        """A side of 0 fits the contents. The pointer goes through a card that is not solid."""
+        imgui.set_next_window_pos(at, imgui.Cond.ALWAYS, pivot)
+        imgui.set_next_window_size(size)
+        imgui.begin(name, flags=_PLAIN if solid else _PLAIN | _Flags.NO_INPUTS | _Flags.NO_FOCUS_ON_APPEARING)
+        if solid:
+            self.solid.append((imgui.get_window_pos(), imgui.get_window_size()))
+        yield
+        imgui.end()
+
+    @contextmanager
+    def bold(self, size: float = FONT_SIZE) -> Iterator[None]:
+        imgui.push_font(self.glue.bold, size)
+        yield
+        imgui.pop_font()
+
+    def pill(
+        self, parts: Sequence[tuple[str, Rgba]], at: Spot, pivot: Spot = (0, 0), wrap: float = 0
+    ) -> float:
+        """A line of text on a rounded plate, kept inside the window. Returns its height."""
+        sizes = [imgui.calc_text_size(text, wrap_width=wrap or -1) for text, _ in parts]
+        width, height = sum(size[0] for size in sizes) + 22, max(size[1] for size in sizes) + 10
+        room = imgui.get_io().display_size
+        x = round(max(4, min(at[0] - pivot[0] * width, room[0] - width - 4)))
+        y = round(max(4, min(at[1] - pivot[1] * height, room[1] - height - 4)))
+        draw = imgui.get_foreground_draw_list()
+        draw.add_rect_filled((x, y), (x + width, y + height), packed(self.palette.card, 0.94), 8)
+        draw.add_rect((x, y), (x + width, y + height), packed(self.palette.line), 8)
+        left = x + 11.0
+        for (text, colour), size in zip(parts, sizes, strict=True):
+            draw.add_text(self.glue.regular, FONT_SIZE, (left, y + 5), packed(colour), text, wrap)
+            left += size[0]
+        return height
+
+    def tooltip(self, name: str, *keyed: str) -> None:
+        """`keyed` are the commands whose keys do the same."""
+        if imgui.begin_item_tooltip():
+            imgui.text(commands.COMMANDS[name].label)
+            if keys := "  ".join(filter(None, map(commands.keys_of, (name, *keyed)))):
+                imgui.same_line(spacing=12)
+                imgui.text_colored(self.palette.lead, key_text(keys))
+            imgui.end_tooltip()
+
+    def share(self, count: int) -> float:
+        """The width of each of so many controls in a row."""
+        return (imgui.get_content_region_avail()[0] - (count - 1) * imgui.get_style().item_spacing[0]) / count
+
+    def label(self, text: str) -> None:
+        imgui.align_text_to_frame_padding()
+        imgui.text_disabled(text)
+        imgui.same_line(_LABEL_WIDTH + imgui.get_style().window_padding[0])
+        imgui.set_next_item_width(-0.01)
+
+    def button(
+        self, name: str, text: str, *values: Any, width: float = 0, on: bool = False, enabled: bool = True
+    ) -> None:
+        """`text` may be the name of an icon."""
+        imgui.push_style_var(imgui.StyleVar.FRAME_PADDING, (0 if width else 12, 6 if text in ICONS else 4))
+        lit = (imgui.Col.BUTTON, imgui.Col.BUTTON_HOVERED, imgui.Col.BUTTON_ACTIVE) if on else ()
+        for use in lit:
+            imgui.push_style_color(use, self.palette.lead)
+        ink = self.palette.on_lead if on else self.palette.text
+        imgui.push_style_color(imgui.Col.TEXT, ink)
+        imgui.begin_disabled(not enabled)
+        clicked = imgui.button(f"{'' if text in ICONS else text}###{name}{values}", (width, 0))
+        (left, top), (right, bottom) = imgui.get_item_rect_min(), imgui.get_item_rect_max()
+        for polygon in ICONS.get(text, ()):
+            points = [((left + right) / 2 + x, (top + bottom) / 2 + y) for x, y in polygon]
+            imgui.get_window_draw_list().add_convex_poly_filled(points, packed(ink))
+        imgui.end_disabled()
+        imgui.pop_style_color(len(lit) + 1)
+        imgui.pop_style_var()
+        self.tooltip(name)
+        if clicked:
+            self.perform(name, *values)
+
+    def row(self, texts: Mapping[str, str], on: str | None = None, disabled: Sequence[str] = ()) -> None:
+        """A button for each command."""
+        width = self.share(len(texts))
+        for index, (name, text) in enumerate(texts.items()):
+            if index:
+                imgui.same_line()
+            self.button(name, text, width=width, on=name == on, enabled=name not in disabled)
+
+    def choice(self, name: str, options: Mapping[T, str], current: T, width: float = 0) -> None:
+        """A button for each value of one command."""
+        width = width or self.share(len(options))
+        for index, (value, text) in enumerate(options.items()):
+            if index:
+                imgui.same_line()
+            self.button(name, text, value, width=width, on=value == current)
+
+    def menu(self, name: str, options: Mapping[T, str], current: T, otherwise: str = "") -> None:
+        flags = imgui.ComboFlags.HEIGHT_LARGE | imgui.ComboFlags.NO_ARROW_BUTTON
+        (x, y), width = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail()[0]
+        outer = imgui.get_window_draw_list()
+        if imgui.begin_combo(f"##{name}", options.get(current, otherwise), flags):
+            for value, text in options.items():
+                if imgui.selectable(text, value == current)[0]:
+                    self.perform(name, value)
+            imgui.end_combo()
+        else:
+            self.tooltip(name)
+        self.chevron(outer, (x + width - 13, y + imgui.get_frame_height() / 2), down=True)
+
+    def chevron(self, draw: imgui.DrawList, at: Spot, down: bool) -> None:
+        offsets = ((-4, -2), (0, 2), (4, -2)) if down else ((-2, -4), (2, 0), (-2, 4))
+        points = [(at[0] + x, at[1] + y) for x, y in offsets]
+        draw.add_polyline(points, packed(self.palette.dim), imgui.DrawFlags.NONE, 1.5)
+
+    def slider(self, name: str, stops: Sequence[float], value: float, text: str, *keyed: str) -> None:
+        """Moves from stop to stop, and fills up to the one nearest the value."""
+        at = (
+            stops.index(value)
+            if value in stops
+            else min(range(len(stops)), key=lambda i: abs(stops[i] - value))
+        )
+        (x, y), width, height = (
+            imgui.get_cursor_screen_pos(),
+            imgui.get_content_region_avail()[0],
+            imgui.get_frame_height(),
+        )
+        imgui.invisible_button(name, (width, height))
+        draw, palette = imgui.get_window_draw_list(), self.palette
+        draw.add_rect_filled(
+            (x, y),
+            (x + width, y + height),
+            packed(palette.hovered if imgui.is_item_hovered() else palette.control),
+            6,
+        )
+        draw.add_rect_filled(
+            (x, y), (x + max(10, width * (at + 1) / len(stops)), y + height), packed(palette.lead_soft), 6
+        )
+        draw.add_text(
+            (round(x + (width - imgui.calc_text_size(text)[0]) / 2), y + 4), packed(palette.text), text
+        )
+        if imgui.is_item_active():
+            index = math.floor(
+                max(0, min(len(stops) - 1, (imgui.get_io().mouse_pos[0] - x) / width * len(stops)))
+            )
+            if stops[index] != value:
+                self.perform(name, stops[index])
+        else:
+            self.tooltip(name, *keyed)
+
+    def check(self, name: str, text: str, value: bool) -> None:
+        imgui.push_style_var(imgui.StyleVar.FRAME_PADDING, (1, 1))
+        changed, _ = imgui.checkbox(text, value)
+        imgui.pop_style_var()
+        self.tooltip(name)
+        if changed:
+            self.perform(name)
+
+    def field(self, name: str, shown: str, hint: str = "", *keyed: str) -> str | None:
+        """Returns the text once Enter is pressed."""
+        flags = imgui.InputTextFlags.ENTER_RETURNS_TRUE | imgui.InputTextFlags.AUTO_SELECT_ALL
+        entered, text = imgui.input_text_with_hint(f"##{name} field", hint, shown, flags)
+        if not imgui.is_item_active():
+            self.tooltip(name, *keyed)
+        return text if entered else None

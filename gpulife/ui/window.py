@@ -1,0 +1,113 @@
+"""The glfw window, as the editor's host."""
+
+import sys
+import time
+from concurrent.futures import Future
+from pathlib import Path
+from typing import Any
+
+import glfw
+from moderngl_window.context.glfw.window import Window as GlfwWindow
+
+from gpulife.core.camera import Pixel
+from gpulife.core.errors import GpulifeError
+from gpulife.gpu.context import DRIVER_ADVICE
+from gpulife.ui.file_dialog import FileDialog
+
+
+class Window(GlfwWindow):
+    def __init__(self, size: tuple[int, int]) -> None:
+        glfw.ERROR_REPORTING = "raise"
+        try:
+            glfw.init()
+        except glfw.GLFWError as error:
+            advice = "start it from a desktop" + (" or set DISPLAY" if sys.platform == "linux" else "")
+            raise GpulifeError(
+                f"there is no display to open a window on ({_cause(error)}): {advice}, "
+                "or use `gpulife run` and `gpulife render`, which need none"
+            ) from None
+        glfw.window_hint(glfw.AUTO_ICONIFY, False)  # a wall display stays up when the focus moves
+        glfw.window_hint_string(glfw.X11_CLASS_NAME, "gpulife")
+        try:
+            super().__init__(title="gpulife", size=size, gl_version=(3, 3), aspect_ratio=None, samples=0)
+        except Exception as error:  # moderngl raises nothing more specific
+            raise GpulifeError(f"OpenGL 3.3 is not available ({_cause(error)}): {DRIVER_ADVICE}") from None
+        glfw.ERROR_REPORTING = "ignore"  # from here they are such things as an empty clipboard
+        self.exit_key = None
+        self.handle: Any = self._window
+        self._windowed = (*glfw.get_window_pos(self.handle), *glfw.get_window_size(self.handle))
+        self._dialog = FileDialog()
+
+    def destroy(self) -> None:
+        self._dialog.dismiss()
+        super().destroy()
+
+    @property
+    def pixels(self) -> tuple[int, int]:
+        """Either may be 0 while the window is minimised."""
+        width, height = glfw.get_framebuffer_size(self.handle)
+        return width, height
+
+    def to_pixel(self, x: float, y: float) -> Pixel:
+        """On HiDPI screens the pointer's units can be larger than pixels."""
+        (width, height), units = self.pixels, glfw.get_window_size(self.handle)
+        return x * width / max(1, units[0]), y * height / max(1, units[1])
+
+    @property
+    def ui_scale(self) -> float:
+        """The system's scaling, or more on a very large window of a system that reports none."""
+        scale: float = max(1.0, glfw.get_window_content_scale(self.handle)[0], self.pixels[1] // 540 / 2)
+        return scale
+
+    @property
+    def frame_seconds(self) -> float:
+        monitor = self._monitor()
+        rate: int = monitor and glfw.get_video_mode(monitor).refresh_rate
+        return 1 / (rate or 60)
+
+    @property
+    def clipboard(self) -> str:
+        return (glfw.get_clipboard_string(self.handle) or b"").decode(errors="replace")
+
+    @clipboard.setter
+    def clipboard(self, text: str) -> None:
+        glfw.set_clipboard_string(self.handle, text)
+
+    @property
+    def is_fullscreen(self) -> bool:
+        return bool(glfw.get_window_monitor(self.handle))
+
+    @is_fullscreen.setter
+    def is_fullscreen(self, wanted: bool) -> None:
+        if wanted and not self.is_fullscreen and (monitor := self._monitor()):
+            self._windowed = (*glfw.get_window_pos(self.handle), *glfw.get_window_size(self.handle))
+            mode = glfw.get_video_mode(monitor)
+            glfw.set_window_monitor(self.handle, monitor, 0, 0, *mode.size, mode.refresh_rate)
+        elif self.is_fullscreen and not wanted:
+            glfw.set_window_monitor(self.handle, None, *self._windowed, glfw.DONT_CARE)
+        glfw.swap_interval(1)
+
+    def wait_for_fullscreen(self) -> None:
+        """The window manager takes a moment, and the first grid should be made for the final size."""
+        deadline, monitor = time.monotonic() + 1, self._monitor()
+        while monitor and time.monotonic() < deadline:
+            if tuple(glfw.get_window_size(self.handle)) == tuple(glfw.get_video_mode(monitor).size):
+                break
+            glfw.wait_events_timeout(0.02)
+
+    def ask_path(self, saving: bool, near: Path | None) -> Future[Path | None]:
+        self.is_fullscreen = False  # or the dialog could open behind the window
+        return self._dialog.ask(saving, near)
+
+    def _monitor(self) -> Any:
+        """The one under the middle of the window."""
+        (x, y), (width, height) = glfw.get_window_pos(self.handle), glfw.get_window_size(self.handle)
+        for monitor in glfw.get_monitors():
+            (left, top), size = glfw.get_monitor_pos(monitor), glfw.get_video_mode(monitor).size
+            if 0 <= x + width // 2 - left < size.width and 0 <= y + height // 2 - top < size.height:
+                return monitor
+        return glfw.get_primary_monitor() or None
+
+
+def _cause(error: Exception) -> str:
+    return " ".join(str(error).split()).rpartition("b'")[2].rstrip("'")
