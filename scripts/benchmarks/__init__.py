@@ -1,0 +1,1 @@
+"""The developers' benchmarks. Each figure is a ratio to a peer measured in the same run."""

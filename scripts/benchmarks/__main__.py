@@ -1,0 +1,34 @@
+import argparse
+import tempfile
+from pathlib import Path
+
+from benchmarks import engine, files, search, window
+from gpulife.gpu.context import headless_gpu
+
+QUICK = {
+    "quicklife": engine.against_quicklife,
+    "dense": engine.dense,
+    "sparse": engine.sparse,
+    "frames": engine.frames,
+    "memory": engine.memory,
+    "rle": files.rle,
+    "file-memory": files.memory,
+    "atlas": search.atlas,
+    "settle": search.settle,
+    "panel": window.panel,
+    "responsiveness": window.responsiveness,
+    "film": files.film,
+}
+ALL = QUICK | {"ambient": window.ambient}
+
+parser = argparse.ArgumentParser(prog="scripts/benchmark", description="With no name: all but ambient (10 minutes).")
+parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(ALL))
+names = parser.parse_args().names or list(QUICK)
+if unknown := set(names) - set(ALL):
+    parser.error(f"no such benchmark: {', '.join(unknown)}")
+print(headless_gpu().name, headless_gpu().version)
+for name in names:
+    print(f"\n{name}")
+    headless_gpu().context.__enter__()  # a Life lets go of the context after each call
+    with tempfile.TemporaryDirectory() as folder:
+        ALL[name](Path(folder))

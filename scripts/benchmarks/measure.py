@@ -1,0 +1,42 @@
+"""Timing, peers and the printing of results."""
+
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+MIB = 2**20
+
+
+def medians(*measures: Callable[[], float], rounds: int = 3) -> list[float]:
+    """They take turns, so that a busy spell on the machine slows them all alike."""
+    results = [[measure() for measure in measures] for _ in range(rounds)]
+    return [statistics.median(column) for column in zip(*results, strict=True)]
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def bgolly_seconds(path: Path, generations: int) -> float:
+    command = ["bgolly", "-q", "-q", "-a", "QuickLife", "-m", str(generations), str(path)]
+    return seconds(lambda: subprocess.run(command, check=True, capture_output=True))
+
+
+def peak_mib(code: str) -> float:
+    """Of a fresh Python that runs the code, in which Life and Pattern are imported."""
+    program = f"from gpulife import *\n{code}\nprint(open('/proc/self/status').read())"
+    output = subprocess.run([sys.executable, "-c", program], check=True, capture_output=True, text=True)
+    return status_mib(output.stdout, "VmHWM")
+
+
+def status_mib(status: str, field: str) -> float:
+    return int(status.split(f"{field}:")[1].split()[0]) / 1024
+
+
+def report(what: str, value: float, unit: str, target: str = "") -> None:
+    print(f"  {what:<66}{value:>10,.{2 if value < 100 else 0}f} {unit:<14}{target}".rstrip(), flush=True)
