@@ -1,7 +1,7 @@
 // One direction of a Gaussian blur.
 uniform sampler2D source;
-uniform ivec2 direction;
-uniform float spread;  // the standard deviation, in texels
+flat in ivec2 direction;
+flat in float spread;  // the standard deviation, in texels
 out float blurred;
 
 void main() {

@@ -1,9 +1,9 @@
 // From a texel of the picture (see trails.frag) to light.
-uniform vec3 background, faint, middle, fresh, young, old;
-uniform vec2 parity;      // picks the history of this generation's parity
-uniform float trailGain;  // 0 with trails off
-uniform float fullExposure;
-uniform float calm;       // 1 shows each cell's recent average, which does not flicker
+flat in vec3 background, faint, middle, fresh, young, old;
+flat in vec2 parity;      // picks the history of this generation's parity
+flat in float trailGain;  // 0 with trails off
+flat in float fullExposure;  // generations alive that give the full colour
+flat in float calm;       // 1 shows each cell's recent average, which does not flicker
 
 struct Light {
     float trail;    // 0 to 1 along the ramp
@@ -15,7 +15,9 @@ Light lightOf(vec4 texel) {
     float novelty = min(1.0, abs(texel.a - dot(texel.gb, parity)) / max(texel.a, 0.01)) * (1.0 - calm);
     float cell = mix(texel.a, (texel.g + texel.b) / 2.0, calm);
 #if EXPOSURE
-    float trail = min(1.0, log2(1.0 + texel.r) / fullExposure);
+    // The logarithm shows a glider's one visit; the root keeps detail where life lingered.
+    float share = min(1.0, texel.r / fullExposure);
+    float trail = mix(log2(1.0 + share * fullExposure) / log2(1.0 + fullExposure), sqrt(share), 0.5);
 #else
     float trail = texel.r;
 #endif
@@ -28,9 +30,10 @@ Light lightOf(vec4 texel) {
 }
 
 vec3 trailColour(float trail) {
-    vec3 colour = mix(background, faint, smoothstep(0.0, 1.0, min(1.0, trail / 0.2) * 0.5 + 0.5) * 2.0 - 1.0);
-    colour = mix(colour, middle, clamp((trail - 0.2) / 0.4, 0.0, 1.0));
-    return mix(colour, fresh, clamp((trail - 0.6) / 0.4, 0.0, 1.0));
+    float rise = min(1.0, trail / 0.2);
+    vec3 colour = mix(background, faint, rise * (2.0 - rise));
+    colour = mix(colour, middle, clamp((trail - 0.2) / 0.45, 0.0, 1.0));
+    return mix(colour, fresh, clamp((trail - 0.65) / 0.35, 0.0, 1.0));
 }
 
 vec3 cellColour(Light light) { return mix(old, young, light.novelty); }

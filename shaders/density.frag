@@ -2,8 +2,8 @@
 #include "cells.glsl"
 
 uniform usampler2D cells;
-uniform ivec2 origin;  // the block that texel (0, 0) shows
-uniform int block;     // cells a side
+flat in ivec2 origin;  // the block that texel (0, 0) shows
+flat in int block;     // cells a side
 out float shade;
 
 const float FLOOR = 0.5;    // so that a lone glider shows

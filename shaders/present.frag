@@ -4,13 +4,13 @@
 
 uniform sampler2D picture;
 uniform sampler2D glow;
-uniform vec2 glowScale;    // from picture texels to glow coordinates
-uniform float viewHeight;
-uniform vec2 corner;       // of the picture, in pixels from the view's top left
-uniform float texelPixels;
-uniform vec4 grid;         // left, top, right, bottom, in pixels
-uniform vec3 outside, edge;
-uniform float gridLines, opacity;
+flat in vec2 glowScale;    // from picture texels to glow coordinates
+flat in float viewHeight;
+flat in vec2 corner;       // of the picture, in pixels from the view's top left
+flat in float texelPixels;
+flat in vec4 grid;         // left, top, right, bottom, in pixels
+flat in vec3 outside, edge;
+flat in float gridLines, opacity;
 out vec4 pixelColour;
 
 void main() {
@@ -36,7 +36,7 @@ void main() {
 #endif
 #if GLOW
     float halo = textureLod(glow, at * glowScale, 0.0).r * float(pictured);
-    colour = mix(colour, mix(fresh, old, halo), 1.0 - exp2(-1.6 * halo));
+    colour = mix(colour, mix(fresh, old, halo), 0.8 - 0.8 * exp2(-3.5 * halo));
 #endif
     colour = mix(colour, cellColour(light), light.cell);
 

@@ -4,8 +4,13 @@ in ivec2 offset; // from a texel of the target to its partner in a source
 uniform vec2 targetSize;
 flat out ivec2 toSource;
 
+// A `flat in` of the fragment shader is a uniform here, handed on (see Gpu.program). It means the
+// same, but llvmpipe reads a uniform again for every eight pixels, which tripled a frame's time.
+PARAMETERS
+
 void main() {
-    ivec2 corner = ivec2((gl_VertexID & 1) == 0 ? rect.x : rect.z, gl_VertexID < 2 ? rect.y : rect.w);
+    ivec2 vertex = ivec2((gl_VertexID & 1) == 0 ? rect.x : rect.z, gl_VertexID < 2 ? rect.y : rect.w);
     toSource = offset;
-    gl_Position = vec4(vec2(corner) / targetSize * 2.0 - 1.0, 0.0, 1.0);
+    HAND_ON_PARAMETERS
+    gl_Position = vec4(vec2(vertex) / targetSize * 2.0 - 1.0, 0.0, 1.0);
 }

@@ -1,7 +1,7 @@
 // Carries the picture over to a new view, so that trails stay on their cells.
 uniform sampler2D picture;
-uniform vec2 corner;  // of the new view, in the old picture's texels
-uniform float ratio;  // old texels to a new one
+flat in vec2 corner;  // of the new view, in the old picture's texels
+flat in float ratio;  // old texels to a new one
 out vec4 moved;
 
 vec4 old(vec2 at) {

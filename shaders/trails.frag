@@ -9,11 +9,11 @@
 uniform sampler2D density;
 #else
 uniform usampler2D cells;
-uniform ivec2 origin;  // the cell that texel (0, 0) shows
+flat in ivec2 origin;  // the cell that texel (0, 0) shows
 #endif
-uniform float trailLaid;  // under a live cell
-uniform vec2 trailKept;   // under a dead cell and a live one
-uniform vec2 historyKept;
+flat in float trailLaid;  // under a live cell
+flat in vec2 trailKept;   // under a dead cell and a live one
+flat in vec2 historyKept;
 
 layout(location = 0, index = 0) out vec4 laid;
 layout(location = 0, index = 1) out vec4 kept;

@@ -30,7 +30,11 @@ def desktop(width=1920, height=1080):
     server = ["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", f"{width}x{height}x24"]
     with running(server, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as xvfb:
         display = f":{int(xvfb.stdout.readline())}"
-        quiet = {"env": os.environ | {"DISPLAY": display}, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        quiet = {
+            "env": os.environ | {"DISPLAY": display},
+            "stdout": subprocess.DEVNULL,
+            "stderr": subprocess.DEVNULL,
+        }
         with running(["openbox"], **quiet):
             until(lambda: subprocess.run(["xdotool", "get_num_desktops"], **quiet).returncode == 0)
             yield display

@@ -52,16 +52,16 @@ def main(args: argparse.Namespace) -> None:
     gpu = headless_gpu()
     with closing(complete(lay_out(gpu, atlas, trace=True))) as board:
         entries = with_progress(survey(board, atlas), atlas.generations, lambda: board.generation)
+    if args.output:
+        look = Look(args.theme)
+        frames = progress_bar(len(entries), "exposures", contact_sheet.exposures(gpu, atlas, entries, look))
+        media.save_png(args.output, contact_sheet.compose(entries, frames, look))
     if args.json:
         print(json.dumps([_record(entry) for entry in entries]))
     else:
         for entry in entries:
             population = f"population {entry.fate.population:,}" if entry.fate else ""
             print(f"{atlas.name(entry.length):<14}{entry.summary:<40}{population}".rstrip())
-    if args.output:
-        look = Look(args.theme)
-        frames = progress_bar(len(entries), "exposures", contact_sheet.exposures(gpu, atlas, entries, look))
-        media.save_png(args.output, contact_sheet.compose(entries, frames, look))
 
 
 def _record(entry: Entry) -> dict[str, object]:

@@ -31,20 +31,20 @@ def _theme(colours: str) -> Theme:
 
 
 THEMES = {
-    "ember": _theme("07070f 1d1450 7a1f7a f0553c fff3d0 ffc46b 6fd8ff"),
+    "ember": _theme("07070f 1d1450 731c78 e5483f fff8e0 ffc46b 6fd8ff"),
     "aurora": _theme("04080f 1c1a52 0b6380 17b88a f0fff0 a9f5d5 ff9ad5"),
     "glacier": _theme("04060d 0c1a45 17479e 2f9be0 ffffff b5e6ff ffc46b"),
     "orchid": _theme("0a0610 0f2a48 5a35a8 e04fa6 fff0fa ffc2e2 8ff0d0"),
-    "ink": _theme("ffffff e4e4e4 c0c0c0 8e8e8e 000000 111111 c8372d"),
+    "ink": _theme("ffffff e4e4e4 c6c6c6 989898 000000 111111 c8372d"),
     # Blue against yellow, with lightness falling steadily along the ramp.
-    "colourblind": _theme("05070d 0b2350 2a5aa6 7f93b8 fffbd6 ffe14d ffffff"),
+    "colourblind": _theme("05070d 0b2350 1f4c9a 4f7fd0 fffbd6 ffe14d ffffff"),
 }
 
 
 @dataclass(frozen=True)
 class Look:
     theme: str = "ember"
-    trails: float = 24  # half-life in generations; 0 turns them off
+    trails: float = 20  # half-life in generations; 0 turns them off
     trail_mode: TrailMode = "fade"
     glow: bool = False
     reduced_flicker: bool = False

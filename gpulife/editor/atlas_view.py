@@ -7,10 +7,14 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from gpulife.core.camera import Camera, Pixel
+from gpulife.core.geometry import Rect
 from gpulife.core.jobs import Job, complete
+from gpulife.core.look import Look
 from gpulife.editor.pacing import Pacer
 from gpulife.editor.work import Slot
 from gpulife.gpu.atlas import Atlas, Entry, explore, lay_out
+from gpulife.gpu.device import Target
+from gpulife.gpu.renderer import Renderer
 from gpulife.gpu.trails import Trails, View
 
 if TYPE_CHECKING:
@@ -77,13 +81,32 @@ class AtlasView:
         self.camera = replace(page, top=max(page.top, min(self.camera.top, lowest)))
         if self.board.generation >= _REPLAY_AT or self.board.boxes[0] != self._columns:
             self.replay()
-        look, view = self._editor.settings, View.of(self.camera, self.board.grid.rect)
+        box = self.atlas.box.width  # whole boxes, since a magnified one shows more than its share
+        look = self._editor.settings
+        view = View(1, self.camera.visible.in_blocks(box).scaled(box).intersection(self.board.grid.rect))
         due = int(self._pacer.due(now, _SPEED))
         complete(self.trails.mark(self.board, view, look))
         if due:
             complete(self.board.advance(due))
             self._pacer.paid(due, now)
             complete(self.trails.update(self.board, view, look))
+
+    def draw(self, renderer: Renderer, target: Target, look: Look) -> None:
+        """Each box is magnified to what its run will reach."""
+        target.clear(*look.colours.background, 1.0)
+        window = Rect(0, 0, *target.viewport[2:])
+        for box, length in enumerate(self.lengths):
+            own = self.board.box_rect(box)
+            frame = own.scaled(int(self.camera.scale)).moved(-self.camera.left, -self.camera.top)
+            if frame.intersection(window).area:
+                span = max(self.entries[length].reach[2:]) if self.entries else 2 * length + 8
+                scale = max(self.camera.scale, min(7 * self.camera.scale, int(0.85 * frame.width / span)))
+                camera = Camera(window.width, window.height).showing(
+                    (own.x + own.width / 2, own.y + own.height / 2),
+                    (frame.x + frame.width / 2, frame.y + frame.height / 2),
+                    scale,
+                )
+                renderer.draw(target, self.trails, camera, own, look, within=frame.intersection(window))
 
     @property
     def _columns(self) -> int:

@@ -130,7 +130,7 @@ _IN_ATLAS = {"escape", "atlas", "atlas_shape", "atlas_order", "stamp", "help", "
 
 def keys_of(name: str) -> str:
     """As the user reads them."""
-    return _NUMBERED.get(name) or "  ".join(COMMANDS[name].keys.split()[:2])
+    return _NUMBERED.get(name) or " / ".join(COMMANDS[name].keys.split()[:2])
 
 
 def perform(editor: Editor, name: str, *values: Any) -> None:

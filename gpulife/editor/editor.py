@@ -11,7 +11,6 @@ from PIL import Image
 
 from gpulife.core import places
 from gpulife.core.camera import Camera
-from gpulife.core.geometry import Rect
 from gpulife.core.jobs import Job, complete
 from gpulife.core.look import Look
 from gpulife.editor import settings
@@ -32,8 +31,7 @@ from gpulife.gpu.atlas import Atlas, Entry
 from gpulife.gpu.board import Board
 from gpulife.gpu.device import Gpu, Target
 from gpulife.gpu.opening import open_board
-from gpulife.gpu.renderer import Ghost, Renderer
-from gpulife.gpu.trails import Trails
+from gpulife.gpu.renderer import Ghost, Renderer, photograph
 
 Sheet = Literal["help", "library"]
 
@@ -140,10 +138,8 @@ class Editor:
         busy = self.work.current or self._frame or any(self._background()) or self.foresight.thinking
         if busy or self._scrolling or self.ambient or self.atlas or self.capture.recording:
             return 0
-        if (
-            not self.stage.is_current
-            or (self.stage.grid_for_window() != self.board.grid
-            and not self.tools.drag)
+        if not self.stage.is_current or (
+            self.stage.grid_for_window() != self.board.grid and not self.tools.drag
         ):
             return 0
         waits = [0.05 if self.work.waiting else math.inf]
@@ -154,19 +150,24 @@ class Editor:
         return max(0, min(waits))
 
     def draw(self, target: Target) -> None:
-        trails, camera, grid = self._scene()
-        look = self._look()
-        self._renderer.draw(target, trails, camera, grid, look)
-        if self.ambient and self.ambient.fading and self.ambient.fading.picture:
-            self._renderer.draw(target, self.ambient.fading, camera, grid, look, self.ambient.opacity)
+        self._draw_picture(target, self.stage.camera)
         if not self.atlas:
-            self._renderer.draw_ghosts(target, self._ghosts(), camera, grid)
+            self._renderer.draw_ghosts(target, self._ghosts(), self.stage.camera, self.board.grid.rect)
 
     def photograph(self, size: tuple[int, int] | None = None) -> Image.Image:
-        trails, camera, grid = self._scene()
-        return self._renderer.photograph(
-            trails, camera.resized(*size) if size else camera, grid, self._look()
+        camera = self.stage.camera.resized(*size) if size else self.stage.camera
+        return photograph(
+            self.gpu, (camera.width, camera.height), lambda film: self._draw_picture(film, camera)
         )
+
+    def _draw_picture(self, target: Target, camera: Camera) -> None:
+        look, grid = self._look(), self.board.grid.rect
+        if self.atlas:
+            self.atlas.draw(self._renderer, target, replace(look, glow=False))
+            return
+        self._renderer.draw(target, self.stage.trails, camera, grid, look)
+        if self.ambient and self.ambient.fading and self.ambient.fading.picture:
+            self._renderer.draw(target, self.ambient.fading, camera, grid, look, self.ambient.opacity)
 
     @property
     def _running(self) -> bool:
@@ -190,10 +191,6 @@ class Editor:
     def _aim(self) -> Aim | None:
         parts = self.tools.aim() if self.overlays and self.settings.foresight and not self.atlas else []
         return Aim(tuple(parts), self.board.grid, self.board.rule) if parts else None
-
-    def _scene(self) -> tuple[Trails, Camera, Rect]:
-        shown = self.atlas or self.stage
-        return shown.trails, shown.camera, shown.board.grid.rect
 
     def _look(self) -> Look:
         """A paused board does not flicker, and what is painted on it must show at once."""

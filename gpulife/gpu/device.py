@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 
 from gpulife.core.errors import GpulifeError
 
-Defines = Mapping[str, int]
+Defines = Mapping[str, int | str]
 Rects = NDArray[np.int32]  # [n, 4] as left, top, right, bottom
 Target = moderngl.Framebuffer
+_GIVEN = "given_"
 _SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
 
 
@@ -24,7 +25,10 @@ def shader_source(name: str, defines: Defines | None = None, version: int = 330)
         text = resources.files("gpulife.shaders").joinpath(file).read_text(encoding="utf-8")
         return re.sub(r'^#include "(.+)"$', lambda match: expanded(match[1]), text, flags=re.MULTILINE)
 
-    header = "".join(f"#define {key} {int(value)}\n" for key, value in (defines or {}).items())
+    header = "".join(
+        f"#define {key} {value if isinstance(value, str) else int(value)}\n"
+        for key, value in (defines or {}).items()
+    )
     return f"#version {version} core\n{header}{expanded(name)}"
 
 
@@ -119,8 +123,9 @@ class Gpu:
     ) -> None:
         target.use()
         self.context.enable_only(moderngl.BLEND if blend else moderngl.NOTHING)
+        # Even with blending off, a dual-source function left behind forbids drawing on two textures.
+        self.context.blend_func = blend or (moderngl.ONE, moderngl.ZERO)
         if blend:
-            self.context.blend_func = blend
             self.context.blend_equation = moderngl.FUNC_ADD  # type: ignore[assignment]
         _set_uniforms(quads.program, uniforms)
         quads.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=count)
@@ -138,9 +143,17 @@ class Gpu:
         self.context.memory_barrier()
 
     def program(self, vertex: str, fragment: str, defines: Defines | None = None) -> moderngl.Program:
-        return self.context.program(
-            vertex_shader=shader_source(vertex, defines), fragment_shader=shader_source(fragment, defines)
-        )
+        """Lets rects.vert hand each `flat in` of the fragment shader on from a uniform."""
+        source = shader_source(fragment, defines)
+        declared = re.findall(r"^flat in (\w+) ([\w, ]+);", source, re.MULTILINE)
+        inputs = [
+            (kind, name) for kind, names in declared for name in names.split(", ") if name != "toSource"
+        ]
+        macros = {
+            "PARAMETERS": "".join(f"uniform {t} {_GIVEN}{name}; flat out {t} {name};" for t, name in inputs),
+            "HAND_ON_PARAMETERS": "".join(f"{name} = {_GIVEN}{name};" for _, name in inputs),
+        }
+        return self.context.program(vertex_shader=shader_source(vertex, macros), fragment_shader=source)
 
     def _upload(self, data: NDArray[np.int32]) -> None:
         self._instances.orphan(data.nbytes)
@@ -150,7 +163,7 @@ class Gpu:
 def _set_uniforms(program: moderngl.Program | moderngl.ComputeShader, uniforms: Mapping[str, Any]) -> None:
     unit = 0
     for name, value in uniforms.items():
-        member: Any = program.get(name, None)
+        member: Any = program.get(name, None) or program.get(_GIVEN + name, None)
         if member is None:  # the compiler dropped it from this variant
             continue
         if isinstance(value, Surface):

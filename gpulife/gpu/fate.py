@@ -18,6 +18,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gpulife.core.geometry import Rect
 from gpulife.core.jobs import Job, complete
 from gpulife.core.tiles import TILE, Tiles, total_bytes
 from gpulife.gpu.board import Board
@@ -27,6 +28,7 @@ SHORT_PERIOD = 32  # such a cycle counts from its first generation; a longer one
 _CHECKPOINT_EVERY = 256  # generations
 _CHECKPOINT_BYTES = 256 * 2**20
 _MOST_CHECKPOINTS = 32
+_WITNESS_FROM = 64  # occupied tiles
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,8 @@ class Logbook:
         self.generations: list[int] = []
         self.checkpoints: dict[int, list[Tiles]] = {}
         self.repeats: dict[int, tuple[int, int]] = {}  # by box: two generations with one hash
+        self.witness: tuple[int, int] | None = None  # (row, column) of the tile that was fullest at first
+        self.witness_hashes: set[int] = set()
         self._seen: dict[int, dict[int, int]] = {box: {} for box in boxes}
 
     @property
@@ -74,7 +78,10 @@ class Logbook:
         if checkpoint and now >= max(self.checkpoints, default=-_CHECKPOINT_EVERY) + _CHECKPOINT_EVERY:
             yield from self._checkpoint(board)
         self.generations.append(now)
-        hashes = board.activity.box_hashes()
+        activity = board.activity
+        self.witness = self.witness or divmod(int(activity.population.argmax()), activity.population.shape[1])
+        self.witness_hashes.add(int(activity.hashes[self.witness]))
+        hashes = activity.box_hashes()
         repeated = [box for box, seen in self._seen.items() if seen.setdefault(hashes[box], now) != now]
         for box in repeated:
             self.repeats[box] = self._seen.pop(box)[hashes[box]], now
@@ -84,6 +91,7 @@ class Logbook:
         """Bounds the memory of an endless run. Cycles are still found, from the samples to come."""
         for seen in self._seen.values():
             seen.clear()
+        self.witness_hashes.clear()
         self.generations = self.generations[:1] + self.generations[1:][-1:]
 
     def _checkpoint(self, board: Board) -> Job[None]:
@@ -111,9 +119,9 @@ def settle(board: Board, generations: int) -> Job[Outcome]:
             yield from board.restore(log.checkpoints[start], start)
             board.change_hash()
         except (GeneratorExit, KeyboardInterrupt):
-            if log.repeats or board.generation > limit:  # stopped in a replay: go back to a true generation
-                latest = max(log.checkpoints)
-                complete(board.restore(log.checkpoints[latest], latest))
+            if log.repeats or board.generation >= limit:  # stopped in a replay: go back to a true generation
+                for generation, kept in list(log.checkpoints.items())[-1:]:
+                    complete(board.restore(kept, generation))
             raise
 
 
@@ -122,6 +130,11 @@ def _settle(board: Board, log: Logbook, limit: int) -> Job[Outcome]:
     stride = yield from _run_until_repeated(board, log, limit)
     reach = list(board.read_reach()) if board.traces else []
     at_limit = [] if log.all_repeated else (yield from board.keep())  # of the boxes still running
+    if not log.all_repeated and _has_one_large_box(board):
+        moving = yield from _witness_is_moving(board, log, stride)
+        yield from board.restore(at_limit, limit)
+        if moving:
+            return Outcome({}, reach)
     # Whatever the period, one of a stride's worth of further generations meets a sample.
     while not log.all_repeated and board.generation < limit + stride:
         yield from board.advance(1)
@@ -170,6 +183,27 @@ def pin_down(board: Board, log: Logbook) -> Job[dict[int, tuple[Fate, list[Tiles
             if box not in exact
         }
     return found
+
+
+def _has_one_large_box(board: Board) -> bool:
+    return board.box_count == 1 and board.occupied().sum() >= _WITNESS_FROM
+
+
+def _witness_is_moving(board: Board, log: Logbook, stride: int) -> Job[bool]:
+    """Takes the further generations on one tile alone: if that meets no sample, the board cannot."""
+    assert log.witness
+    tile = Rect(log.witness[1], log.witness[0], 1, 1)
+    if (
+        board.grid.edges == "dead"
+        or tile.grown(1).scaled(TILE).intersection(board.grid.rect).area == 9 * TILE**2
+    ):
+        yield from board.clear(~board.tiles_under(tile.grown(1).scaled(TILE)))
+    for _ in range(stride):
+        yield from board.advance(1)
+        yield from board.census()
+        if int(board.activity.hashes[log.witness]) in log.witness_hashes:
+            return False
+    return True
 
 
 def _counts(fate: Fate, limit: int) -> bool:

@@ -1,7 +1,8 @@
 """Turns the picture into colours on a target, and draws ghosts over it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import closing
 from typing import Any, NamedTuple
 
 import moderngl
@@ -29,6 +30,12 @@ class Ghost(NamedTuple):
     solid: bool = False  # an area rather than separate cells
 
 
+def photograph(gpu: Gpu, size: tuple[int, int], paint: Callable[[moderngl.Framebuffer], None]) -> Image.Image:
+    with closing(Surface(gpu, size, 4, "f1")) as film:
+        paint(film.target)
+        return Image.frombytes("RGB", size, film.target.read(components=4), "raw", "RGBX", 0, -1)
+
+
 class Renderer:
     def __init__(self, gpu: Gpu) -> None:
         self._gpu = gpu
@@ -52,7 +59,9 @@ class Renderer:
         grid: Rect,
         look: Look,
         opacity: float = 1.0,
+        within: Rect | None = None,
     ) -> None:
+        """`within` limits the drawing to those pixels."""
         theme = look.colours
         if trails.picture is None:
             target.clear(*theme.background, 1.0)
@@ -66,7 +75,7 @@ class Renderer:
             "picture": trails.picture,
             "parity": (1 - trails.generation % 2, trails.generation % 2),
             "trailGain": (0.75 if look.reduced_flicker else 1.0) if look.trails else 0.0,
-            "fullExposure": math.log2(1 + max(8, 0.6 * trails.exposed**0.75)),
+            "fullExposure": max(4, 0.4 * trails.exposed),
             "calm": float(look.reduced_flicker),
         }
         glow = self._blurred(trails.picture, texel_pixels, modes, light) if look.glow else {}
@@ -74,6 +83,8 @@ class Renderer:
         self._gpu.draw(
             "present.frag",
             target,
+            within
+            and np.array([[within.x, camera.height - within.bottom, within.right, camera.height - within.y]]),
             defines=modes | {"SHAPED": shaped, "FILTERED": filtered, "GLOW": look.glow},
             blend=_OVER if opacity < 1 else None,
             viewHeight=camera.height,
@@ -122,11 +133,7 @@ class Renderer:
 
     def photograph(self, trails: Trails, camera: Camera, grid: Rect, look: Look) -> Image.Image:
         size = camera.width, camera.height
-        film = Surface(self._gpu, size, 4, "f1")
-        self.draw(film.target, trails, camera, grid, look)
-        pixels = film.target.read(components=4)
-        film.close()
-        return Image.frombytes("RGB", size, pixels, "raw", "RGBX", 0, -1)
+        return photograph(self._gpu, size, lambda film: self.draw(film, trails, camera, grid, look))
 
     def _blurred(
         self, picture: Surface, texel_pixels: float, modes: dict[str, bool], light: dict[str, Any]

@@ -12,7 +12,7 @@ from gpulife.editor import commands
 from gpulife.ui.style import MARGIN, packed
 from gpulife.ui.widgets import Widgets, key_text
 
-_HELP_COLUMN, _KEYS_WIDTH = 338, 122
+_HELP_COLUMN, _KEYS_WIDTH = 350, 138
 _CARD, _THUMBNAIL = (112, 112), (100, 78)
 
 

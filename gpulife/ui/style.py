@@ -14,11 +14,11 @@ class Palette:
         self.theme = theme
         ink = (0.07, 0.07, 0.09) if theme.is_light else (0.93, 0.93, 0.97)
 
-        def shade(share: float, towards: Colour = ink, alpha: float = 1.0) -> Rgba:
-            return (*mixed(theme.background, towards, share), alpha)
+        def shade(share: float, towards: Colour = ink) -> Rgba:
+            return (*mixed(theme.background, towards, share), 1.0)
 
         lead = theme.accent if theme.is_light else theme.old
-        self.card, self.line = shade(0.05, alpha=0.97), shade(0.17)
+        self.card, self.line = shade(0.05), shade(0.17)
         self.control, self.hovered, self.pressed = shade(0.115), shade(0.19), shade(0.26)
         self.text, self.dim = shade(1), shade(0.6)
         self.lead, self.lead_soft, self.on_lead = shade(1, lead), shade(0.3, lead), shade(0)
@@ -38,8 +38,7 @@ class Palette:
         assignments = {
             self.text: (col.TEXT, col.INPUT_TEXT_CURSOR),
             self.dim: (col.TEXT_DISABLED,),
-            self.card: (col.WINDOW_BG,),
-            (*self.card[:3], 1.0): (col.POPUP_BG,),
+            self.card: (col.WINDOW_BG, col.POPUP_BG),
             self.line: (col.BORDER, col.SEPARATOR, col.SCROLLBAR_GRAB),
             self.control: (col.FRAME_BG, col.BUTTON, col.CHECKBOX_SELECTED_BG),
             self.hovered: (col.FRAME_BG_HOVERED, col.FRAME_BG_ACTIVE, col.BUTTON_HOVERED, col.HEADER_HOVERED),

@@ -88,7 +88,7 @@ class Widgets:
         """`keyed` are the commands whose keys do the same."""
         if imgui.begin_item_tooltip():
             imgui.text(commands.COMMANDS[name].label)
-            if keys := "  ".join(filter(None, map(commands.keys_of, (name, *keyed)))):
+            if keys := " / ".join(filter(None, map(commands.keys_of, (name, *keyed)))):
                 imgui.same_line(spacing=12)
                 imgui.text_colored(self.palette.lead, key_text(keys))
             imgui.end_tooltip()

@@ -21,7 +21,9 @@ QUICK = {
 }
 ALL = QUICK | {"ambient": window.ambient}
 
-parser = argparse.ArgumentParser(prog="scripts/benchmark", description="With no name: all but ambient (10 minutes).")
+parser = argparse.ArgumentParser(
+    prog="scripts/benchmark", description="With no name: all but ambient (10 minutes)."
+)
 parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(ALL))
 names = parser.parse_args().names or list(QUICK)
 if unknown := set(names) - set(ALL):

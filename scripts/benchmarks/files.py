@@ -18,7 +18,9 @@ def rle(folder: Path) -> None:
         with Life(side, side) as life:
             life.randomize()
             return medians(
-                lambda: seconds(lambda: life.save(path)), lambda: seconds(load), lambda: bgolly_seconds(path, 0)
+                lambda: seconds(lambda: life.save(path)),
+                lambda: seconds(load),
+                lambda: bgolly_seconds(path, 0),
             )
 
     save, load, golly = measure(4096)
@@ -46,7 +48,9 @@ def memory(folder: Path) -> None:
 def film(folder: Path) -> None:
     def peak(frames: int) -> float:
         words = f"render --soup 0.3 --size 320x180 --cell-size 2 --generations {frames} -o".split()
-        return peak_mib(f"from gpulife.cli import main; assert not main({[*words, str(folder / 'film.mp4')]})")
+        return peak_mib(
+            f"from gpulife.cli import main; assert not main({[*words, str(folder / 'film.mp4')]})"
+        )
 
     peak(1)  # compiling shaders takes memory too
     short, long = peak(200), peak(2000)

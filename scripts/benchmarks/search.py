@@ -34,5 +34,12 @@ def settle(_: Path) -> None:
             return seconds(lambda: (getattr(life, method)(generations), life.population))
 
         for count in (1024, 10_000):
-            plain, watched = medians(lambda n=count: timed("step", n), lambda n=count: timed("settle", n), rounds=5)
-            report(f"settle({count}) on a 4096² soup, over step({count})", 100 * (watched / plain - 1), "%", "≤ 30")
+            plain, watched = medians(
+                lambda n=count: timed("step", n), lambda n=count: timed("settle", n), rounds=5
+            )
+            report(
+                f"settle({count}) on a 4096² soup, over step({count})",
+                100 * (watched / plain - 1),
+                "%",
+                "≤ 30",
+            )

@@ -86,3 +86,24 @@ def test_equal_hashes_are_not_believed(gpu, monkeypatch):
 def test_few_checkpoints_give_the_same_answer(gpu, monkeypatch):
     monkeypatch.setattr(fate, "_MOST_CHECKPOINTS", 2)
     assert settled(board_with(gpu, run(49, 256)), 5000) == (811, 1, 88)
+
+
+@pytest.mark.parametrize("limit", [150, 208, 209, 215])
+@pytest.mark.parametrize("edges", ["dead", "wrap"])
+def test_one_tile_stands_witness_for_a_large_board(gpu, monkeypatch, edges, limit):
+    monkeypatch.setattr(fate, "_WITNESS_FROM", 0)
+    cells = run(41, 420)
+    cells[2:4, 2:4] = True
+    board = board_with(gpu, cells, edges=edges)
+    assert settled(board, limit) == ((209, 3, 296) if limit >= 209 else None)
+    assert np.array_equal(cells_of(board), oracle.step(cells, min(limit, 209), edges=edges))
+
+
+@pytest.mark.parametrize("slices", [3, 30, 45, 60, 100])
+def test_a_search_that_is_stopped_leaves_a_true_generation(gpu, slices):
+    board = board_with(gpu, run(41, 128))
+    job = fate.settle(board, 1000)
+    for _ in range(slices):
+        next(job)
+    job.close()
+    assert np.array_equal(cells_of(board), oracle.step(run(41, 128), board.generation))
