@@ -128,7 +128,7 @@ class Editor:
 
         self.foresight.look_at(self._aim(), now)
         for slot in filter(None, self._background()):
-            slot.run_until(time.monotonic() + budget / 2)
+            slot.run_until(time.monotonic() + (3 * budget if self.atlas else budget))
             news |= not slot
         self.capture.take_frame()
         return news or self._scrolling

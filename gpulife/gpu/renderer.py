@@ -91,7 +91,7 @@ class Renderer:
             corner=camera.pixel_of(trails.area[:2]),
             texelPixels=texel_pixels,
             grid=(left, top, max(right, left + 1), max(bottom, top + 1)),
-            outside=mixed(theme.background, theme.old, 0.055),
+            outside=mixed(theme.background, mixed(theme.faint, theme.young, 0.15), 0.2),
             edge=mixed(theme.background, theme.old, 0.3),
             gridLines=0.055 if camera.scale >= _GRID_LINES_FROM else 0.0,
             opacity=opacity,
