@@ -1,4 +1,5 @@
 import pytest
+from driver import Driver
 
 from gpulife.gpu.context import headless_gpu
 
@@ -19,3 +20,8 @@ def gpu():
     yield device
     device.context.__enter__()
     assert device.context.error == "GL_NO_ERROR"
+
+
+@pytest.fixture
+def app(gpu):
+    return Driver(gpu)

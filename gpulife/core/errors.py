@@ -1,5 +1,19 @@
 """The one error type that users see."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class GpulifeError(Exception):
     """Something the user can put right. The message is one line and names the cause."""
+
+
+@contextmanager
+def naming(source: str) -> Iterator[None]:
+    """Makes sure that an error says which file it is about."""
+    try:
+        yield
+    except GpulifeError as error:
+        if source in str(error):
+            raise
+        raise GpulifeError(f"{source}: {error}") from None

@@ -133,6 +133,15 @@ def keys_of(name: str) -> str:
     return _NUMBERED.get(name) or " / ".join(COMMANDS[name].keys.split()[:2])
 
 
+def help_rows() -> dict[str, list[tuple[str, str]]]:
+    """(keys, label) by group."""
+    keyed = {
+        group: [(keys_of(command.name), command.label) for command in members if command.keys]
+        for group, members in GROUPS.items()
+    }
+    return {"Mouse": list(GESTURES), **keyed}
+
+
 def perform(editor: Editor, name: str, *values: Any) -> None:
     with editor.notices.catching():
         if name not in _DURING_DRAG:
@@ -149,7 +158,7 @@ def press_key(editor: Editor, key: str, repeated: bool = False) -> None:
     if drag and key not in _BY_KEY:
         key = key.removeprefix("Shift+").removeprefix("Ctrl+")
     elif isinstance(drag, drags.Run):
-        key = key.removeprefix("Shift+")  # it may still be held from the press
+        key = {"<": ",", ">": "."}.get(key, key.removeprefix("Shift+"))  # it may still be held
     if isinstance(drag, drags.Run) and key in ("Backspace", "Enter", *"0123456789"):
         if key == "Enter":
             editor.tools.release()

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gpulife.core import files, places, sources
-from gpulife.core.errors import GpulifeError
+from gpulife.core.errors import GpulifeError, naming
 from gpulife.core.formats import Document, Snapshot
 from gpulife.core.jobs import Job
 from gpulife.gpu.opening import GridOptions, open_board
@@ -108,7 +108,8 @@ class Documents:
         editor = self._editor
         stage = editor.stage
         loaded = yield from editor.work.wait_for(lambda: sources.load(path))
-        board = yield from open_board(editor.gpu, loaded, self._options, stage.window_cells)
+        with naming(path.name):
+            board = yield from open_board(editor.gpu, loaded, self._options, stage.window_cells)
         editor.playback.play(False)
         yield from editor.history.keep_all("open")
         stage.follows_window, stage.selection = not (self._options.size or loaded.grid), None

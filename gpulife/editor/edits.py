@@ -110,4 +110,4 @@ def _regrid(
         stage.follows_window = follows_window
         stage.fit_grid()
     if lost:
-        editor.notices.warn(f"{lost:,} live cells lay outside the new grid and were dropped")
+        editor.notices.warn(f"The new grid left out {lost:,} live cell{'s' * (lost > 1)}")

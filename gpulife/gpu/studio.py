@@ -17,6 +17,7 @@ from gpulife.gpu.trails import Trails, View
 
 MOST_PIXELS = 2**30
 MOST_CELLS = 2**28  # each takes 16 bytes of trail
+_PART = 4096  # cells or pixels a side
 _OVERLAP = 64  # cells beyond a part's border that its glow may gather from
 _UNSEEN_AFTER = 12  # half-lives
 _LAYING_BUDGET = 2**31  # cells times generations, beyond which not every generation is laid
@@ -51,7 +52,7 @@ class Studio:
     def __init__(self, board: Board, look: Look, cell_size: int) -> None:
         check_size(board.grid, cell_size)
         self._board, self._look, self._cell_size = board, look, cell_size
-        self._side = min(4096, board.gpu.max_texture // 2)
+        self._side = min(_PART, board.gpu.max_texture // 2)
         self._renderer = Renderer(board.gpu)
         self._parts = [
             (part, View(1, part.grown(_OVERLAP).intersection(board.grid.rect)), Trails(board.gpu))

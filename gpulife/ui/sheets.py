@@ -16,16 +16,8 @@ _HELP_COLUMN, _KEYS_WIDTH = 350, 138
 _CARD, _THUMBNAIL = (112, 112), (100, 78)
 
 
-def help_rows() -> dict[str, list[tuple[str, str]]]:
-    keyed = {
-        group: [(commands.keys_of(command.name), command.label) for command in members if command.keys]
-        for group, members in commands.GROUPS.items()
-    }
-    return {"Mouse": list(commands.GESTURES), **keyed}
-
-
 def draw_help(ui: Widgets) -> None:
-    room, groups = imgui.get_io().display_size, help_rows()
+    room, groups = imgui.get_io().display_size, commands.help_rows()
     count = max(1, min(3, int((room[0] - 4 * MARGIN) // _HELP_COLUMN)))
     columns: list[list[str]] = [[] for _ in range(count)]
     for group in groups:  # each goes under the shortest column so far

@@ -1,0 +1,205 @@
+import contextlib
+import fcntl
+import json
+import os
+import pty
+import signal
+import struct
+import subprocess
+import sys
+import termios
+
+import imageio_ffmpeg
+import numpy as np
+import oracle
+import pytest
+from PIL import Image
+
+from gpulife import Life
+from gpulife.cli import main
+from gpulife.core import files, library, media
+
+GPULIFE = [sys.executable, "-m", "gpulife"]
+
+
+@pytest.fixture
+def cli(gpu, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def call(line):
+        gpu.context.__enter__()
+        try:
+            status = main(line.split())
+        except SystemExit as exit:
+            status = exit.code
+        return status, *capsys.readouterr()
+
+    return call
+
+
+def separately(line, stdin=None, **environment):
+    headless = {key: value for key, value in os.environ.items() if "DISPLAY" not in key}
+    return subprocess.run(
+        [*GPULIFE, *line.split()], env=headless | environment, input=stdin, capture_output=True, text=True
+    )
+
+
+def test_run_prints_one_object_and_saves(cli):
+    status, out, err = cli("run glider --size 21x20 --generations 8 --json -o out.rle")
+    expected = {
+        "generation": 8,
+        "population": 5,
+        "width": 21,
+        "height": 20,
+        "rule": "B3/S23",
+        "bounds": [11, 11, 3, 3],
+    }
+    assert (status, json.loads(out), err) == (0, expected, "")
+    later = json.loads(cli("run out.rle --generations 4 --json")[1])
+    assert later == expected | {"generation": 12, "bounds": [12, 12, 3, 3]}
+
+
+def test_every_bundled_name_opens(cli):
+    listing = cli("patterns")[1]
+    for entry in library.bundled():
+        assert entry.name in listing
+        result = json.loads(cli(f"run {entry.name} --generations 0 --json")[1])
+        assert result["population"] == entry.document.cells.population
+    assert "run:N" in listing
+
+
+@pytest.mark.parametrize(("limit", "expected"), [(5000, (209, 209, 3)), (100, (100, None, None))])
+def test_until_settled(cli, limit, expected):
+    result = json.loads(cli(f"run run:41 --size 256x256 --generations {limit} --until-settled --json")[1])
+    assert (result["generation"], result["settled_at"], result["period"]) == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "cause"),
+    [
+        ("run glidder --generations 1", 1, "glider"),
+        ("run --size 0x5 --generations 1", 2, "640x480"),
+        ("run --size 9999999x9999999 --generations 1", 1, "largest"),
+        ("run --rule B0/S8 --generations 1", 1, "B0"),
+        ("run --soup 30 --generations 1", 2, "0 to 1"),
+        ("run glider", 2, "--generations"),
+        ("run run:50 --size 20x20 --generations 1", 1, "50x1"),
+        ("run --soup 0.5 --generations 99999999999 -o nowhere/out.rle", 1, "nowhere"),
+        ("render glider --generations 1 -o out.bmp", 1, ".png"),
+        ("render --size 60000x60000 --generations 1 -o out.png", 1, "too large"),
+        ("atlas --lengths 9-3", 2, "range"),
+        ("atlas --lengths 1-999999999", 2, "4096"),
+        ("atlas --lengths 300", 1, "does not fit"),
+        ("--resume", 1, "no autosaved board"),
+        ("--speed fast", 2, "fast"),
+    ],
+)
+def test_mistakes_get_one_line(cli, line, status, cause):
+    result = cli(line)
+    assert result[:2] == (status, "")
+    assert cause in result[2] and result[2].count("\n") == 1
+
+
+@pytest.mark.parametrize(
+    ("line", "environment", "cause"),
+    [
+        ("", {}, "no display"),
+        ("info", {"MESA_GL_VERSION_OVERRIDE": "2.1"}, "OpenGL 3.3 is not available"),
+        ("run --kernel compute --generations 1", {"MESA_GL_VERSION_OVERRIDE": "3.3"}, "OpenGL 4.3"),
+    ],
+)
+def test_a_machine_that_lacks_something_gets_one_line(line, environment, cause):
+    result = separately(line, **environment)
+    assert result.returncode == 1
+    assert cause in result.stderr and result.stderr.count("\n") == 1
+
+
+def test_headless_commands_import_no_window_library():
+    for line in ("run - --generations 4", "info", "patterns"):
+        result = separately(line, "xq4_153", PYTHONPROFILEIMPORTTIME="1")
+        assert result.returncode == 0 and result.stdout
+        assert not any(name in result.stderr for name in ("glfw", "moderngl_window", "slimgui", "pyglet"))
+
+
+def test_ctrl_c_keeps_the_generation_reached_and_progress_shows_on_a_terminal(tmp_path):
+    ours, theirs = pty.openpty()
+    fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, 100, 0, 0))
+    line = f"run glider --size 40x40 --edges wrap --generations {10**12} --json -o {tmp_path}/out.rle"
+    with subprocess.Popen([*GPULIFE, *line.split()], stdout=subprocess.PIPE, stderr=theirs) as process:
+        os.close(theirs)
+        shown = b""
+        while b"generations" not in shown:
+            shown += os.read(ours, 1000)
+        process.send_signal(signal.SIGINT)
+        with contextlib.suppress(OSError):
+            while os.read(ours, 1000):
+                pass
+        result = json.loads(process.stdout.read())
+    assert process.returncode == 130
+    with Life.open(tmp_path / "out.rle") as life:
+        assert life.generation == result["generation"] > 0
+        start = oracle.centred(oracle.picture(".O./..O/OOO"), 40, 40)
+        assert np.array_equal(life.read(), oracle.step(start, life.generation % 160, edges="wrap"))
+
+
+def test_a_result_too_dense_for_text_is_not_lost(cli, monkeypatch, tmp_path):
+    save = files.save
+
+    def refusing(path, snapshot):
+        if path.suffix == ".rle":
+            raise files.TooLargeForText("too dense")
+        return save(path, snapshot)
+
+    monkeypatch.setattr(files, "save", refusing)
+    status, _, err = cli("run acorn --generations 9 -o out.rle")
+    assert status == 1 and "out.rle.npz" in err
+    assert Life.open(tmp_path / "out.rle.npz").generation == 9
+
+
+def test_render_writes_pictures_and_films(cli):
+    for suffix in ("png", "gif", "mp4"):
+        line = (
+            f"render glider --size 21x15 --cell-size 3 --generations 10 --every 2 --trails 0 -o out.{suffix}"
+        )
+        assert cli(line) == (0, "", "")
+    start = oracle.centred(oracle.picture(".O./..O/OOO"), 21, 15)
+
+    def alive(frame):
+        return np.asarray(frame)[1::3, 1::3].sum(axis=2) > 300
+
+    assert np.array_equal(alive(Image.open("out.png")), oracle.step(start, 10))
+    gif, (about, *video) = Image.open("out.gif"), imageio_ffmpeg.read_frames("out.mp4")
+    assert gif.size == about["size"] == (63, 45) and gif.n_frames == len(video) == 6
+    for index, frame in enumerate(video):
+        gif.seek(index)
+        assert np.array_equal(alive(gif.convert("RGB")), oracle.step(start, 2 * index))
+        assert np.array_equal(alive(Image.frombytes("RGB", (63, 45), frame)), oracle.step(start, 2 * index))
+
+
+def test_a_poster_wider_than_any_texture(cli, gpu):
+    width = gpu.max_texture + 100
+    assert cli(f"render run:{width} --size {width}x3 --cell-size 1 --generations 0 -o out.png")[0] == 0
+    assert (np.asarray(Image.open("out.png")).sum(axis=2) > 300).sum(axis=1).tolist() == [0, width, 0]
+
+
+def test_mp4_without_the_extra_says_what_to_install(cli, monkeypatch):
+    monkeypatch.setattr(media, "can_write_mp4", lambda: False)
+    assert "pip install" in cli("render glider --generations 1 -o out.mp4")[2]
+
+
+def test_atlas(cli):
+    status, out, _ = cli("atlas --lengths 8,41,49,56 --generations 500 --json -o sheet.png")
+    keys = "length", "settled_at", "period", "population", "touched_edge"
+    rows = [(8, 48, 1, 40, False), (41, 209, 3, 292, False), (49, None, None, None, False)]
+    assert status == 0 and json.loads(out)[:3] == [dict(zip(keys, row, strict=True)) for row in rows]
+    assert json.loads(out)[3]["touched_edge"]
+    sheet = np.asarray(Image.open("sheet.png"))
+    assert sheet.shape[1] > 3 * 256 and (sheet[12:268, 12:268, 0] > 100).mean() > 0.02
+
+
+def test_info_and_bench_name_the_renderer(cli, gpu):
+    assert gpu.name in cli("info")[1]
+    figures = json.loads(cli("bench --size 512x512 --json")[1])
+    assert figures["renderer"] == gpu.name
+    assert set(figures["kernels"]) == {"fragment", "compute"}
+    assert min(*figures["frame_ms"].values(), *figures["kernels"]["compute"].values()) > 0

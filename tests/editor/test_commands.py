@@ -1,0 +1,161 @@
+"""Each command of the table, from one starting point: a glider at (10, 10) on a 40x30 grid."""
+
+from pathlib import Path
+
+import imageio_ffmpeg
+import numpy as np
+import oracle
+import pytest
+from PIL import Image
+
+from gpulife.core import library, places, sources
+from gpulife.editor import commands
+
+GLIDER = oracle.picture(".O./..O/OOO")
+
+
+def shape(app):
+    return oracle.cropped(app.cells).tolist()
+
+
+def held(app):
+    return app.editor.tools.stamp.cells.to_array().tolist()
+
+
+def setting(name, value):
+    return lambda app: getattr(app.editor.settings, name) == value
+
+
+def tools(name, value):
+    return lambda app: getattr(app.editor.tools, name) == value
+
+
+def after(*steps):
+    """Keys, or cells to click or drag between, and then a check."""
+
+    def check(app):
+        for step in steps[:-1]:
+            app.key(step) if isinstance(step, str) else app.drag(*step)
+        return steps[-1](app)
+
+    return check
+
+
+def scale(app):
+    return app.editor.stage.camera.scale
+
+
+def pictures():
+    return sorted(places.pictures_folder().iterdir())
+
+
+def saved(app):
+    return sources.load(app.host.chosen_path).cells.population == 5
+
+
+def recorded(app):
+    return next(imageio_ffmpeg.read_frames(str(pictures()[0])))["size"] == (160, 120)
+
+
+# name: (keys beforehand, values, what must hold afterwards)
+CASES = {
+    "play": ("", (), lambda app: app.editor.playback.playing),
+    "step": ("", (), lambda app: shape(app) == oracle.cropped(oracle.step(np.pad(GLIDER, 2))).tolist()),
+    "step_back": ("N N", (), lambda app: app.generation == 1),
+    "reset": ("N N", (), lambda app: app.generation == 0 and shape(app) == GLIDER.tolist()),
+    "faster": ("", (), setting("speed", 60)),
+    "slower": ("", (), setting("speed", 15)),
+    "ask_generation": ("Tab", (), lambda app: app.editor.wants_generation and app.editor.overlays),
+    "go_to": ("", (40,), lambda app: app.editor.board.bounds == (19, 19, 3, 3)),
+    "speed": ("", (7,), setting("speed", 7)),
+    "pause_on_settle": ("", (), setting("pause_on_settle", True)),
+    "paint": ("E", (), after([(1, 1)], lambda app: (1, 1) in app.live)),
+    "erase": ("", (), after([(0, 11), (20, 11)], lambda app: len(app.live) == 2)),
+    "run": ("", (), after([(1, 1), (5, 25), (20, 2)], lambda app: len(app.live) == 25)),
+    "select": ("", (), after([(1, 1), (3, 4)], lambda app: app.editor.stage.selection == (1, 1, 3, 4))),
+    "pan": ("", (), after([(1, 1), (3, 1)], lambda app: app.editor.stage.camera.left == -8)),
+    "larger_brush": ("", (), after([(2, 2)], lambda app: len(app.live) == 9)),
+    "smaller_brush": ("} }", (), setting("brush_size", 2)),
+    "brush_size": ("", (9,), setting("brush_size", 9)),
+    "symmetry": ("", (), after([(1, 1)], lambda app: (38, 1) in app.live)),
+    "shape": ("K", (), tools("shape", "broken")),
+    "longer_arms": ("", (), tools("arms", 4)),
+    "shorter_arms": ("", (), tools("arms", 2)),
+    "arms": ("", (7,), tools("arms", 7)),
+    "snap": ("", (), tools("snapping", True)),
+    "foresight": ("", (), setting("foresight", False)),
+    "stamp_key": ("", (1,), lambda app: held(app) == GLIDER.tolist()),
+    "library": ("", (), lambda app: app.editor.sheet == "library"),
+    "atlas": ("", (), lambda app: app.editor.atlas.length_at((80, 60)) == 1),
+    "rotate": ("1", (), lambda app: held(app) == np.rot90(GLIDER, -1).tolist()),
+    "rotate_back": ("1", (), lambda app: held(app) == np.rot90(GLIDER).tolist()),
+    "flip_x": ("1", (), lambda app: held(app) == np.fliplr(GLIDER).tolist()),
+    "flip_y": ("Ctrl+A", (), lambda app: shape(app) == np.flipud(GLIDER).tolist()),
+    "advance_stamp": ("1 A", (), lambda app: held(app) == oracle.cropped(oracle.step(np.pad(GLIDER, 3), 2)).tolist()),
+    "stamp_mode": ("1 X", (), after([(10, 10)], lambda app: shape(app) == np.fliplr(GLIDER).tolist())),
+    "stamp": ("I I", ("glider",), after([(10, 10)], lambda app: not app.live)),
+    "assign_key": ("", (4, "run:3"), after("4", lambda app: held(app) == [[True] * 3])),
+    "atlas_shape": ("Shift+A", ("broken",), lambda app: app.editor.atlas.atlas.name(5) == "broken:5"),
+    "atlas_order": ("Shift+A", (True,), lambda app: app.editor.atlas.lengths.index(49) < app.editor.atlas.lengths.index(41)),
+    "undo": ("", (), lambda app: not app.live),
+    "redo": ("Ctrl+Z", (), lambda app: len(app.live) == 5),
+    "clear": ("N", (), lambda app: not app.live and app.generation == 0),
+    "soup": ("", (), lambda app: 0.25 < app.cells.mean() < 0.45),
+    "select_all": ("", (), lambda app: app.editor.stage.selection == (9, 9, 3, 3)),
+    "copy": ("Ctrl+A", (), lambda app: app.host.clipboard == "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"),
+    "cut": ("Ctrl+A", (), lambda app: "bo$2bo$3o!" in app.host.clipboard and not app.live),
+    "paste": ("Ctrl+A Ctrl+C", (), lambda app: held(app) == GLIDER.tolist()),
+    "clear_selection": ("Ctrl+A", (), lambda app: not app.live),
+    "soup_selection": ("C Ctrl+A", (), lambda app: 0.25 < app.cells.mean() < 0.45),
+    "escape": ("F11 1", (), after("Esc", "Esc", lambda app: not (app.editor.tools.stamp or app.host.is_fullscreen or app.host.closed))),
+    "keep_selection": ("Ctrl+A", ("My ship",), lambda app: app.editor.shelf.matching("my ship")[0].kind == library.USER_KIND),
+    "density": ("", (1.0,), after("S", lambda app: app.cells.all())),
+    "rule": ("", ("b36s23",), lambda app: str(app.editor.board.rule) == "B36/S23"),
+    "edges": ("", ("wrap",), lambda app: app.editor.board.grid.edges == "wrap" and len(app.live) == 5),
+    "resize": ("", ((20, 30),), lambda app: len(app.live) == 4 and "1 live cell" in app.said),
+    "zoom_in": ("", (), lambda app: scale(app) == 6),
+    "zoom_out": ("", (), lambda app: scale(app) == 3),
+    "pan_view": ("", (2,), lambda app: app.editor.stage.camera.left > 0),
+    "fit": ("] ] Left", (), lambda app: app.editor.stage.camera.visible == (0, 0, 40, 30)),
+    "fit_cells": ("", (), lambda app: scale(app) > 12 and app.editor.stage.camera.cell_at((80, 60)) == (10, 10)),
+    "fullscreen": ("", (), lambda app: app.host.is_fullscreen),
+    "panel": ("", (), lambda app: not app.editor.overlays),
+    "help": ("", (), lambda app: app.editor.sheet == "help"),
+    "clear_trails": ("N C Tab", (), lambda app: len(np.unique(app.screen().reshape(-1, 3), axis=0)) == 1),
+    "trail_mode": ("", (), setting("trail_mode", "exposure")),
+    "theme": ("", ("ink",), lambda app: app.screen()[100, 150].tolist() == [255] * 3),
+    "glow": ("", (), setting("glow", True)),
+    "trails": ("", (0,), setting("trails", 0)),
+    "reduced_flicker": ("", (), setting("reduced_flicker", True)),
+    "open": ("Ctrl+S C", (), lambda app: shape(app) == GLIDER.tolist()),
+    "open_path": ("", (Path(__file__).parents[1] / "core/pattern-cases/lwss.rle.gz",), lambda app: len(app.live) == 9),
+    "save": ("", (), saved),
+    "save_as": ("Ctrl+S", (), lambda app: saved(app) and app.host.times_asked == 2),
+    "screenshot": ("F12", (), lambda app: [Image.open(file).size for file in pictures()] == [(160, 120)] * 2),
+    "record": ("F9", (), recorded),
+    "quit": ("", (), lambda app: app.host.closed),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", commands.COMMANDS)
+def test_command(app, tmp_path, name):
+    app.host.chosen_path = tmp_path / "board.rle"
+    app.key("1")
+    app.click((10, 10))
+    app.key("Esc")
+    keys, values, check = CASES[name]
+    app.key(*keys.split())
+    app.do(name, *values)
+    assert check(app), app.said
+
+
+def test_no_key_is_bound_twice():
+    keys = [key for command in commands.COMMANDS.values() for key in command.keys.split()]
+    assert len(keys) == len(set(keys))
+
+
+def test_the_manual_lists_the_table():
+    manual = (Path(__file__).parents[2] / "docs/controls.md").read_text(encoding="utf-8")
+    for rows in commands.help_rows().values():
+        for keys, label in rows:
+            assert f"| `{keys}` | {label} |" in manual, "run scripts/controls.py"

@@ -1,0 +1,129 @@
+import json
+import math
+
+import numpy as np
+import pytest
+from driver import Driver
+
+from gpulife import GpulifeError
+from gpulife.core import places, sources
+from gpulife.editor import documents
+
+
+def test_opening_brings_rule_and_grid_or_makes_room(app, tmp_path):
+    (tmp_path / "torus").write_text("#CXRLE Pos=3,2 Gen=7\nx = 3, y = 3, rule = B36/S23:T11,9\nbo$2bo$3o!")
+    app.do("open_path", tmp_path / "torus")
+    board = app.editor.board
+    assert (board.grid.width, board.grid.edges, str(board.rule), board.generation) == (
+        11,
+        "wrap",
+        "B36/S23",
+        7,
+    )
+    assert board.bounds == (8, 6, 3, 3)
+    (tmp_path / "long").write_text("500o!")
+    app.do("open_path", tmp_path / "long")
+    bounds = app.editor.board.bounds
+    assert bounds.width == 500 and bounds.x >= 32
+    assert bounds.intersection(app.editor.stage.camera.visible) == bounds
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("500o!", "needs at least 500x1"), ("x = 5, y = 4\nbo2bo$o3", "truncated")]
+)
+def test_a_file_that_will_not_open_leaves_the_board(gpu, tmp_path, text, cause):
+    app = Driver(gpu, (40, 30))
+    app.click((1, 1))
+    (tmp_path / "bad.rle").write_text(text)
+    app.do("open_path", tmp_path / "bad.rle")
+    assert cause in app.said and "bad.rle" in app.said
+    assert app.live == {(1, 1)} and len(app.editor.history.done) == 1
+
+
+def test_saving_asks_for_a_name_once(app, tmp_path):
+    app.host.chosen_path = tmp_path / "drawing"
+    for population in (1, 2):
+        app.click((population, 1))
+        app.key("Ctrl+S")
+        assert sources.load(tmp_path / "drawing.rle").cells.population == population
+    assert app.host.times_asked == 1
+
+
+def test_an_edit_is_autosaved_soon_and_resumes(gpu, app, monkeypatch):
+    monkeypatch.setattr(documents, "_AUTOSAVE_DELAY", 0)
+    app.drag((3, 3), (20, 9))
+    app.rest()
+    assert np.array_equal(Driver(gpu, loaded=sources.load(places.autosave_file())).cells, app.cells)
+
+
+def test_an_untouched_editor_leaves_the_autosave_alone(gpu, app):
+    app.click((3, 3))
+    app.editor.close()
+    saved = places.autosave_file().read_bytes()
+    for idle in (Driver(gpu), Driver(gpu, loaded=sources.load("acorn"), play=True)):
+        idle.play(0.2)
+        idle.key("]", "T")
+        idle.editor.close()
+    assert places.autosave_file().read_bytes() == saved
+
+
+def test_a_failed_output_is_rescued(gpu, tmp_path):
+    app = Driver(gpu, loaded=sources.load("acorn"), output=tmp_path / "gone" / "out.rle")
+    with pytest.raises(GpulifeError, match="--resume"):
+        app.editor.close()
+    assert sources.as_document(sources.load(places.autosave_file())).cells.population == 7
+
+
+def test_choices_are_remembered_and_flags_are_not(gpu):
+    app = Driver(gpu, choices={"glow": True})
+    app.do("theme", "ink")
+    app.do("speed", math.inf)
+    app.editor.close()
+    later = Driver(gpu).editor.settings
+    assert (later.theme, later.speed, later.glow) == ("ink", math.inf, False)
+    assert Driver(gpu, choices={"theme": "aurora"}).editor.settings.theme == "aurora"
+
+
+def test_version_1_settings_open(gpu):
+    stored = {
+        "version": 1,
+        "theme": "ink",
+        "trails": 8,
+        "trail_mode": "activity",
+        "glow": True,
+        "speed": "max",
+    }
+    stored |= {"reduced_flicker": True, "brush_size": 3, "soup_density": 0.2, "foresight": False}
+    stored |= {
+        "pause_on_settle": True,
+        "stamp_keys": ["acorn"] * 9,
+        "open_sections": [],
+        "from_the_future": 1,
+    }
+    places.settings_file().parent.mkdir(parents=True)
+    places.settings_file().write_text(json.dumps(stored), encoding="utf-8-sig")
+    app = Driver(gpu)
+    assert not app.said
+    assert (app.editor.settings.brush_size, app.editor.settings.stamp_keys) == (3, ("acorn",) * 9)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{",
+        "[]",
+        "\xff",
+        '{"theme": 3}',
+        '{"theme": "x"}',
+        '{"speed": NaN}',
+        '{"stamp_keys": [1]}',
+        '{"trails": "9"}',
+    ],
+)
+def test_damaged_settings_are_reported_and_set_aside(gpu, text):
+    path = places.settings_file()
+    path.parent.mkdir(parents=True)
+    path.write_bytes(text.encode("latin-1"))
+    assert "damaged" in Driver(gpu).said
+    assert [file.read_bytes() for file in path.parent.iterdir()] == [text.encode("latin-1")]
+    assert not path.exists()

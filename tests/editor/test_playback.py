@@ -1,0 +1,120 @@
+import math
+
+import numpy as np
+import oracle
+import pytest
+from driver import Driver
+
+from gpulife.core import sources
+from gpulife.core.cells import Cells
+from gpulife.core.geometry import Grid
+from gpulife.core.jobs import complete
+from gpulife.core.rule import LIFE
+from gpulife.editor import commands
+from gpulife.editor.foresight import Aim, foresee
+from gpulife.gpu.opening import GridOptions
+
+
+@pytest.mark.parametrize("fps", [20, 60, 144])
+@pytest.mark.parametrize("speed", [1, 30, 500])
+def test_speed_does_not_depend_on_the_frame_rate(gpu, speed, fps):
+    app = Driver(gpu, choices={"speed": speed}, play=True)
+    app.play(2, fps)
+    assert app.generation == 1 + 2 * speed
+    if speed > 1:
+        assert app.editor.playback.pacer.rate == pytest.approx(speed, rel=0.05)
+
+
+def test_a_paused_editor_has_nothing_to_do(app):
+    assert not app.tick(1)
+    assert app.editor.seconds_until_busy() == math.inf
+
+
+def test_a_generation_too_big_for_a_frame_is_never_seen_half_done(gpu, monkeypatch):
+    monkeypatch.setattr(gpu, "slice_tiles", 2)
+    grid = GridOptions((512, 512), soup=0.4)
+    app = Driver(
+        gpu, grid=grid, pixels=(512, 512), cell_size=1, choices={"trails": 0, "speed": 8}, overlays=False
+    )
+    soup, seen = app.cells, []
+    commands.press_key(app.editor, "Space")
+    while app.editor.stage.generation < 2:
+        app.tick(0.02, budget=0)
+        seen.append(app.editor.stage.trails.generation)
+        assert np.array_equal(app.screen().sum(axis=2) > 300, oracle.step(soup, seen[-1]))
+    assert seen.count(0) > 4
+
+
+def test_going_to_a_far_generation_can_be_stopped(gpu):
+    app = Driver(gpu, grid=GridOptions((40, 30), edges="wrap"), loaded=sources.load("glider"))
+    start = app.cells
+    commands.perform(app.editor, "go_to", 10**12)
+    for _ in range(20):
+        app.tick(budget=0)
+    app.key("Esc")
+    assert 0 < app.generation < 10**6
+    assert np.array_equal(app.cells, oracle.step(start, app.generation, edges="wrap"))
+
+
+@pytest.mark.parametrize("pausing", [False, True])
+def test_settling_is_announced(gpu, pausing):
+    choices = {"speed": 700, "pause_on_settle": pausing}
+    app = Driver(gpu, (1500, 1100), loaded=sources.load("run:41"), choices=choices, play=True)
+    app.play(1)
+    assert "settles at 209, period 3" in app.said
+    assert app.editor.playback.playing != pausing
+    if pausing:
+        assert (app.generation, app.editor.stage.population) == (209, 292)
+        assert np.array_equal(oracle.cropped(app.cells), oracle.cropped(oracle.step(centred_run(41), 209)))
+
+
+def centred_run(length):
+    return oracle.centred(np.ones((1, length)), 128, 128)
+
+
+def test_an_aimed_run_is_foreseen_beside_a_running_board(gpu):
+    app = Driver(gpu, (128, 128), pixels=(600, 600), loaded=sources.load("glider"), play=True)
+    app.press((44, 64), held="Shift")
+    app.hover((84, 64))
+    before = app.cells
+    app.play(0.3)
+    forecast = app.editor.foresight.forecast
+    assert (forecast.verdict, forecast.warning) == ("settles at 209, period 3", "")
+    reach = centred_run(41)
+    cells = centred_run(41)
+    for _ in range(212):
+        cells = oracle.step(cells)
+        reach |= cells
+    assert forecast.reach == Cells.from_array(reach)
+    assert np.array_equal(app.cells, before)
+
+
+@pytest.mark.parametrize(
+    ("name", "at", "grid", "verdict", "warning"),
+    [
+        ("glider", (20, 20), Grid(40, 40), "settles at", "touches the edge"),
+        ("glider", (20, 20), Grid(40, 40, "wrap"), "period 160", "touches the edge"),
+        ("glider", (20, 20), Grid(101, 103, "wrap"), "not settled after 10,000", "touches the edge"),
+        ("glider", (30_000, 30_000), Grid(65536, 65536), "spreads too far", ""),
+        ("glider", (65_500, 30_000), Grid(65536, 65536), "settles at", "touches the edge"),
+        ("run:8", (30_000, 30_000), Grid(65536, 65536, "wrap"), "settles at 48, still", ""),
+        ("run:9000", (0, 5), Grid(65536, 65536), "too large", ""),
+    ],
+)
+def test_forecasts(gpu, name, at, grid, verdict, warning):
+    forecast = complete(foresee(gpu, Aim((sources.load(name).cells.moved(*at),), grid, LIFE)))
+    assert verdict in forecast.verdict
+    assert forecast.warning == warning
+
+
+def test_ambient_renews_itself_with_a_cross_fade_and_keeps_nothing(gpu, own_folders):
+    app = Driver(gpu, ambient=True, choices={"speed": 2000})
+    assert not app.editor.overlays and app.editor.stage.population
+    opacities = []
+    while app.editor.ambient.scenes < 3:
+        app.tick(0.5)
+        opacities.append(app.editor.ambient.opacity)
+    assert any(0.2 < opacity < 0.8 for opacity in opacities)
+    assert len(app.editor.history.done) <= 1
+    app.editor.close()
+    assert not list(own_folders.rglob("*.npz"))

@@ -1,0 +1,51 @@
+import numpy as np
+import oracle
+import pytest
+
+from gpulife.core.geometry import Grid
+from gpulife.core.jobs import complete
+from gpulife.gpu.atlas import Atlas, explore
+
+
+def drawn(shape, length):
+    """From the families' definitions, not from gpulife's code."""
+    cells = np.zeros((7, length + 6), dtype=bool)
+    cells[3, 3:-3] = True
+    if shape == "spiral":
+        for step in range(3):
+            cells[step, step] = cells[-1 - step, -1 - step] = True
+    if shape == "broken":
+        cells[2:5, -3] = True
+    return oracle.cropped(cells)
+
+
+def alone(cells, limit):
+    """The fate, and whether a live cell lay on the border by then."""
+    seen, touched = {}, False
+    for generation in range(limit + 1):
+        touched |= cells.sum() > cells[1:-1, 1:-1].sum()
+        first = seen.setdefault(cells.tobytes(), generation)
+        if first != generation:
+            return (first, generation - first, cells.sum()), touched
+        cells = oracle.step(cells)
+    return None, touched
+
+
+@pytest.mark.parametrize(
+    ("shape", "box", "limit"),
+    [
+        ("run", (128, 128), 10_000),
+        ("spiral", (130, 71), 10_000),
+        ("broken", (90, 90), 10_000),
+        ("run", (61, 17), 70),
+    ],
+)
+def test_every_fate_equals_a_plain_search(gpu, shape, box, limit):
+    for entry in complete(explore(gpu, Atlas(range(1, 61), shape, 3, Grid(*box), generations=limit))):
+        start = oracle.centred(drawn(shape, entry.length), *box)
+        expected, touched = alone(start, limit)
+        if expected is None:  # a short cycle counts from its first generation
+            later = oracle.fate(start, limit + 32)
+            expected = later if later and later[0] <= limit else None
+        found = entry.fate and (entry.fate.settled_at, entry.fate.period, entry.fate.population)
+        assert (found, entry.touched_edge) == (expected, touched), entry.length

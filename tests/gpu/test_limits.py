@@ -1,0 +1,31 @@
+import re
+
+import pytest
+
+from gpulife import GpulifeError
+from gpulife.core.geometry import Grid
+from gpulife.gpu import limits
+from gpulife.gpu.device import OutOfMemory, Surface
+
+
+def suggestion(error):
+    return tuple(map(int, re.findall(r"(\d+)x(\d+)", str(error.value))[-1]))
+
+
+@pytest.mark.parametrize("size", [(10**7, 10), (10, 10**7), (10**18, 10**18)])
+def test_too_large_a_grid_is_refused_with_one_that_fits(gpu, size):
+    with pytest.raises(GpulifeError, match=f"{size[0]}x{size[1]}") as error:
+        limits.allocate(gpu, Grid(*size), 2)
+    limits.check_fits(gpu, Grid(*suggestion(error)))
+
+
+def test_running_out_of_memory_names_a_size_that_fits(gpu, monkeypatch):
+    def scarce(gpu, size, *format):
+        if size[0] * size[1] > 20_000:
+            raise OutOfMemory("no memory")
+        return Surface(gpu, size, *format)
+
+    monkeypatch.setattr(limits, "Surface", scarce)
+    with pytest.raises(GpulifeError, match=r"4000x3000 .* memory") as error:
+        limits.allocate(gpu, Grid(4000, 3000), 2)
+    assert len(limits.allocate(gpu, Grid(*suggestion(error)), 2)) == 2

@@ -1,0 +1,268 @@
+"""The program itself, in a real window under Xvfb, driven by xdotool."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import oracle
+import pytest
+from desktop import desktop, running, until
+from PIL import ImageGrab
+
+from gpulife import Life, Pattern
+from gpulife.core import places
+
+GLIDER = oracle.picture(".O./..O/OOO")
+
+
+class Program:
+    def __init__(self, display, folder, line, **environment):
+        self.display, self.output = display, folder / "board.rle"
+        self.environment = os.environ | {"DISPLAY": display} | environment
+        command = [sys.executable, "-m", "gpulife", "-o", str(self.output), *line.split()]
+        self.process = subprocess.Popen(command, env=self.environment, stderr=subprocess.PIPE, text=True)
+        self.window = self.x(f"search --sync --onlyvisible --pid {self.process.pid} --name gpulife").split()[
+            0
+        ]
+        self.x(f"windowactivate --sync {self.window}")
+        self.board()  # proves that it is listening
+
+    def x(self, line):
+        return subprocess.check_output(
+            ["xdotool", *line.split()], env=self.environment, text=True, timeout=60
+        )
+
+    def at(self, x, y):
+        return f"mousemove --window {self.window} {x} {y}"
+
+    def ctrl(self, key):
+        self.x(f"keydown ctrl key {key} keyup ctrl")
+
+    def drag(self, start, end, held="", button=1):
+        down, up = (f"keydown {held}", f"keyup {held}") if held else ("", "")
+        self.x(f"{self.at(*start)} {down} mousedown {button} {self.at(*end)} mouseup {button} {up}")
+
+    def click(self, x, y):
+        self.x(f"{self.at(x, y)} click 1")
+
+    @property
+    def size(self):
+        shape = dict(line.split("=") for line in self.x(f"getwindowgeometry --shell {self.window}").split())
+        return int(shape["WIDTH"]), int(shape["HEIGHT"])
+
+    def screen(self):
+        """The window's pixels, once it has been moved by `corner`."""
+        (width, height), (left, top) = self.size, self.corner
+        return np.asarray(
+            ImageGrab.grab((left, top, left + width, top + height), xdisplay=self.display)
+        ).astype(int)
+
+    @property
+    def corner(self):
+        """xdotool reports a framed window's position wrongly, but does move the pointer rightly."""
+        before = self.x("getmouselocation").replace(":", " ").split()
+        after = self.x(f"{self.at(0, 0)} getmouselocation").replace(":", " ").split()
+        self.x(f"mousemove {before[1]} {before[3]}")
+        return int(after[1]), int(after[3])
+
+    def board(self):
+        self.output.unlink(missing_ok=True)
+        self.ctrl("s")
+        until(self.output.exists)
+        return Life.open(self.output)
+
+    def quit(self):
+        self.ctrl("q")
+        assert (self.process.communicate(timeout=60)[1], self.process.returncode) == ("", 0)
+
+
+@pytest.fixture(scope="module")
+def display():
+    with desktop() as name:
+        yield name
+
+
+@pytest.fixture
+def start(display, tmp_path):
+    programs = []
+
+    def started(line="", **environment):
+        programs.append(Program(display, tmp_path, line, **environment))
+        return programs[-1]
+
+    yield started
+    for program in programs:
+        program.process.kill()
+        program.process.communicate()
+
+
+def alive(screen, cell_size=4):
+    return screen[cell_size // 2 :: cell_size, cell_size // 2 :: cell_size].sum(axis=2) > 480
+
+
+def test_paint_run_stamp_and_full_screen(start):
+    program = start("--window 800x600 --no-panel")
+    assert len(np.unique(program.screen().reshape(-1, 3), axis=0)) == 1
+    expected = np.zeros((150, 200), dtype=bool)
+    program.drag((42, 42), (900, 42))  # leaves the window
+    program.drag((82, 10), (82, 90), button=3)
+    expected[10, 10:] = True
+    expected[10, 20] = False
+    program.drag((202, 202), (362, 215), "shift")
+    expected[50, 50:91] = True
+    program.x(
+        f"{program.at(202, 302)} keydown shift mousedown 1 {program.at(250, 302)} key 4 9 mouseup 1 keyup shift"
+    )
+    expected[75, 50:99] = True
+    program.x(f"key 1 greater {program.at(402, 402)} click 1 key Escape")
+    expected[99:102, 99:102] = np.rot90(GLIDER, -1)
+    assert np.array_equal(program.board().read(), expected)
+    until(lambda: np.array_equal(alive(program.screen()), expected))
+
+    program.x("key F11")
+    expected = oracle.centred(expected, 480, 270)
+    until(lambda: program.size == (1920, 1080) and np.array_equal(alive(program.screen()), expected))
+    program.click(1918, 1078)
+    expected[269, 479] = True
+    program.x("key Escape")
+    until(
+        lambda: (
+            program.size == (800, 600) and np.array_equal(alive(program.screen()), expected[60:210, 140:340])
+        )
+    )
+    program.click(2, 2)
+    expected[60, 140] = True
+    program.x("key n")
+    program.quit()
+    assert np.array_equal(Life.open(program.output).read(), oracle.step(expected))
+
+
+def test_a_full_screen_soup_runs_and_the_panel_gets_out_of_the_way(start):
+    program = start("--fullscreen --cell-size 1 --soup 0.3 --trails 0")
+    until(lambda: program.board().generation > 2)
+    program.x("key space")
+    cells = program.board().read()
+    assert cells.shape == (1080, 1920) and min(cells[:99, :99].mean(), cells[-99:, -99:].mean()) > 0.03
+    until(lambda: np.array_equal(alive(program.screen(), 1), cells))
+    program.x("key F11")
+    until(lambda: program.size == (1280, 720))
+    program.quit()
+
+
+def test_browse_stamp_run_reset_undo_and_the_clipboard(start):
+    program = start()
+    program.x("key p type heavyweight")
+    program.click(360, 170)  # the one card left
+    program.click(802, 402)
+    ship = Pattern.load("hwss").to_array()
+    assert np.array_equal(oracle.cropped(program.board().read()), ship)
+    program.x("key Escape")
+    program.click(170, 38)  # the panel's play button
+    until(lambda: program.board().generation > 8)
+    program.ctrl("r")
+    assert (program.board().generation, program.board().bounds) == (0, (197, 98, 7, 5))
+
+    program.drag((700, 300), (900, 500), "ctrl")
+    program.ctrl("c")
+    paste = ["xclip", "-selection", "clipboard", "-o"]
+    text = until(
+        lambda: subprocess.run(paste, env=program.environment, capture_output=True, text=True).stdout
+    )
+    assert np.array_equal(Pattern.parse(text).to_array(), ship)
+    program.ctrl("z")
+    assert program.board().population == 0
+    with running(
+        ["xclip", "-selection", "clipboard", "-quiet"], stdin=subprocess.PIPE, env=program.environment
+    ) as other:
+        other.stdin.write(b"#C from afar\r\n" + text.encode())
+        other.stdin.close()
+        until(lambda: b"afar" in subprocess.run(paste, env=program.environment, capture_output=True).stdout)
+        program.ctrl("v")
+        program.board()
+    program.click(602, 202)
+    assert program.board().bounds == (147, 48, 7, 5)
+    program.quit()
+
+
+def test_clicks_and_typing_in_the_panel_never_reach_the_board(start):
+    program = start("glider")
+    program.drag((20, 470), (700, 470))  # from the panel's margin
+    program.x(f"{program.at(180, 155)} click 1 type scn")  # would be soup, clear and step
+    program.x("key Escape")
+    assert (program.board().population, program.board().generation) == (5, 0)
+    program.x(f"{program.at(180, 155)} click 1 type 40")
+    program.x("key Return")
+    until(lambda: program.board().generation == 40)
+    program.quit()
+
+
+def test_help_and_the_atlas(start):
+    program = start()
+    bare = program.screen()
+    assert bare[250:450, 500:1100].max() > 200, "the hint"
+    program.x("key h")
+    until(lambda: program.screen()[600, 640].sum() > bare[600, 640].sum())
+    program.x("key Escape key shift+a")
+    program.click(640, 400)  # the eighth box
+    program.click(802, 402)
+    assert program.board().bounds == (196, 100, 8, 1)
+    program.quit()
+
+
+def test_painting_on_a_hidpi_screen(start, tmp_path):
+    (tmp_path / "resources").write_text("Xft.dpi: 192\n")
+    with desktop(3840, 2160) as display:
+        subprocess.run(["xrdb", "-nocpp", "-display", display, "-load", tmp_path / "resources"], check=True)
+        program = Program(display, tmp_path, "--window 800x600")
+        try:
+            assert program.size == (1600, 1200)
+            program.click(550, 860)  # on the panel, at twice its size
+            program.click(1202, 1002)
+            assert program.board().bounds == (300, 250, 1, 1)
+            program.quit()
+        finally:
+            program.process.kill()
+
+
+def test_a_drawing_survives_a_kill(start):
+    program = start("--no-panel")
+    program.drag((42, 42), (202, 42))
+    until(places.autosave_file().exists)
+    program.process.kill()
+    assert start("--resume").board().bounds == (10, 10, 41, 1)
+
+
+def test_the_systems_dialog_opens_a_file(start, tmp_path):
+    (tmp_path / "ship.txt").write_text("xq4_153")
+    program = start()
+    program.ctrl("o")
+    dialog = program.x("search --sync --onlyvisible --name Open.a.pattern").split()[0]
+    program.x(f"windowactivate --sync {dialog} key ctrl+l type {tmp_path}/ship.txt")
+
+    def dismissed():
+        program.x("key Return" if program.x("getactivewindow").strip() == dialog else "sleep 0")
+        time.sleep(0.5)
+        return subprocess.run(
+            ["xdotool", "getwindowname", dialog], env=program.environment, capture_output=True
+        ).returncode
+
+    until(dismissed)
+    until(lambda: program.board().population == 5)
+    program.quit()
+
+
+def test_an_idle_window_comes_to_rest(start):
+    program = start("acorn")
+
+    def cpu_ticks():
+        return sum(map(int, Path(f"/proc/{program.process.pid}/stat").read_text().split()[13:15]))
+
+    def rested():
+        before = cpu_ticks()
+        time.sleep(1)
+        return cpu_ticks() == before
+
+    assert until(rested)
