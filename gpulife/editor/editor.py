@@ -111,11 +111,10 @@ class Editor:
         self.documents.autosave_if_due()
         if self.ambient:
             self.ambient.tick(now)
-        if not self.work.current and not self.tools.drag and self.stage.grid_for_window() != self.board.grid:
+        self._change_board(budget)
+        if not self.work.current and self._outgrown:  # after the changes, for an undo can shrink the grid
             self.work.add(self._grow(), "Growing the grid")
-        if self.work.current:
-            self._frame.drop()
-            self.work.run_until(time.monotonic() + budget)
+            self._change_board(budget)
 
         if self.atlas:
             self.atlas.tick(now)
@@ -138,9 +137,7 @@ class Editor:
         busy = self.work.current or self._frame or any(self._background()) or self.foresight.thinking
         if busy or self._scrolling or self.ambient or self.atlas or self.capture.recording:
             return 0
-        if not self.stage.is_current or (
-            self.stage.grid_for_window() != self.board.grid and not self.tools.drag
-        ):
+        if not self.stage.is_current or self._outgrown:
             return 0
         waits = [0.05 if self.work.waiting else math.inf]
         if self._running:
@@ -172,6 +169,15 @@ class Editor:
     @property
     def _running(self) -> bool:
         return self.playback.playing and not (self.tools.drag and self.tools.drag.holds_simulation)
+
+    @property
+    def _outgrown(self) -> bool:
+        return not self.tools.drag and self.stage.grid_for_window() != self.board.grid
+
+    def _change_board(self, budget: float) -> None:
+        if self.work.current:
+            self._frame.drop()
+            self.work.run_until(time.monotonic() + budget)
 
     def _run_and_refresh(self, now: float, deadline: float) -> Job[None]:
         if self._running and not self.work.current:

@@ -66,7 +66,7 @@ class Board:
             side.cells.close()
             if side.reach:
                 side.reach.close()
-                side.target.release()
+                self.gpu.release(side.target)
 
     @property
     def cells(self) -> Surface:

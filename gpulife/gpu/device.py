@@ -36,7 +36,7 @@ class Surface:
     """A texture that can be drawn on."""
 
     def __init__(self, gpu: Gpu, size: tuple[int, int], components: int, dtype: str) -> None:
-        self.size = size
+        self._gpu, self.size = gpu, size
         self.texture = gpu.context.texture(size, components, dtype=dtype)
         self.texture.filter = (moderngl.NEAREST, moderngl.NEAREST)
         self.texture.repeat_x = self.texture.repeat_y = False
@@ -48,7 +48,7 @@ class Surface:
             raise OutOfMemory(f"the GPU has no memory for a {size[0]}x{size[1]} texture") from error
 
     def close(self) -> None:
-        self.target.release()
+        self._gpu.release(self.target)
         self.texture.release()
 
 
@@ -74,6 +74,12 @@ class Gpu:
 
     def finish(self) -> None:
         self.context.finish()
+
+    def release(self, target: Target) -> None:
+        """moderngl binds the last target again after many calls, so that one must stay valid."""
+        if self.context.fbo is target:
+            self.scratch("idle", (1, 1), 4, "f1").target.use()
+        target.release()
 
     def ran_out_of_memory(self) -> bool:
         """Reads, and so resets, the error flag."""
