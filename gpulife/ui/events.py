@@ -159,7 +159,7 @@ class Events:
 
     def _passes_overlay(self, name: str, held: list[str]) -> bool:
         closes_sheet = name == "Esc" and self._editor.sheet is not None
-        return closes_sheet or name in ("F11", "F12") or (held, name) == (["Ctrl"], "Q")
+        return closes_sheet or name in ("F11", "F12") or ("Ctrl" in held and name in ("O", "Q", "S"))
 
     def _to_field(self, name: str, modifiers: int) -> None:
         io = imgui.get_io()
@@ -180,6 +180,7 @@ class Events:
             self._skip_character = False
         elif self._overlays.takes_keys:
             imgui.get_io().add_input_character(code)
+            self.frames_owed = 1  # or ImGui would put off the next key, and be late to say what it did
         elif not chr(code).isalpha():
             self._command(partial(commands.press_key, self._editor, chr(code)))
 

@@ -17,6 +17,7 @@ QUICK = {
     "settle": search.settle,
     "panel": window.panel,
     "responsiveness": window.responsiveness,
+    "idle": window.idle,
     "film": files.film,
 }
 ALL = QUICK | {"ambient": window.ambient}

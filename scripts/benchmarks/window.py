@@ -40,6 +40,19 @@ def responsiveness(folder: Path) -> None:
     _in_own_process(folder, "measure_responsiveness")
 
 
+def idle(folder: Path) -> None:
+    command = [sys.executable, "-m", "gpulife", "acorn"]
+    with _environment(folder) as environment, running(command, env=environment) as program:
+
+        def cpu_seconds_after(pause: float) -> float:
+            time.sleep(pause)
+            ticks = Path(f"/proc/{program.pid}/stat").read_text().split()[13:15]
+            return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+
+        before, after = cpu_seconds_after(10), cpu_seconds_after(10)
+    report("a paused window's use of one core", 100 * (after - before) / 10, "%", "about 0")
+
+
 def ambient(folder: Path) -> None:
     command = [sys.executable, "-m", "gpulife", "--ambient", "--speed", "240"]
     with _environment(folder) as environment, running(command, env=environment) as program:

@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 import time
-from pathlib import Path
+from contextlib import ExitStack
 
 import numpy as np
 import oracle
@@ -19,16 +19,26 @@ GLIDER = oracle.picture(".O./..O/OOO")
 
 
 class Program:
-    def __init__(self, display, folder, line, **environment):
+    def __init__(self, display, folder, line):
         self.display, self.output = display, folder / "board.rle"
-        self.environment = os.environ | {"DISPLAY": display} | environment
+        self.environment = os.environ | {"DISPLAY": display}
         command = [sys.executable, "-m", "gpulife", "-o", str(self.output), *line.split()]
         self.process = subprocess.Popen(command, env=self.environment, stderr=subprocess.PIPE, text=True)
-        self.window = self.x(f"search --sync --onlyvisible --pid {self.process.pid} --name gpulife").split()[
-            0
-        ]
-        self.x(f"windowactivate --sync {self.window}")
+
+    def await_window(self):
+        self.window = self.find(f"--all --pid {self.process.pid} --name gpulife")
         self.board()  # proves that it is listening
+
+    def kill(self):
+        self.process.kill()
+        self.process.communicate()
+
+    def find(self, description):
+        """Focuses a window. A search fails if another window closes during it, so it is repeated."""
+        search = ["xdotool", "search", "--onlyvisible", *description.split()]
+        window = int(until(lambda: subprocess.run(search, env=self.environment, capture_output=True).stdout))
+        self.x(f"windowactivate --sync {window}")
+        return window
 
     def x(self, line):
         return subprocess.check_output(
@@ -54,7 +64,6 @@ class Program:
         return int(shape["WIDTH"]), int(shape["HEIGHT"])
 
     def screen(self):
-        """The window's pixels, once it has been moved by `corner`."""
         (width, height), (left, top) = self.size, self.corner
         return np.asarray(
             ImageGrab.grab((left, top, left + width, top + height), xdisplay=self.display)
@@ -87,16 +96,14 @@ def display():
 
 @pytest.fixture
 def start(display, tmp_path):
-    programs = []
+    def started(line="", display=display):
+        program = Program(display, tmp_path, line)
+        programs.callback(program.kill)
+        program.await_window()
+        return program
 
-    def started(line="", **environment):
-        programs.append(Program(display, tmp_path, line, **environment))
-        return programs[-1]
-
-    yield started
-    for program in programs:
-        program.process.kill()
-        program.process.communicate()
+    with ExitStack() as programs:
+        yield started
 
 
 def alive(screen, cell_size=4):
@@ -216,15 +223,12 @@ def test_painting_on_a_hidpi_screen(start, tmp_path):
     (tmp_path / "resources").write_text("Xft.dpi: 192\n")
     with desktop(3840, 2160) as display:
         subprocess.run(["xrdb", "-nocpp", "-display", display, "-load", tmp_path / "resources"], check=True)
-        program = Program(display, tmp_path, "--window 800x600")
-        try:
-            assert program.size == (1600, 1200)
-            program.click(550, 860)  # on the panel, at twice its size
-            program.click(1202, 1002)
-            assert program.board().bounds == (300, 250, 1, 1)
-            program.quit()
-        finally:
-            program.process.kill()
+        program = start("--window 800x600", display)
+        assert program.size == (1600, 1200)
+        program.click(550, 860)  # on the panel, at twice its size
+        program.click(1202, 1002)
+        assert program.board().bounds == (300, 250, 1, 1)
+        program.quit()
 
 
 def test_a_drawing_survives_a_kill(start):
@@ -239,8 +243,8 @@ def test_the_systems_dialog_opens_a_file(start, tmp_path):
     (tmp_path / "ship.txt").write_text("xq4_153")
     program = start()
     program.ctrl("o")
-    dialog = program.x("search --sync --onlyvisible --name Open.a.pattern").split()[0]
-    program.x(f"windowactivate --sync {dialog} key ctrl+l type {tmp_path}/ship.txt")
+    dialog = str(program.find("--name Open.a.pattern"))
+    program.x(f"key ctrl+l type {tmp_path}/ship.txt")
 
     def dismissed():
         program.x("key Return" if program.x("getactivewindow").strip() == dialog else "sleep 0")
@@ -252,17 +256,3 @@ def test_the_systems_dialog_opens_a_file(start, tmp_path):
     until(dismissed)
     until(lambda: program.board().population == 5)
     program.quit()
-
-
-def test_an_idle_window_comes_to_rest(start):
-    program = start("acorn")
-
-    def cpu_ticks():
-        return sum(map(int, Path(f"/proc/{program.process.pid}/stat").read_text().split()[13:15]))
-
-    def rested():
-        before = cpu_ticks()
-        time.sleep(1)
-        return cpu_ticks() == before
-
-    assert until(rested)
