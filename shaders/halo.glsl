@@ -25,7 +25,8 @@ uvec4 packRows(Rows rows) {
 // Where a texel's first cell lies in its box.
 ivec2 cornerOf(ivec2 texel) {
 #if MANY_BOXES
-    texel %= boxPitch;
+    // The remainder by way of floats: integer division is slow, on a CPU a lane at a time.
+    texel -= boxPitch * ivec2((vec2(texel) + 0.5) / vec2(boxPitch));
 #endif
     return texel * TEXEL;
 }

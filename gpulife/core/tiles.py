@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -21,3 +22,21 @@ class Tiles(NamedTuple):
 
 def total_bytes(batches: list[Tiles]) -> int:
     return sum(len(tiles.positions) for tiles in batches) * TILE_BYTES
+
+
+def merged(batches: Iterable[Tiles]) -> Iterator[Tiles]:
+    """The same tiles in fewer batches, for each batch costs an upload and two draws."""
+    group: list[Tiles] = []
+    room = BATCH
+    for tiles in batches:
+        if group and len(tiles.positions) > room:
+            yield _joined(group)
+            group, room = [], BATCH
+        group.append(tiles)
+        room -= len(tiles.positions)
+    if group:
+        yield _joined(group)
+
+
+def _joined(group: list[Tiles]) -> Tiles:
+    return Tiles(*map(np.concatenate, zip(*group, strict=True)))

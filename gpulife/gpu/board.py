@@ -13,7 +13,7 @@ from gpulife.core.formats.snapshot import Snapshot
 from gpulife.core.geometry import Grid, Point, Rect
 from gpulife.core.jobs import Job, complete
 from gpulife.core.rule import Rule
-from gpulife.core.tiles import BATCH, TILE, TILE_BYTES, Tiles
+from gpulife.core.tiles import BATCH, TILE, TILE_BYTES, Tiles, merged
 from gpulife.gpu import limits, tiling, transfer
 from gpulife.gpu.activity import Activity
 from gpulife.gpu.device import Gpu, Rects, Surface
@@ -55,6 +55,7 @@ class Board:
         self._kernel = Kernel(gpu, kernel, box, boxes != (1, 1))
         self._rule = rule
         self._salt = 0
+        self.tracing = trace  # may be switched off for a replay, whose reach is known
         self.generation = 0
         self.version = 0  # grows whenever the cells or the rule may have changed
         self._skipping = skipping
@@ -71,10 +72,6 @@ class Board:
     @property
     def cells(self) -> Surface:
         return self._front.cells
-
-    @property
-    def traces(self) -> bool:
-        return self._front.reach is not None
 
     def box_rect(self, box: int) -> Rect:
         row, column = divmod(box, self.boxes[0])
@@ -112,7 +109,7 @@ class Board:
                         yield
                         if self.version != version:
                             break
-                    self._kernel.run(part, self._rule, stride, self._front, self._back)
+                    self._kernel.run(part, self._rule, stride, self._front, self._back, self.tracing)
                 else:
                     whole = True
             finally:
@@ -142,7 +139,7 @@ class Board:
                     self.gpu,
                     "census.frag",
                     batch,
-                    defines={"TRACE": self.traces},
+                    defines={"TRACE": self.tracing},
                     cells=self._front.cells,
                     before=self._back.cells,
                     reach=self._front.reach,
@@ -202,6 +199,15 @@ class Board:
             yield
         return kept
 
+    def peek(self, where: TileMap) -> Job[list[Tiles]]:
+        """The same as `keep`, without its census of all the rest of the board."""
+        kept = []
+        for positions, bits in self._gather(self.cells, self.activity.occupied() & where):
+            live = bits.any(axis=(1, 2))
+            kept.append(Tiles(positions[live], bits[live]))
+            yield
+        return [tiles for tiles in kept if len(tiles.positions)]
+
     def stored_bytes(self, where: TileMap | None = None) -> int:
         """The size of what `keep` would return."""
         return int((self.occupied() if where is None else self.occupied() & where).sum()) * TILE_BYTES
@@ -238,7 +244,7 @@ class Board:
     def restore(self, kept: list[Tiles], generation: int) -> Job[None]:
         yield from self.clear()
         self.generation = generation
-        yield from self.put(kept)
+        yield from self.put(merged(kept))
 
     def clear(self, where: TileMap | None = None) -> Job[None]:
         tiles = self.activity.occupied() if where is None else self.activity.occupied() & where

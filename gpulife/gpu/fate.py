@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 
 from gpulife.core.geometry import Rect
 from gpulife.core.jobs import Job, complete
-from gpulife.core.tiles import TILE, Tiles, total_bytes
+from gpulife.core.tiles import TILE, Tiles, merged, total_bytes
 from gpulife.gpu.board import Board
 from gpulife.gpu.tiling import TileMap
 
@@ -110,7 +110,7 @@ class Logbook:
 
 def settle(board: Board, generations: int) -> Job[Outcome]:
     """Leaves each box at the start of its cycle, or `generations` on if it has not settled by then."""
-    start, limit = board.generation, board.generation + generations
+    start, limit, tracing = board.generation, board.generation + generations, board.tracing
     while True:
         log = Logbook(range(board.box_count))
         try:
@@ -123,12 +123,15 @@ def settle(board: Board, generations: int) -> Job[Outcome]:
                 for generation, kept in list(log.checkpoints.items())[-1:]:
                     complete(board.restore(kept, generation))
             raise
+        finally:
+            board.tracing = tracing
 
 
 def _settle(board: Board, log: Logbook, limit: int) -> Job[Outcome]:
     boxes = range(board.box_count)
     stride = yield from _run_until_repeated(board, log, limit)
-    reach = list(board.read_reach()) if board.traces else []
+    reach = list(board.read_reach()) if board.tracing else []
+    board.tracing = False
     at_limit = [] if log.all_repeated else (yield from board.keep())  # of the boxes still running
     if not log.all_repeated and _has_one_large_box(board):
         moving = yield from _witness_is_moving(board, log, stride)
@@ -230,15 +233,18 @@ def _retire(board: Board, boxes: Collection[int]) -> Job[None]:
 def _bring(board: Board, log: Logbook, targets: dict[int, int]) -> Job[None]:
     """Leaves only these boxes, each at its own generation: those with furthest to go are put in first."""
     checkpoints = list(log.checkpoints)
+    by_lead: dict[int, list[Tiles]] = defaultdict(list)
     groups: dict[tuple[int, int], list[int]] = defaultdict(list)
     for box, target in targets.items():
         checkpoint = checkpoints[bisect_right(checkpoints, target) - 1]
         groups[target - checkpoint, checkpoint].append(box)
+    for (lead, checkpoint), boxes in groups.items():
+        by_lead[lead] += _of_boxes(board, log.checkpoints[checkpoint], boxes)
     yield from board.clear()
     to_go, board.generation = max(groups)
-    for lead, checkpoint in sorted(groups, reverse=True):
+    for lead in sorted(by_lead, reverse=True):
         yield from board.advance(to_go - lead)
-        yield from board.put(_of_boxes(board, log.checkpoints[checkpoint], groups[lead, checkpoint]))
+        yield from board.put(merged(by_lead[lead]))
         to_go = lead
     yield from board.advance(to_go)
 
@@ -249,11 +255,12 @@ def _confirm(board: Board, cycles: dict[int, tuple[int, int]]) -> Job[dict[int, 
     for generation in sorted({end for ends in cycles.values() for end in ends}):
         yield from board.advance(generation - board.generation)
         due = [box for box, ends in cycles.items() if generation in ends]
-        kept = yield from board.keep(_tiles_of(board, due))
+        kept = yield from board.peek(_tiles_of(board, due))
         for box in due:
             own = _of_boxes(board, kept, [box])
             if not _same(cells.setdefault(box, own), own):
                 raise HashCollision
+        yield from _retire(board, [box for box in due if generation == cycles[box][1]])
     return cells
 
 

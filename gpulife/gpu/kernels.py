@@ -85,13 +85,13 @@ class Kernel:
             self._planned, self._plan = awake, [self._slice(part) for part in parts]
         return self._plan
 
-    def run(self, part: Slice, rule: Rule, generations: int, front: Side, back: Side) -> None:
+    def run(self, part: Slice, rule: Rule, generations: int, front: Side, back: Side, trace: bool) -> None:
         defines = {
             "BIRTHS": sum(1 << count for count in rule.births),
             "SURVIVALS": sum(1 << count for count in rule.survivals),
             "GENERATIONS": generations,
             "MANY_BOXES": self._many_boxes,
-            "TRACE": front.reach is not None,
+            "TRACE": trace,
         }
         uniforms = {
             "cells": front.cells,
@@ -102,7 +102,8 @@ class Kernel:
 
         def draw(rects: Rects, masked: bool, seam: bool) -> None:
             variant = defines | {"MASKED": masked, "SEAM": seam}
-            self._gpu.draw("step.frag", back.target, rects, defines=variant, **uniforms)  # type: ignore[arg-type]
+            target = back.target if trace else back.cells.target
+            self._gpu.draw("step.frag", target, rects, defines=variant, **uniforms)  # type: ignore[arg-type]
 
         if self._name == "compute":
             back.cells.texture.bind_to_image(0, read=False, write=True)
