@@ -51,7 +51,8 @@ def exposures(gpu: Gpu, atlas: Atlas, entries: Sequence[Entry], look: Look) -> I
 
 
 def compose(entries: Sequence[Entry], frames: Iterable[Image.Image], look: Look) -> Image.Image:
-    columns = min(len(entries), math.ceil(math.sqrt(len(entries) * 1.6)))
+    rows = round(math.sqrt(len(entries) / 1.6))
+    columns = -(-len(entries) // rows)
     across, down = _FRAME + _GAP, _FRAME + _LABEL + _GAP
     theme = look.colours
 

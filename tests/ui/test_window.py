@@ -120,9 +120,8 @@ def test_paint_run_stamp_and_full_screen(start):
     expected[10, 20] = False
     program.drag((202, 202), (362, 215), "shift")
     expected[50, 50:91] = True
-    program.x(
-        f"{program.at(202, 302)} keydown shift mousedown 1 {program.at(250, 302)} key 4 9 mouseup 1 keyup shift"
-    )
+    program.x(f"{program.at(202, 302)} keydown shift mousedown 1 {program.at(250, 302)}")
+    program.x("key 4 9 mouseup 1 keyup shift")
     expected[75, 50:99] = True
     program.x(f"key 1 greater {program.at(402, 402)} click 1 key Escape")
     expected[99:102, 99:102] = np.rot90(GLIDER, -1)
