@@ -33,6 +33,7 @@ class AtlasView:
         self.slot = Slot(editor.gpu, editor.notices)
         self.trails = Trails(editor.gpu)
         self.top_margin = 0  # pixels that the toolbar covers
+        self._scrolled = 0  # pixels
         self.camera = self._page()
         self.board = complete(lay_out(editor.gpu, atlas, self._columns))
         self._pacer = Pacer()
@@ -59,7 +60,7 @@ class AtlasView:
         )
 
     def sort(self, by_lifetime: bool) -> None:
-        self.by_lifetime, self.camera = by_lifetime, self._page()
+        self.by_lifetime, self._scrolled = by_lifetime, 0
         self.replay()
 
     def replay(self) -> None:
@@ -69,7 +70,7 @@ class AtlasView:
         self.trails.clear()
 
     def scroll(self, pixels: float) -> None:
-        self.camera = self.camera.panned(0, pixels)
+        self._scrolled += round(pixels)
 
     def length_at(self, pixel: Pixel) -> int | None:
         cell = self.camera.cell_at(pixel)
@@ -77,12 +78,13 @@ class AtlasView:
 
     def tick(self, now: float) -> None:
         page = self._page()
-        lowest = max(page.top, round(self.board.grid.height * page.scale) - page.height)
-        self.camera = replace(page, top=max(page.top, min(self.camera.top, lowest)))
+        hidden = round(self.board.grid.height * page.scale) - page.height - page.top
+        self._scrolled = max(0, min(self._scrolled, hidden))
+        self.camera = page.panned(0, self._scrolled)
         if self.board.generation >= _REPLAY_AT or self.board.boxes[0] != self._columns:
             self.replay()
         box = self.atlas.box.width  # whole boxes, since a magnified one shows more than its share
-        look = self._editor.settings
+        look = self._look
         view = View(1, self.camera.visible.in_blocks(box).scaled(box).intersection(self.board.grid.rect))
         due = int(self._pacer.due(now, _SPEED))
         complete(self.trails.mark(self.board, view, look))
@@ -91,8 +93,9 @@ class AtlasView:
             self._pacer.paid(due, now)
             complete(self.trails.update(self.board, view, look))
 
-    def draw(self, renderer: Renderer, target: Target, look: Look) -> None:
+    def draw(self, renderer: Renderer, target: Target) -> None:
         """Each box is magnified to what its run will reach."""
+        look = self._look
         target.clear(*look.colours.background, 1.0)
         window = Rect(0, 0, *target.viewport[2:])
         for box, length in enumerate(self.lengths):
@@ -107,6 +110,12 @@ class AtlasView:
                     scale,
                 )
                 renderer.draw(target, self.trails, camera, own, look, within=frame.intersection(window))
+
+    @property
+    def _look(self) -> Look:
+        """Long exposures, so that a run that has died out still has a picture."""
+        settings = self._editor.settings
+        return Look(settings.theme, trail_mode="exposure", reduced_flicker=settings.reduced_flicker)
 
     @property
     def _columns(self) -> int:

@@ -125,7 +125,7 @@ _REPEATING = {"step", "step_back", "undo", "redo", "pan_view", "advance_stamp"}
 # Any other command first ends a drag, so that a stroke is never split by another change.
 _DURING_DRAG = {"escape", "shape", "longer_arms", "shorter_arms", "snap", "symmetry", "zoom_in", "zoom_out", "pan_view", "fit", "faster", "slower"}  # fmt: skip
 # Any other first closes the atlas, so that nothing happens to a board that is out of sight.
-_IN_ATLAS = {"escape", "atlas", "atlas_shape", "atlas_order", "stamp", "help", "pan_view", "fullscreen", "theme", "trail_mode", "glow", "screenshot", "record", "quit"}  # fmt: skip
+_IN_ATLAS = {"escape", "atlas", "atlas_shape", "atlas_order", "stamp", "help", "pan_view", "fullscreen", "theme", "screenshot", "record", "quit"}  # fmt: skip
 
 
 def keys_of(name: str) -> str:

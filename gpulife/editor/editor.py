@@ -158,10 +158,10 @@ class Editor:
         )
 
     def _draw_picture(self, target: Target, camera: Camera) -> None:
-        look, grid = self._look(), self.board.grid.rect
         if self.atlas:
-            self.atlas.draw(self._renderer, target, replace(look, glow=False))
+            self.atlas.draw(self._renderer, target)
             return
+        look, grid = self._look(), self.board.grid.rect
         self._renderer.draw(target, self.stage.trails, camera, grid, look)
         if self.ambient and self.ambient.fading and self.ambient.fading.picture:
             self._renderer.draw(target, self.ambient.fading, camera, grid, look, self.ambient.opacity)
@@ -200,7 +200,7 @@ class Editor:
 
     def _look(self) -> Look:
         """A paused board does not flicker, and what is painted on it must show at once."""
-        if self.settings.reduced_flicker and not (self._running or self.atlas):
+        if self.settings.reduced_flicker and not self._running:
             return replace(self.settings, reduced_flicker=False)
         return self.settings
 

@@ -59,7 +59,7 @@ class LibrarySheet:
     def draw(self, left: float) -> None:
         ui, room = self._ui, imgui.get_io().display_size
         left = left if room[0] - left > 3 * _CARD[0] + 60 else MARGIN
-        columns = max(1, min(7, int((room[0] - left - MARGIN - 34) // (_CARD[0] + 5))))
+        columns = max(1, min(8, int((room[0] - left - MARGIN - 34) // (_CARD[0] + 5))))
         size = columns * (_CARD[0] + 5) + 32, min(760, room[1] - 2 * MARGIN - 38)
         with ui.card("library", (left, MARGIN), size=size):
             _heading(ui, "Patterns", "library")

@@ -88,7 +88,8 @@ class Widgets:
         """`keyed` are the commands whose keys do the same."""
         if imgui.begin_item_tooltip():
             imgui.text(commands.COMMANDS[name].label)
-            if keys := " / ".join(filter(None, map(commands.keys_of, (name, *keyed)))):
+            others = (commands.COMMANDS[other].keys.split()[0] for other in keyed)
+            if keys := commands.keys_of(name) or " / ".join(others):
                 imgui.same_line(spacing=12)
                 imgui.text_colored(self.palette.lead, key_text(keys))
             imgui.end_tooltip()

@@ -194,7 +194,8 @@ def test_atlas(cli):
     assert status == 0 and json.loads(out)[:3] == [dict(zip(keys, row, strict=True)) for row in rows]
     assert json.loads(out)[3]["touched_edge"]
     sheet = np.asarray(Image.open("sheet.png"))
-    assert sheet.shape[1] > 3 * 256 and (sheet[12:268, 12:268, 0] > 100).mean() > 0.02
+    assert sheet.shape == (616, 548, 3)  # two rows of two, with their labels
+    assert (sheet[12:268, 12:268, 0] > 100).mean() > 0.02
 
 
 def test_info_and_bench_name_the_renderer(cli, gpu):
