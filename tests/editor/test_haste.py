@@ -1,0 +1,66 @@
+"""Input that does not wait: each event lands while earlier work is queued or half done."""
+
+import numpy as np
+import oracle
+import pytest
+from driver import Driver
+
+from gpulife.editor import commands
+
+_LEFT_OUT = {"quit", "record", "screenshot", "atlas"}  # slow, and they change no cell
+KEYS = [key for c in commands.COMMANDS.values() if c.name not in _LEFT_OUT for key in c.keys.split()]
+KEYS += 5 * ["Space", "N", "Backspace", "Ctrl+Z", "Ctrl+Y", "Ctrl+R", "Esc", "S"]
+
+
+def hasty_event(app, rng):
+    editor, camera = app.editor, app.editor.stage.camera
+    pixel = tuple(rng.uniform(-20, (camera.width + 20, camera.height + 20)).tolist())
+    match rng.integers(16):
+        case 0 | 1:
+            button = str(rng.choice(["left", "left", "left", "right", "middle"]))
+            editor.tools.press(button, pixel, [str(rng.choice(["", "", "Shift", "Ctrl"]))])
+        case 2 | 3 | 4:
+            editor.tools.move(pixel)
+        case 5 | 6:
+            editor.tools.release()
+        case 7:
+            editor.tools.wheel(int(rng.integers(-2, 3)))
+        case 8:
+            calls = [
+                ("resize", tuple(rng.integers(1, 400, 2).tolist())),
+                ("resize", None),
+                ("edges", str(rng.choice(["dead", "wrap"]))),
+                ("rule", str(rng.choice(["B3/S23", "B36/S23"]))),
+                ("go_to", int(rng.integers(60))),
+            ]
+            commands.perform(editor, *calls[rng.integers(len(calls))])
+        case 9 if rng.random() < 0.2:
+            editor.stage.resize_view(tuple(rng.integers(50, 400, 2).tolist()), 0)
+        case _:
+            commands.press_key(editor, str(rng.choice(KEYS)))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_board_and_its_history_stay_sound(gpu, monkeypatch, seed):
+    monkeypatch.setattr(gpu, "slice_tiles", 2)
+    rng, app = np.random.default_rng(seed), Driver(gpu, pixels=(300, 260), cell_size=1)
+    for _ in range(250):
+        hasty_event(app, rng)
+        for _ in range(rng.choice([0, 1, 1, 3, 20])):
+            app.tick(1 / 60, budget=0)
+    app.editor.tools.release()
+    app.editor.playback.play(False)
+    app.rest()
+
+    app.key("N")
+    before, board = app.cells, app.editor.board
+    assert app.editor.stage.population == before.sum()
+    app.do("go_to", app.generation + 9)
+    assert np.array_equal(app.cells, oracle.step(before, 9, str(board.rule), board.grid.edges))
+    last, changes = (app.cells, app.generation), len(app.editor.history.done)
+    app.key(*["Ctrl+Z"] * changes)
+    assert not app.live and app.generation == 0
+    app.key(*["Ctrl+Y"] * changes)
+    grid = app.editor.board.grid  # it may have grown with the window
+    assert np.array_equal(app.cells, oracle.centred(last[0], grid.width, grid.height))
+    assert app.generation == last[1]
