@@ -36,8 +36,8 @@ class Documents:
         if self.autosave_at is None:
             self.autosave_at = time.monotonic() + _AUTOSAVE_DELAY
 
-    def autosave_if_due(self) -> None:
-        if self.autosave_at is None or time.monotonic() < self.autosave_at:
+    def autosave_if_due(self, early: bool = False) -> None:
+        if self.autosave_at is None or (time.monotonic() < self.autosave_at and not early):
             return
         editor, self.autosave_at = self._editor, None
         if editor.board.grid.rect.area <= _AUTOSAVED_AREA:

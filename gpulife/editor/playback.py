@@ -51,6 +51,7 @@ class Playback:
 
     def go_to(self, generation: int, relative: bool = False) -> None:
         self.play(False)
+        self._editor.documents.autosave_if_due(early=True)  # or it would wait in the queue all the way
         stage = self._editor.stage
 
         def progress() -> float:

@@ -7,7 +7,8 @@ from driver import Driver
 
 from gpulife import GpulifeError
 from gpulife.core import places, sources
-from gpulife.editor import documents
+from gpulife.editor import commands, documents
+from gpulife.gpu.opening import GridOptions
 
 
 def test_opening_brings_rule_and_grid_or_makes_room(app, tmp_path):
@@ -54,6 +55,19 @@ def test_an_edit_is_autosaved_soon_and_resumes(gpu, app, monkeypatch):
     app.drag((3, 3), (20, 9))
     app.rest()
     assert np.array_equal(Driver(gpu, loaded=sources.load(places.autosave_file())).cells, app.cells)
+
+
+def test_the_autosave_does_not_wait_behind_a_long_journey(gpu, monkeypatch):
+    monkeypatch.setattr(documents, "_AUTOSAVE_DELAY", 1000)
+    app = Driver(gpu, grid=GridOptions((40, 30), edges="wrap"))
+    app.key("1")
+    app.click((9, 9))
+    drawing = app.cells
+    commands.perform(app.editor, "go_to", 10**12)
+    while not app.generation:
+        app.tick(budget=0)
+    app.key("Esc", "Esc")
+    assert np.array_equal(Driver(gpu, loaded=sources.load(places.autosave_file())).cells, drawing)
 
 
 def test_an_untouched_editor_leaves_the_autosave_alone(gpu, app):

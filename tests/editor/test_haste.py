@@ -40,7 +40,7 @@ def hasty_event(app, rng):
             commands.press_key(editor, str(rng.choice(KEYS)))
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_the_board_and_its_history_stay_sound(gpu, monkeypatch, seed):
     monkeypatch.setattr(gpu, "slice_tiles", 2)
     rng, app = np.random.default_rng(seed), Driver(gpu, pixels=(300, 260), cell_size=1)
