@@ -39,7 +39,9 @@ uvec4 ownCells() {
 
 // Loops over rows and generations are written out: drivers keep an array in registers only if
 // every index is a constant, and not all of them unroll loops this long.
-#define ADVANCE(i) if (i < end) { pair = walkOn(walk, uvec2(rows[i + 1], rows[i + 2])); STORE(i) }
+// The `min` keeps indices in range in dead branches too, where a compiler may still check them.
+#define ADVANCE(i) if (i < end) { PAIR(min(i, 21)) }
+#define PAIR(i) pair = walkOn(walk, uvec2(rows[i + 1], rows[i + 2])); STORE(i)
 #define STORE(i) rows[i] = pair.x & inside[i]; rows[i + 1] = pair.y & inside[i + 1];
 
 // One generation, for the texel's own rows and the `halo` rows each side that are still needed.
