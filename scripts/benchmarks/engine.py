@@ -16,14 +16,27 @@ from gpulife.core.rule import LIFE
 from gpulife.gpu import timing
 from gpulife.gpu.board import Board
 from gpulife.gpu.context import headless_gpu
-from gpulife.gpu.kernels import KernelName, available_kernels
+from gpulife.gpu.kernels import DEEPEST, KernelName, available_kernels
 
 
-def soup_rate(side: int, generations: int, kernel: KernelName = "fragment", skipping: bool = True) -> float:
+def soup_rate(side: int, generations: int, kernel: KernelName = "fragment") -> float:
     """Billions of cell updates a second."""
-    with closing(Board(headless_gpu(), Grid(side, side), LIFE, kernel, skipping=skipping)) as board:
-        complete(board.fill(board.grid.rect, 0.5))
+    with closing(timing.soup(headless_gpu(), (side, side), kernel)) as board:
         return timing.dense_rate(board, generations) / 1e9
+
+
+def skipping_cost() -> float:
+    """A few percent would drown in the machine's noise, so two boards take turns at every pass."""
+    gpu, grid, spent = headless_gpu(), Grid(8192, 8192), [0.0, 0.0]
+    with closing(Board(gpu, grid, LIFE, skipping=False)) as off, closing(Board(gpu, grid, LIFE)) as on:
+        for board in (off, on):
+            complete(board.fill(grid.rect, 0.5))
+            timing.step_seconds(board, 0)
+        for _ in range(1024 // DEEPEST):
+            for index, board in enumerate((off, on)):
+                spent[index] += timing.seconds(gpu, partial(complete, board.advance(DEEPEST)))
+        assert on.updates == off.updates, "the soup must leave nothing to skip"
+    return spent[1] / spent[0] - 1
 
 
 def against_quicklife(folder: Path) -> None:
@@ -51,12 +64,12 @@ def dense(folder: Path) -> None:
         return float(subprocess.check_output([baseline, "8192", "512"]).split()[0]) / 1e9
 
     ours = [partial(soup_rate, 8192, 512, kernel) for kernel in kernels]
-    c, unskipped, *rates = medians(native, partial(soup_rate, 8192, 512, skipping=False), *ours, rounds=7)
+    c, *rates = medians(native, *ours, rounds=7)
     for kernel, rate in zip(kernels, rates, strict=True):
         report(f"8192² soup, {kernel} kernel", rate, "10⁹ updates/s")
     report("C baseline", c, "10⁹ updates/s")
     report("best kernel against C", max(rates) / c, "×", "≥ 0.30")
-    report("cost of skipping", 100 * (unskipped / rates[0] - 1), "%", "≤ 5")
+    report("cost of skipping", 100 * medians(skipping_cost)[0], "%", "≤ 5")
     small, large = medians(partial(soup_rate, 8192, 512), partial(soup_rate, 32768, 128))
     report("time a cell, 32,768² against 8192²", small / large, "×", "≤ 1.3")
 
