@@ -61,7 +61,7 @@ class Driver:
             return np.asarray(image).astype(int)
 
     def tick(self, seconds=0.0, budget=60):
-        self.now += seconds
+        self.now += seconds * 1.00001  # rounding must not leave the clock just short of a generation
         return self.editor.tick(self.now, budget)
 
     def rest(self):
