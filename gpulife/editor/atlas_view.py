@@ -83,9 +83,8 @@ class AtlasView:
         self.camera = page.panned(0, self._scrolled)
         if self.board.generation >= _REPLAY_AT or self.board.boxes[0] != self._columns:
             self.replay()
-        box = self.atlas.box.width  # whole boxes, since a magnified one shows more than its share
-        look = self._look
-        view = View(1, self.camera.visible.in_blocks(box).scaled(box).intersection(self.board.grid.rect))
+        # Whole boxes, since a magnified one shows more than its share.
+        view, look = View.of(self.camera, self.board.grid.rect, snap=self.atlas.box.width), self._look
         due = int(self._pacer.due(now, _SPEED))
         complete(self.trails.mark(self.board, view, look))
         if due:

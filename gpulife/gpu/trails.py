@@ -29,8 +29,8 @@ class View(NamedTuple):
     blocks: Rect
 
     @classmethod
-    def of(cls, camera: Camera, grid: Rect) -> View:
-        wanted = camera.visible.in_blocks(camera.block * _SNAP).scaled(_SNAP)
+    def of(cls, camera: Camera, grid: Rect, snap: int = _SNAP) -> View:
+        wanted = camera.visible.in_blocks(camera.block * snap).scaled(snap)
         blocks = wanted.intersection(grid.in_blocks(camera.block))
         return cls(camera.block, blocks if blocks.area else Rect(0, 0, 1, 1))
 

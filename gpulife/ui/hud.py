@@ -47,7 +47,7 @@ def hint(ui: Widgets, left: float) -> None:
         return
     room, draw = imgui.get_io().display_size, imgui.get_background_draw_list()
     x, y = (left + room[0]) / 2, room[1] / 2 - 90
-    with ui.bold(30):
+    with ui.bold(30 if room[0] - left > 400 else 23):
         title = "Draw something, then press Space"
         draw.add_text(
             (round(x - imgui.calc_text_size(title)[0] / 2), round(y)), packed(ui.palette.text), title

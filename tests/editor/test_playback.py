@@ -118,3 +118,12 @@ def test_ambient_renews_itself_with_a_cross_fade_and_keeps_nothing(gpu, own_fold
     assert len(app.editor.history.done) <= 1
     app.editor.close()
     assert not list(own_folders.rglob("*.npz"))
+
+
+def test_the_atlas_runs_in_a_window_that_its_toolbar_covers(gpu):
+    app = Driver(gpu, pixels=(40, 20))
+    commands.perform(app.editor, "atlas")
+    app.editor.atlas.top_margin = 50
+    for _ in range(3):
+        app.tick(0.1, budget=0)
+    assert app.editor.atlas.board.generation > 0 and app.screen().shape == (20, 40, 3)
