@@ -31,6 +31,10 @@ GLIDER = Cells.from_array(oracle.picture(".O./..O/OOO"))
         ".O.\n    ..O\n    OOO",
         " O\n  O\nOOO",
         ".#.\n..#\n###",
+        "!Name: no. #1\n.#.\n! half way\n..#\n###",
+        "#N Glider\n# as drawn in a puzzle\n.#.\n..#\n###",
+        " #\n  #\n###",
+        "#####\n# Mine\n#####\n.O.\n..O # the nose\nOOO",
         "-o-\n--o\nooo\n\x1a",
         "!Name: x\n.O\n! half way\n..O\nOOO",
         "#P 4 4\n.*\n\n..*\n#D half way\n***",
@@ -43,7 +47,8 @@ def test_ways_to_write_a_glider(text):
 
 
 @pytest.mark.parametrize(
-    ("text", "rows"), [("3o!", "OOO"), ("obo", "O.O"), ("oo\noo", "OO/OO"), ("O\n\nO", "O/./O")]
+    ("text", "rows"),
+    [("##\n##", "OO/OO"), ("3o!", "OOO"), ("obo", "O.O"), ("oo\noo", "OO/OO"), ("O\n\nO", "O/./O")],
 )
 def test_tiny_patterns_are_told_apart(text, rows):
     assert parse(text, "paste").cells == Cells.from_array(oracle.picture(rows))
@@ -63,6 +68,9 @@ def test_tiny_patterns_are_told_apart(text, rows):
         ("#CXRLE Gen=-1\nx = 1, y = 1\no!", "generation"),
         ("#CXRLE Pos=2,0\nx = 1, y = 1, rule = B3/S23:P4,4\no!", "needs at least 5x1"),
         ("```\n!Name: x\n.O\n.O?\n```", "line 4: unexpected '?'"),
+        (".O.\n..#\nOOO", "line 2: unexpected '#'"),
+        ("#Life 1.05\n#P 0 0\n.#.", "line 3: unexpected '#'"),
+        ("####\n# Title\n####", "only comments"),
         ("..O\nO O", "line 2: a space"),
         ("#Life 1.05\n#P 1\n*", "line 2: expected a position"),
         ("#Life 1.06\n1 2 3", "line 2: expected two"),
@@ -88,6 +96,7 @@ def test_refusals_name_the_source_and_the_cause(text, cause):
         ("x = 1, y = 1, rule = LifeHistory\nA!", "marked cells"),
         ("x = 1, y = 1\no", "no closing"),
         ("x = 1, y = 1\no!\nx = 2, y = 1\n2o!", "only the first"),
+        ("o$!\n2o$2o!", "only the first"),
         ("#N dot\n#CXRLE Pos=5,5\nx = 1, y = 1\no!", "not the first line"),
         ("x = 1, y = 1, rule = B3/S23:T0,68\no!", "endless"),
     ],

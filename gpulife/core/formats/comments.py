@@ -32,13 +32,15 @@ def tagged(text: bytes, tag: str) -> str | None:
     return line[1].decode(errors="replace").strip() if line else None
 
 
-def without_comments(text: bytes, marks: bytes = b"#") -> bytes:
-    """The text with each comment cut off at its mark. Line numbers stay the same."""
+def without_comments(text: bytes, marks: bytes = b"#", cells: bytes = b"") -> bytes:
+    """The text with each comment cut off at its mark. Line numbers stay the same.
+    A # straight after one of `cells` stays, for it is more likely a cell than a comment."""
+    unless = rb"(?<![" + re.escape(cells) + rb"]#)" if cells else b""
     for mark in (bytes([code]) for code in marks):
         if mark in text:
             if text.count(mark) > MAX_COMMENT_MARKS:
                 raise GpulifeError(f"too large: it has more than {MAX_COMMENT_MARKS:,} comment marks")
-            text = re.sub(mark + rb".*", b"", text)
+            text = re.sub(mark + unless + rb".*", b"", text)
     return text
 
 

@@ -56,7 +56,7 @@ def _read_text(text: bytes) -> Document:
     if (header := rle.header_offset(head)) is not None:
         return rle.read(text, header)
     if plaintext.is_drawn_with_hashes(head):
-        return plaintext.read(text)
+        return plaintext.read_hashes(text)
 
     content = _FIRST_CONTENT.search(b"\n" + head)
     start = content.end() - 1 if content else len(head)

@@ -24,7 +24,7 @@ def read(text: bytes) -> Document:
     if len(text) > MAX_BYTES:
         raise GpulifeError(f"too large: the limit for Life 1.05 is {MAX_BYTES >> 20} MiB")
     universe = Universe.parse(tagged(text, "#R") or "")
-    plaintext.check_characters(without_comments(text))
+    plaintext.check_characters(text, b"#")
     if text.count(b"#P") > MAX_BLOCKS:
         raise GpulifeError(f"the pattern is too large: it has more than {MAX_BLOCKS:,} #P blocks")
     lines = b"\n" + text

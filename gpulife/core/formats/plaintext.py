@@ -11,7 +11,7 @@ from gpulife.core.cells import Cells
 from gpulife.core.formats import symbols
 from gpulife.core.formats.comments import described, description_lines, without_comments
 from gpulife.core.formats.document import Document
-from gpulife.core.formats.limits import MAX_TEXT_BYTES, TooLargeForText
+from gpulife.core.formats.limits import MAX_COMMENT_MARKS, MAX_TEXT_BYTES, TooLargeForText
 from gpulife.core.formats.text import character_at, line_error
 from gpulife.core.geometry import Rect
 from gpulife.core.runs import MAX_RUNS
@@ -20,24 +20,33 @@ _DEAD, _LIVE = b".-_", b"Oo*Xx@"
 _TABLE = symbols.symbol_table(_DEAD + b" ", _LIVE, b"\n")
 ROW = re.compile(rb"[-._Oo*Xx@ \t]+(?:\n|\Z)")
 _COMMENT_LINE = re.compile(rb"\n[ \t]*[#!].*")
+_WORDED_LINE = re.compile(rb"(\n[ \t]*(?:!|#[NOCcD]\b|# +[^#.\s]).*)")  # a comment even among # cells
 _SHAPES = bytes(b"c"[0] if code in _DEAD + _LIVE else code for code in range(256))
 _CELLS_A_BAND = 1 << 22
 
 
 def is_drawn_with_hashes(text: bytes) -> bool:
     """Whether # is the live cell here, and not the mark of a comment."""
-    return b"#" in text and not text.translate(None, b".# \t\n") and b"." in text
+    parts = _WORDED_LINE.split(b"\n" + text, MAX_COMMENT_MARKS)
+    picture = b"".join(parts[::2])
+    banner = b"." not in picture and any(line.lstrip().startswith(b"#") for line in parts[1::2])
+    return b"#" in picture and not picture.translate(None, b".# \t\n") and not banner
+
+
+def read_hashes(text: bytes) -> Document:
+    parts = _WORDED_LINE.split(b"\n" + text, MAX_COMMENT_MARKS)
+    parts[::2] = [rows.replace(b"#", b"O") for rows in parts[::2]]
+    return read(b"".join(parts)[1:])
 
 
 def read(text: bytes) -> Document:
-    if is_drawn_with_hashes(text):
-        return Document(cells_of(text.replace(b"#", b"O")).at_origin())
-    check_characters(without_comments(text, b"#!"))
+    check_characters(text, b"#!")
     picture = _COMMENT_LINE.sub(b"", b"\n" + text) if b"!" in text or b"#" in text else text
     return described(Document(cells_of(without_comments(picture, b"#!"))), text)
 
 
-def check_characters(picture: bytes) -> None:
+def check_characters(text: bytes, comment_marks: bytes) -> None:
+    picture = without_comments(text, comment_marks, _DEAD + _LIVE)
     if strangers := picture.translate(None, _DEAD + _LIVE + b" \t\n"):
         offset = picture.index(strangers[:1])
         raise line_error(picture, offset, f"unexpected {character_at(picture, offset)} in a picture of cells")

@@ -32,6 +32,7 @@ _FURTHER_FIELDS = re.compile(rb"#|[,;][ \t]*[a-zA-Z]+[ \t]*=")
 _DIGITS, _BLANKS = b"0123456789", b" \t\n\f\v"
 _TWO_STATES = symbols.symbol_table(b"b.", b"oAxyz", b"$", _DIGITS)
 _HISTORY = symbols.symbol_table(b"b.BDF", b"oACE", b"$", _DIGITS)
+_LAST_LINE = re.compile(rb"\n[ \t]*[0-9bo$]+!")
 _LINE = re.compile(rb".{0,69}[bo$!]")
 _RUNS_A_CHUNK = 1 << 15
 
@@ -91,7 +92,8 @@ def _body(text: bytes, start: int, history: bool, rows_promised: int) -> tuple[C
         raise line_error(text, end - text.endswith(b"\n", 0, end), cause)
     cells, rows = symbols.decode(body)
     if closed:
-        more = header_offset(text[end : end + MAX_PREAMBLE_BYTES]) is not None
+        rest = text[end : end + MAX_PREAMBLE_BYTES]
+        more = header_offset(rest) is not None or _LAST_LINE.search(rest)
         return cells, ["there are several patterns here; only the first was read"] if more else []
     if body.endswith(bytes([symbols.NEXT_ROW])) or not body:
         rows -= 1
