@@ -136,14 +136,13 @@ class Life:
 
     def clear(self) -> None:
         with self._using() as board:
-            complete(board.restore([], 0))
+            complete(board.start_afresh())
 
     def randomize(self, density: float = 0.5, seed: int = 0) -> None:
         if not (isinstance(density, numbers.Real) and 0 <= float(density) <= 1):
             raise GpulifeError(f"density must be a number from 0 to 1, not {density!r}")
         with self._using() as board:
-            complete(board.fill(board.grid.rect, float(density), _whole("seed", seed)))
-            board.generation = 0
+            complete(board.start_afresh(float(density), _whole("seed", seed)))
 
     def stamp(self, pattern: str | os.PathLike[str] | Pattern, x: int, y: int) -> None:
         """Adds the pattern's live cells, with its top-left at (x, y)."""

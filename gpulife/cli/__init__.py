@@ -1,6 +1,7 @@
 """The command line. Each subcommand has a module with `add_arguments` and `main`."""
 
 import argparse
+import difflib
 import os
 import sys
 from collections.abc import Sequence
@@ -44,7 +45,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.epilog = "\n".join(["without a window:", *listed])
     command.add_arguments(parser)
     try:
-        status: int = command.main(parser.parse_args(words)) or 0
+        args, unknown = parser.parse_known_args(words)
+        if unknown:
+            parser.error(f"unrecognized arguments: {' '.join(unknown)}{'' if name else _meant(args.pattern)}")
+        status: int = command.main(args) or 0
         sys.stdout.flush()
         return status
     except GpulifeError as error:
@@ -55,3 +59,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as under `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
+
+
+def _meant(pattern: str | None) -> str:
+    """A misspelt or misplaced subcommand is taken for the window's pattern."""
+    near = difflib.get_close_matches(pattern or "", SUBCOMMANDS, 1)
+    return f"; did you mean `gpulife {near[0]} ...`, with that word first?" if near else ""

@@ -27,10 +27,10 @@ def size(text: str) -> tuple[int, int]:
 def number(kind: type[Number], least: float, most: float | None = None) -> Callable[[str], Number]:
     def parse(text: str) -> Number:
         try:
-            value = kind(text)
+            value = kind(parsing.count(text) if kind is int and "," in text else text)
             if least <= value and (most is None or value <= most):
                 return value
-        except ValueError:
+        except (ValueError, GpulifeError):
             pass
         span = f"from {least} up" if most is None else f"from {least} to {most}"
         raise argparse.ArgumentTypeError(f"{text!r} is not a {'whole ' * (kind is int)}number {span}")

@@ -19,6 +19,8 @@ def main(args: argparse.Namespace) -> None:
         print(f"{kind}:")
         for entry in group:
             print(f"  {plain(entry.name):<24} {entry.description}".rstrip())
+    if args.words and not entries:
+        tell("no pattern matches; with no words, all are listed")
     if not args.words:
         print("family:")
         for usage, description in library.FAMILIES.items():

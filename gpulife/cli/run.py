@@ -48,6 +48,8 @@ def main(args: argparse.Namespace) -> int:
             status = INTERRUPTED
         if args.output:
             _save(board, args.output)
+        if loaded and not (loaded.grid or args.size or args.soup):
+            _warn_of_edge(board)
         result = _describe(board)
     if args.until_settled:
         result |= {"settled_at": found and found.settled_at, "period": found and found.period}
@@ -70,6 +72,14 @@ def _describe(board: Board) -> dict[str, object]:
         "rule": str(board.rule),
         "bounds": bounds and list(bounds),
     }
+
+
+def _warn_of_edge(board: Board) -> None:
+    """For a grid that nobody chose, whose result may be taken for that of an endless one."""
+    grid, bounds = board.grid, board.bounds
+    if bounds and bounds.grown(1).intersection(grid.rect) != bounds.grown(1):
+        size = f"{grid.width}x{grid.height}"
+        tell(f"warning: cells have reached the edge of the {size} grid; --size gives more room")
 
 
 def _save(board: Board, path: Path) -> None:

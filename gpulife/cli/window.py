@@ -41,9 +41,9 @@ def main(args: argparse.Namespace) -> None:
     if args.resume:
         if args.pattern or args.soup:
             raise GpulifeError("--resume brings back a whole board: leave out the pattern and --soup")
-        if not places.autosave_file().exists():
+        args.pattern = next((str(path) for path in places.autosave_files() if path.exists()), None)
+        if args.pattern is None:
             raise GpulifeError("there is no autosaved board to resume yet")
-        args.pattern = str(places.autosave_file())
 
     choices = options.look_choices(args)
     if args.speed:

@@ -90,7 +90,7 @@ def search(entries: Iterable[Entry], query: str) -> list[Entry]:
     def matches(entry: Entry) -> bool:
         # The folder is left out, or "pattern" and the user's login name would match all of their files.
         name = Path(entry.name).name
-        text = " ".join((entry.title, name, entry.kind, entry.description, entry.discoverer)).casefold()
+        text = " ".join((entry.title, name, entry.kind + "s", entry.description, entry.discoverer)).casefold()
         return all(word in text for word in words)
 
     return [entry for entry in entries if matches(entry)]

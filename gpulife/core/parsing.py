@@ -17,3 +17,9 @@ def count(text: str) -> int:
     if not re.fullmatch(r"\d{1,18}|\d{1,3}([, ]\d{3}){1,5}", text.strip()):
         raise GpulifeError(f"{text!r} is not a whole number from 0 up")
     return int(re.sub(r"\D", "", text))
+
+
+def generation(text: str, present: int) -> int:
+    """With a sign it counts from the present one, as in Golly."""
+    sign = {"+": 1, "-": -1}.get(text.strip()[:1])
+    return max(0, present + sign * count(text.strip()[1:])) if sign else count(text)

@@ -18,6 +18,8 @@ class Pattern:
     """Live cells, cropped to their bounding box, and the rule that they are meant for."""
 
     def __init__(self, document: Document) -> None:
+        if not isinstance(document, Document):
+            raise GpulifeError("make a pattern with Pattern.load(name_or_path) or Pattern.parse(text)")
         self._document = document
 
     @classmethod

@@ -83,7 +83,9 @@ def _counts(text: str) -> tuple[frozenset[int], frozenset[int]]:
     text = text.strip()
     quoted = repr(text if len(text) <= 60 else text[:60] + "...")
     if ":" in text:
-        raise GpulifeError(f"rule {quoted} names a grid: give the rule alone, and use --size and --edges")
+        raise GpulifeError(
+            f"rule {quoted} names a grid: give the rule alone, and its size and edges separately"
+        )
     spelling = _BY_NAME.get(_name_key(text), "".join(text.split())).lower()
     for form in _SPELLINGS:
         if spelling != "/" and (match := re.fullmatch(form, spelling, re.ASCII)):

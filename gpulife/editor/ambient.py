@@ -74,7 +74,7 @@ class Ambient:
         editor.history.clear()
         editor.playback.interrupt()
         editor.documents.touched = False  # a scene must not replace a drawing in the autosave
-        yield from board.restore([], 0)
+        yield from board.start_afresh()
         if self.scenes % 2 == 0 or min(grid.width, grid.height) < 16:
             yield from board.fill(grid.rect, random.uniform(0.12, 0.45), random.getrandbits(63))
         else:

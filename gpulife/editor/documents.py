@@ -8,10 +8,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gpulife.core import files, places, sources
+from gpulife.core import files, sources
 from gpulife.core.errors import GpulifeError, naming
 from gpulife.core.formats import Document, Snapshot
+from gpulife.core.formats.document import plain
 from gpulife.core.jobs import Job
+from gpulife.editor.autosave import Autosave
 from gpulife.gpu.opening import GridOptions, open_board
 
 if TYPE_CHECKING:
@@ -25,11 +27,17 @@ class Documents:
     def __init__(self, editor: Editor, options: GridOptions, output: Path | None) -> None:
         self._editor, self._output = editor, output
         self._options = GridOptions(size=options.size, kernel=options.kernel)  # for files opened later
-        self._autosave = places.autosave_file()
+        self._autosave = Autosave()
         self.path = output
+        self._opened: Path | None = None
         self.touched = False
         self.autosave_at: float | None = None
         self._asking = False
+
+    @property
+    def title(self) -> str:
+        path = self.path or self._opened
+        return f"{plain(path.name)} - gpulife" if path else "gpulife"
 
     def edited(self) -> None:
         self.touched = True
@@ -41,7 +49,7 @@ class Documents:
             return
         editor, self.autosave_at = self._editor, None
         if editor.board.grid.rect.area <= _AUTOSAVED_AREA:
-            editor.work.add(self._save(self._write_autosave, ""), "Saving")
+            editor.work.add(self._save(self._autosave.write, ""), "Saving")
 
     def ask_and_open(self) -> None:
         self._ask(False, self.open)
@@ -71,10 +79,10 @@ class Documents:
             if self._output:
                 warnings += files.save(self._output, board.snapshot())
         except GpulifeError as error:
-            self._write_autosave(board.snapshot())
+            self._autosave.write(board.snapshot())
             raise GpulifeError(f"{error}; `gpulife --resume` brings the board back") from None
         if self.touched:
-            self._write_autosave(board.snapshot())
+            self._autosave.write(board.snapshot())
         return warnings
 
     def show(self, loaded: Document | Snapshot | None) -> None:
@@ -93,7 +101,8 @@ class Documents:
 
         if not self._asking:
             self._asking = True
-            answer = self._editor.host.ask_path(saving, self.path)
+            near = self.path or (self._opened and self._opened.with_suffix(".rle"))
+            answer = self._editor.host.ask_path(saving, near)
             answer.add_done_callback(lambda _: setattr(self, "_asking", False))
             self._editor.work.when_done(answer, answered)
 
@@ -116,6 +125,7 @@ class Documents:
         stage.swap(board)
         stage.trails.clear()
         self.path = self._output  # Ctrl+S must not overwrite the last file with another pattern
+        self._opened = path
         self.show(loaded)
         editor.notices.info(f"Opened {path.name}")
         for warning in loaded.warnings if isinstance(loaded, Document) else ():
@@ -134,10 +144,3 @@ class Documents:
                 editor.notices.info(success)
 
         editor.work.when_done(editor.work.in_thread(lambda: write(snapshot)), report)
-
-    def _write_autosave(self, snapshot: Snapshot) -> tuple[str, ...]:
-        try:
-            self._autosave.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise GpulifeError(f"cannot autosave in {self._autosave.parent}: {error.strerror}") from None
-        return files.save(self._autosave, snapshot)

@@ -41,16 +41,28 @@ def place(editor: Editor, label: str, parts: Sequence[Cells], mode: Mode, replac
         editor.history.begin(label)
         for part in parts if replacing else ():
             yield from fill(editor, part.bounds, 0)
-        yield from blit(editor, Cells.empty().union(*parts), mode)
+        cells = Cells.empty().union(*parts)
+        yield from blit(editor, cells, mode)
+        if lost := cells.population - cells.clipped(editor.board.grid.rect).population:
+            editor.notices.warn(f"The edge cut {lost:,} cell{'s' * (lost > 1)} off the {label}")
 
     if any(part.bounds.intersection(editor.board.grid.rect).area for part in parts):
         editor.work.add(job(), "Placing")
 
 
 def clear(editor: Editor) -> None:
+    """The trails stay, to be looked at alone, unless there is nothing else to clear."""
+
     def job() -> Job[None]:
-        yield from editor.history.keep_all("clear")
-        yield from editor.board.restore([], 0)
+        board, trails = editor.board, editor.stage.trails
+        yield from board.census()
+        if not board.population:
+            trails.clear()
+        elif trails.exposed and editor.settings.trails:
+            editor.notices.info("Cleared the cells. Clear again, or press T, to clear their trails too")
+        if board.population or board.generation:
+            yield from editor.history.keep_all("clear")
+            yield from board.start_afresh()
 
     editor.work.add(job(), "Clearing")
 
@@ -60,9 +72,7 @@ def soup(editor: Editor) -> None:
 
     def job() -> Job[None]:
         yield from editor.history.keep_all("soup")
-        board = editor.board
-        yield from board.fill(board.grid.rect, density, random.getrandbits(63))
-        board.generation = 0
+        yield from editor.board.start_afresh(density, random.getrandbits(63))
         editor.stage.trails.clear()
 
     editor.work.add(job(), "Making soup")

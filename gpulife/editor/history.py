@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from gpulife.core.formats.document import Description
 from gpulife.core.geometry import Grid
 from gpulife.core.jobs import Job
 from gpulife.core.rule import Rule
@@ -27,6 +28,7 @@ class Entry:
     follows_window: bool
     rule: Rule
     generation: int
+    description: Description
     scope: NDArray[np.intp] | None  # flat indices of the tiles it covers; None for the whole board
     tiles: list[Tiles] = field(default_factory=list)  # those in scope that held live cells
     size: int = _ENTRY_BYTES
@@ -105,7 +107,8 @@ class History:
             board.rule = entry.rule
         if entry.generation != board.generation:
             stage.trails.clear()
-        board.generation, stage.follows_window = entry.generation, entry.follows_window
+        board.generation, board.description = entry.generation, entry.description
+        stage.follows_window = entry.follows_window
 
     def _swap(self, source: list[Entry], target: list[Entry], verb: str) -> Job[None]:
         if not source:
@@ -132,8 +135,8 @@ class History:
         self._on_change()
 
     def _describe(self, label: str, scope: NDArray[np.intp] | None) -> Entry:
-        board = self._stage.board
-        return Entry(label, board.grid, self._stage.follows_window, board.rule, board.generation, scope)
+        board, follows = self._stage.board, self._stage.follows_window
+        return Entry(label, board.grid, follows, board.rule, board.generation, board.description, scope)
 
     def _add(self, entry: Entry, where: TileMap | None) -> Job[bool]:
         board = self._stage.board

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpulife.core.cells import Cells
+from gpulife.core.formats.document import UNDESCRIBED
 from gpulife.core.formats.snapshot import Snapshot
 from gpulife.core.geometry import Grid, Point, Rect
 from gpulife.core.jobs import Job, complete
@@ -57,6 +58,7 @@ class Board:
         self._salt = 0
         self.tracing = trace  # may be switched off for a replay, whose reach is known
         self.generation = 0
+        self.description = UNDESCRIBED  # of the pattern that it was opened from
         self.version = 0  # grows whenever the cells or the rule may have changed
         self._skipping = skipping
         self.updates = 0  # cell updates really computed
@@ -221,7 +223,8 @@ class Board:
 
     def snapshot(self) -> Snapshot:
         """Reads from the GPU as it is saved, so the board must hold still until then."""
-        return Snapshot(self.grid, self._rule, self.generation, int(self.occupied().sum()), self.read)
+        count = int(self.occupied().sum())
+        return Snapshot(self.grid, self._rule, self.generation, count, self.read, self.description)
 
     # Editing
 
@@ -245,6 +248,11 @@ class Board:
         yield from self.clear()
         self.generation = generation
         yield from self.put(merged(kept))
+
+    def start_afresh(self, density: float = 0, seed: int = 0) -> Job[None]:
+        """An empty board or a soup, at generation 0."""
+        yield from self.fill(self.grid.rect, density, seed) if density else self.clear()
+        self.generation, self.description = 0, UNDESCRIBED
 
     def clear(self, where: TileMap | None = None) -> Job[None]:
         tiles = self.activity.occupied() if where is None else self.activity.occupied() & where
@@ -271,7 +279,7 @@ class Board:
         for left, top, right, bottom in tiling.cover(source.activity.occupied()).tolist():
             moved = Rect(left, top, right - left, bottom - top).scaled(TILE).moved(*move_by)
             tiles[moved.intersection(self.grid.rect).in_blocks(TILE).slices] = True
-        self.generation = source.generation
+        self.generation, self.description = source.generation, source.description
         size = self.grid.width, self.grid.height
         for part in self._edit_in_slices(tiles, 1):
             rects = tiling.tile_rects(part)

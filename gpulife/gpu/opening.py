@@ -74,5 +74,6 @@ def open_board(
     except BaseException:
         board.close()
         raise
-    board.generation = loaded.generation if loaded else 0
+    if loaded:
+        board.generation, board.description = loaded.generation, loaded.description
     return board

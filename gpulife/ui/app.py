@@ -77,6 +77,8 @@ class App:
         self._drawing_seconds, self._drawn_at = time.monotonic() - began, began
         glfw.swap_buffers(window.handle)
         self._events.frame_drawn()
+        if window.title != (title := self.editor.documents.title):
+            window.title = title
         if window.cursor != (visible := bool(opacity) and not self.editor.ambient):
             window.cursor = visible
 

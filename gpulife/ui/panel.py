@@ -59,7 +59,9 @@ def _section(ui: Widgets, title: str, contents: Callable[[Widgets], None], alway
     is_open = always or title in opened
     imgui.separator()
     (x, y), width = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail()[0]
+    unfolding = ui.unfolding == title
     if imgui.invisible_button(title, (width, 18)) and not always:
+        ui.unfolding = title
         ui.editor.choose(open_sections=tuple(sorted(set(opened) ^ {title})))
     colour = ui.palette.lead if imgui.is_item_hovered() and not always else ui.palette.text
     with ui.bold():
@@ -68,6 +70,10 @@ def _section(ui: Widgets, title: str, contents: Callable[[Widgets], None], alway
         ui.chevron(imgui.get_window_draw_list(), (x + width - 13, y + 9), down=is_open)
     if is_open:
         contents(ui)
+    if unfolding:
+        ui.unfolding = None
+        if is_open and imgui.get_cursor_screen_pos()[1] > imgui.get_io().display_size[1] - MARGIN:
+            imgui.set_scroll_here_y(1)
 
 
 def _time(ui: Widgets) -> None:
@@ -86,9 +92,9 @@ def _time(ui: Widgets) -> None:
     if editor.wants_generation:
         imgui.set_keyboard_focus_here()
         editor.wants_generation = False
-    if text := ui.field("go_to", "", "generation", "ask_generation"):
+    if text := ui.field("go_to", "", "generation, or +100", "ask_generation"):
         with editor.notices.catching():
-            ui.perform("go_to", parsing.count(text))
+            ui.perform("go_to", parsing.generation(text, editor.stage.generation))
     imgui.separator()
 
 

@@ -71,6 +71,8 @@ class LibrarySheet:
                 "##search", "Search by name, kind or discoverer", self._query
             )
             entries = ui.editor.shelf.matching(self._query)
+            if self._described not in entries:
+                self._described = None
             if (
                 imgui.is_item_deactivated()
                 and imgui.is_key_pressed(imgui.Key.KEY_ENTER)

@@ -43,6 +43,7 @@ class Widgets:
         self.editor, self.glue = editor, glue
         self.palette = Palette(editor.settings.colours)
         self.solid: list[tuple[Spot, Spot]] = []  # where this frame's overlays take the pointer
+        self.unfolding: str | None = None  # a section just clicked, to be scrolled into view
 
     def perform(self, name: str, *values: Any) -> None:
         commands.perform(self.editor, name, *values)

@@ -17,7 +17,7 @@ from PIL import Image
 
 from gpulife import Life
 from gpulife.cli import main
-from gpulife.core import files, library, media
+from gpulife.core import files, library, media, sources
 
 GPULIFE = [sys.executable, "-m", "gpulife"]
 
@@ -59,6 +59,25 @@ def test_run_prints_one_object_and_saves(cli):
     assert later == expected | {"generation": 12, "bounds": [12, 12, 3, 3]}
 
 
+def test_run_warns_when_the_edge_of_a_grid_that_nobody_chose_matters(cli):
+    assert "edge" in cli("run acorn --generations 5,206")[2]
+    assert cli("run acorn --generations 1000")[2] == ""
+    _, out, err = cli("run acorn --size 4096x4096 --generations 5206 --json")
+    assert (json.loads(out)["population"], err) == (633, "")
+
+
+@pytest.mark.parametrize("suffix", ["rle", "cells"])
+def test_run_keeps_the_name_author_and_comments(cli, tmp_path, suffix):
+    (tmp_path / "in.rle").write_text("#N Ship\n#O Zoë\n#C It flies.\nbo$2bo$3o!", encoding="utf-8")
+    cli(f"run in.rle --generations 4 -o out.{suffix}")
+    assert sources.load(f"out.{suffix}").description == ("Ship", "Zoë", ("It flies.",))
+
+
+def test_patterns_are_found_by_their_headings(cli):
+    assert "beehive" in cli("patterns still lifes")[1] and "lwss" in cli("patterns spaceships")[1]
+    assert "no pattern matches" in cli("patterns zzz")[2]
+
+
 def test_every_bundled_name_opens(cli):
     listing = cli("patterns")[1]
     for entry in library.bundled():
@@ -92,6 +111,9 @@ def test_until_settled(cli, limit, expected):
         ("atlas --lengths 300", 1, "does not fit"),
         ("--resume", 1, "no autosaved board"),
         ("--speed fast", 2, "fast"),
+        ("rendr glider", 2, "gpulife render"),
+        ("--size 9x9 run glider --generations 1", 2, "gpulife run"),
+        ("run --generations 1,00", 2, "whole number"),
     ],
 )
 def test_mistakes_get_one_line(cli, line, status, cause):

@@ -50,7 +50,7 @@ def test_presets_open_by_name_and_start_with_life():
         ("MAPARYXfhZofugWaH7oaIDogBZofuhogOiA", "MAP"),
         ("W22", "Wolfram"),
         ("LifeSuper", "multi-state"),
-        ("B3/S23:T100,80", "--size and --edges"),
+        ("B3/S23:T100,80", "names a grid"),
         ("NoSuchRule", "unknown rule"),
         ("233", "unknown rule"),
         ("", "unknown rule"),

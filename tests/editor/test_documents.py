@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from driver import Driver
 
-from gpulife import GpulifeError
+from gpulife import GpulifeError, Pattern
 from gpulife.core import places, sources
 from gpulife.editor import commands, documents
 from gpulife.gpu.opening import GridOptions
@@ -79,6 +79,34 @@ def test_an_untouched_editor_leaves_the_autosave_alone(gpu, app):
         idle.key("]", "T")
         idle.editor.close()
     assert places.autosave_file().read_bytes() == saved
+
+
+def test_later_windows_move_an_autosave_aside_and_five_are_kept(gpu, monkeypatch):
+    monkeypatch.setattr(documents, "_AUTOSAVE_DELAY", 0)
+    for length in range(2, 10):
+        app = Driver(gpu)
+        app.click((1, 1))
+        app.drag((1, 1), (length, 1))
+        app.editor.close()
+    assert [Pattern.load(path).population for path in places.autosave_files()] == [9, 8, 7, 6, 5, 4]
+    assert len(list(places.autosave_file().parent.iterdir())) == 6
+
+
+def test_a_description_is_saved_until_the_board_is_cleared(app, tmp_path):
+    def saved_name():
+        app.key("Ctrl+S")
+        return Pattern.load(app.host.chosen_path).name
+
+    (tmp_path / "in.rle").write_text("#N Ship\nbo$2bo$3o!")
+    app.host.chosen_path = tmp_path / "out.rle"
+    app.do("open_path", tmp_path / "in.rle")
+    app.do("resize", (50, 50))
+    assert app.editor.documents.title == "in.rle - gpulife"
+    assert saved_name() == "Ship"
+    app.key("C")
+    assert saved_name() == ""
+    app.key("Ctrl+Z")
+    assert saved_name() == "Ship"
 
 
 def test_a_failed_output_is_rescued(gpu, tmp_path):

@@ -223,3 +223,19 @@ def test_pasting_reports_another_rule_and_bad_text(app):
     assert "not a pattern" in app.said
     app.click((5, 5))
     assert app.live == row(5, 4, 6)
+
+
+def test_a_stamp_says_how_much_the_edge_cut_off(app):
+    app.key("1")
+    app.click((39, 10))
+    assert len(app.live) == 3 and "cut 2 cells off the stamp" in app.said
+
+
+def test_clearing_twice_clears_the_trails(app):
+    empty = app.screen()
+    app.key("S", "N", "N", "C")
+    assert not app.live and (app.screen() != empty).any() and "trails" in app.said
+    app.key("C")
+    assert (app.screen() == empty).all()
+    app.key("Ctrl+Z")
+    assert app.generation == 2

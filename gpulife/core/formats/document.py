@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from gpulife.core.cells import Cells
 from gpulife.core.errors import GpulifeError
@@ -18,6 +19,15 @@ _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udf
 def plain(text: str) -> str:
     """One line that cannot steer a terminal, or start a new line in a saved file."""
     return _CONTROLS.sub("", _SEPARATORS.sub(" ", text[:MAX_COMMENT_LENGTH])).rstrip()
+
+
+class Description(NamedTuple):
+    name: str = ""
+    author: str = ""
+    comments: tuple[str, ...] = ()
+
+
+UNDESCRIBED = Description()
 
 
 @dataclass(frozen=True)
@@ -38,6 +48,10 @@ class Document:
             object.__setattr__(self, field, plain(getattr(self, field)).strip())
         for field in ("comments", "warnings"):
             object.__setattr__(self, field, tuple(map(plain, getattr(self, field))))
+
+    @property
+    def description(self) -> Description:
+        return Description(self.name, self.author, self.comments)
 
     def placed(self, grid: Grid) -> Cells:
         """The cells in the grid's coordinates. They are never clipped."""

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from gpulife.core.cells import Cells
 from gpulife.core.errors import GpulifeError
-from gpulife.core.formats.document import Document
+from gpulife.core.formats.document import UNDESCRIBED, Description, Document
 from gpulife.core.formats.limits import MAX_GENERATION_DIGITS, check_side, generation_of
 from gpulife.core.geometry import Edges, Grid
 from gpulife.core.rule import Rule
@@ -40,12 +40,13 @@ class Snapshot:
     generation: int
     count: int  # of tiles
     tiles: Callable[[], Iterator[Tiles]]
+    description: Description = UNDESCRIBED  # for text formats; .npz does not hold it
 
     def to_document(self) -> Document:
         cells = Cells.from_tiles(self.tiles())
         x, y = self.grid.centre
         position = (cells.bounds.x - x, cells.bounds.y - y) if cells else None
-        return Document(cells, self.rule, self.grid, position, self.generation)
+        return Document(cells, self.rule, self.grid, position, self.generation, *self.description)
 
 
 class _Header(NamedTuple):
