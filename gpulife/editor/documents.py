@@ -37,7 +37,8 @@ class Documents:
     @property
     def title(self) -> str:
         path = self.path or self._opened
-        return f"{plain(path.name)} - gpulife" if path else "gpulife"
+        name = plain(path.name if path else self._editor.board.description.name)[:80]
+        return f"{name} - gpulife" if name else "gpulife"
 
     def edited(self) -> None:
         self.touched = True

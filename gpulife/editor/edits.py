@@ -51,7 +51,7 @@ def place(editor: Editor, label: str, parts: Sequence[Cells], mode: Mode, replac
 
 
 def clear(editor: Editor) -> None:
-    """The trails stay, to be looked at alone, unless there is nothing else to clear."""
+    """The trails only dim, unless there is nothing else to clear."""
 
     def job() -> Job[None]:
         board, trails = editor.board, editor.stage.trails
@@ -63,6 +63,7 @@ def clear(editor: Editor) -> None:
         if board.population or board.generation:
             yield from editor.history.keep_all("clear")
             yield from board.start_afresh()
+            trails.dim(board, editor.settings)
 
     editor.work.add(job(), "Clearing")
 

@@ -21,6 +21,7 @@ from gpulife.gpu.tiling import TEXEL
 
 _PER_CHANNEL_BLEND = (moderngl.ONE, 0x88F9)  # GL_SRC1_COLOR, which moderngl does not name
 _SNAP = 64  # texels; small pans stay within one view
+_DIMMING = 3  # half-lives
 _AGEING = 0.8  # of a cell's history that is kept over one generation
 
 
@@ -68,6 +69,10 @@ class Trails:
     def clear(self) -> None:
         """The next update starts afresh. Until then the old picture stays, so that nothing flashes."""
         self._used = self._showing = None
+
+    def dim(self, board: Board, look: Look) -> None:
+        """The next update fades the trails to an afterimage, which cannot be taken for live cells."""
+        self.generation, self._showing = board.generation - round(_DIMMING * look.trails), None
 
     def follow(self, moved_by: Point) -> None:
         """The cells have moved to a larger grid."""

@@ -234,7 +234,7 @@ def test_a_stamp_says_how_much_the_edge_cut_off(app):
 def test_clearing_twice_clears_the_trails(app):
     empty = app.screen()
     app.key("S", "N", "N", "C")
-    assert not app.live and (app.screen() != empty).any() and "trails" in app.said
+    assert not app.live and 0 < (app.screen() - empty).max() < 100 and "trails" in app.said
     app.key("C")
     assert (app.screen() == empty).all()
     app.key("Ctrl+Z")
