@@ -154,6 +154,10 @@ def perform(editor: Editor, name: str, *values: Any) -> None:
 
 def press_key(editor: Editor, key: str, repeated: bool = False) -> None:
     """`key` is a character or a name such as "Ctrl+Shift+Z"."""
+    if not repeated:
+        editor.catch_up()
+    elif editor.work.current and key not in COMMANDS["pan_view"].keys.split():
+        return  # or a held key would pile up more work than a large board can do
     drag = editor.tools.drag
     if drag and key not in _BY_KEY:
         key = key.removeprefix("Shift+").removeprefix("Ctrl+")

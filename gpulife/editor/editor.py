@@ -34,6 +34,7 @@ from gpulife.gpu.opening import open_board
 from gpulife.gpu.renderer import Ghost, Renderer, photograph
 
 Sheet = Literal["help", "library"]
+_CATCH_UP = 0.02  # seconds
 
 
 class Editor:
@@ -85,6 +86,10 @@ class Editor:
         """The board has been changed by something other than its rule."""
         self.playback.interrupt()
         self.documents.edited()
+
+    def catch_up(self) -> None:
+        """Call before a key or click, so that earlier ones in its frame have their selection and stamp."""
+        self._change_board(_CATCH_UP)
 
     def close(self) -> list[str]:
         """Finishes what was asked for, saves, and returns any warnings that the user has yet to see."""

@@ -72,6 +72,7 @@ class Tools:
         editor, self.pointer = self._editor, pixel
         if self.drag:
             return
+        editor.catch_up()
         self._button = button
         selected = editor.stage.selection
         inside = selected is not None and selected.holds(editor.stage.camera.cell_at(pixel))

@@ -43,6 +43,7 @@ def hasty_event(app, rng):
 @pytest.mark.parametrize("seed", range(3))
 def test_the_board_and_its_history_stay_sound(gpu, monkeypatch, seed):
     monkeypatch.setattr(gpu, "slice_tiles", 2)
+    monkeypatch.setattr("gpulife.editor.editor._CATCH_UP", 0)
     rng, app = np.random.default_rng(seed), Driver(gpu, pixels=(300, 260), cell_size=1)
     for _ in range(250):
         hasty_event(app, rng)
@@ -64,3 +65,26 @@ def test_the_board_and_its_history_stay_sound(gpu, monkeypatch, seed):
     grid = app.editor.board.grid  # it may have grown with the window
     assert np.array_equal(app.cells, oracle.centred(last[0], grid.width, grid.height))
     assert app.generation == last[1]
+
+
+@pytest.mark.parametrize("key", ["Delete", "Ctrl+X"])
+@pytest.mark.parametrize("then", ["Esc", "1", "another selection"])
+def test_a_command_has_its_selection_whatever_follows_in_the_same_frame(app, key, then):
+    app.click((3, 3))
+    app.click((20, 20))
+    app.drag((1, 1), (5, 5), held="Ctrl")
+    commands.press_key(app.editor, key)
+    if then == "another selection":
+        app.editor.tools.press("left", app.pixel((18, 18)), ["Ctrl"])
+        app.editor.tools.move(app.pixel((22, 22)))
+    else:
+        commands.press_key(app.editor, then)
+    app.rest()
+    assert app.live == {(20, 20)}
+
+
+def test_a_held_key_does_not_pile_up_work(app):
+    for _ in range(5):
+        commands.press_key(app.editor, "N", repeated=True)
+    app.rest()
+    assert app.generation == 1
