@@ -51,7 +51,8 @@ class Cells:
     @classmethod
     def from_runs(cls, xs: ArrayLike, ys: ArrayLike, lengths: ArrayLike) -> Cells:
         """Runs that start at (x, y) and go right, in any order. They may overlap."""
-        lefts, rows, counts = (part.reshape(-1) for part in np.broadcast_arrays(xs, ys, lengths))
+        flat: list[NDArray[np.integer]] = [part.reshape(-1) for part in np.broadcast_arrays(xs, ys, lengths)]
+        lefts, rows, counts = flat
         if counts.size and counts.min() < 1:
             lefts, rows, counts = lefts[counts > 0], rows[counts > 0], counts[counts > 0]
         if not counts.size:

@@ -179,7 +179,7 @@ def transposed_tiles(tiles: Tiles) -> Tiles:
     blocks = TILE // 8
     squares = tiles.bits.reshape(-1, blocks, 8, blocks).transpose(0, 3, 1, 2).copy().view(_WORD)
     for shift, mask in ((7, 0x00AA00AA00AA00AA), (14, 0x0000CCCC0000CCCC), (28, 0x00000000F0F0F0F0)):
-        swapped = (squares ^ (squares >> shift)) & mask
-        squares ^= swapped ^ (swapped << shift)
+        swapped = (squares ^ (squares >> np.uint64(shift))) & np.uint64(mask)
+        squares ^= swapped ^ (swapped << np.uint64(shift))
     bits = squares.view(np.uint8).transpose(0, 1, 3, 2).reshape(-1, TILE, blocks)
     return Tiles(tiles.positions[:, ::-1], bits)

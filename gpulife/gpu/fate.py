@@ -189,7 +189,7 @@ def pin_down(board: Board, log: Logbook) -> Job[dict[int, tuple[Fate, list[Tiles
 
 
 def _has_one_large_box(board: Board) -> bool:
-    return board.box_count == 1 and board.occupied().sum() >= _WITNESS_FROM
+    return board.box_count == 1 and int(board.occupied().sum()) >= _WITNESS_FROM
 
 
 def _witness_is_moving(board: Board, log: Logbook, stride: int) -> Job[bool]:

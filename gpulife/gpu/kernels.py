@@ -118,7 +118,7 @@ class Kernel:
             draw(part.rim, masked=True, seam=self._wraps)
 
     def _slice(self, rects: Rects) -> Slice:
-        tiles = np.empty((0, 2), np.int32)
+        tiles: NDArray[np.int32] = np.empty((0, 2), np.int32)
         if self._name == "compute":
             blocks = [np.mgrid[top:bottom, left:right] for left, top, right, bottom in rects.tolist()]
             tiles = np.hstack([block.reshape(2, -1) for block in blocks])[::-1].T.astype(np.int32, order="C")

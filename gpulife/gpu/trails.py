@@ -17,7 +17,7 @@ from gpulife.gpu import tiling
 from gpulife.gpu.board import Board
 from gpulife.gpu.device import Gpu, Surface
 from gpulife.gpu.kernels import DEEPEST
-from gpulife.gpu.tiling import TEXEL
+from gpulife.gpu.tiling import TEXEL, TileMap
 
 _PER_CHANNEL_BLEND = (moderngl.ONE, 0x88F9)  # GL_SRC1_COLOR, which moderngl does not name
 _SNAP = 64  # texels; small pans stay within one view
@@ -154,7 +154,7 @@ class _Density:
         self._gpu = gpu
         self.surface: Surface | None = None
         self._of: object = None
-        self._stale = np.zeros((0, 0), np.bool_)
+        self._stale: TileMap = np.zeros((0, 0), np.bool_)
 
     def close(self) -> None:
         if self.surface:

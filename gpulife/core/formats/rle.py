@@ -162,7 +162,7 @@ def _encoded(runs: Runs) -> Iterator[bytes]:
         gaps[new_rows] = xs[new_rows]
         x, y = int(ends[-1]), int(ys[-1])
         row_counts = drops[new_rows]
-        short = max(gaps.max(), lengths.max(), row_counts.max(initial=0)) < _SHORT
+        short = int(max(gaps.max(), lengths.max(), row_counts.max(initial=0))) < _SHORT
         pairs = np.stack([_tokens(gaps, b"b", short), _tokens(lengths, b"o", short)], axis=1)
         yield unpadded(np.insert(pairs.reshape(-1), 2 * new_rows, _tokens(row_counts, b"$", short)))
     yield b"!"

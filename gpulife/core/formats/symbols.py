@@ -94,5 +94,5 @@ def _tokens(chunk: NDArray[np.uint8]) -> tuple[NDArray[np.uint8], NDArray[np.int
             counts[longer] += digits[digit_places[more]].astype(np.int64) * 10**power
         else:
             raise TooWide
-    counts += counts == 0  # a missing count means one, and so does 0 in Golly
+    np.maximum(counts, 1, out=counts)  # a missing count means one, and so does 0 in Golly
     return chunk.take(places), counts
