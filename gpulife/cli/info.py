@@ -22,7 +22,7 @@ def main(args: argparse.Namespace) -> None:
         "largest grid": f"{width}x{height}{caveat}",
         "kernels": ", ".join(available_kernels(gpu)),
         "settings": places.settings_file(),
-        "autosave": places.autosave_file(),
+        "autosaves": places.autosave_folder(),
         "patterns": library.user_folder(),
         "pictures": places.pictures_folder(),
     }

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gpulife.cli import options
 from gpulife.cli.console import tell
-from gpulife.core import files, places
+from gpulife.core import autosave, files
 from gpulife.core.camera import LARGEST_CELL
 from gpulife.core.errors import GpulifeError
 from gpulife.editor.launch import Launch
@@ -41,7 +41,7 @@ def main(args: argparse.Namespace) -> None:
     if args.resume:
         if args.pattern or args.soup:
             raise GpulifeError("--resume brings back a whole board: leave out the pattern and --soup")
-        args.pattern = next((str(path) for path in places.autosave_files() if path.exists()), None)
+        args.pattern = next(map(str, autosave.newest_first()), None)
         if args.pattern is None:
             raise GpulifeError("there is no autosaved board to resume yet")
 

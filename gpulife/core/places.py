@@ -5,21 +5,13 @@ from pathlib import Path
 
 import platformdirs
 
-_OLD_AUTOSAVES = 5
-
 
 def settings_file() -> Path:
     return platformdirs.user_config_path("gpulife", appauthor=False) / "settings.json"
 
 
-def autosave_file() -> Path:
-    return platformdirs.user_state_path("gpulife", appauthor=False) / "autosave.npz"
-
-
-def autosave_files() -> list[Path]:
-    """The latest, then those that earlier windows left."""
-    latest = autosave_file()
-    return [latest, *(latest.with_stem(f"{latest.stem}-{age}") for age in range(1, _OLD_AUTOSAVES + 1))]
+def autosave_folder() -> Path:
+    return platformdirs.user_state_path("gpulife", appauthor=False) / "autosaves"
 
 
 def pictures_folder() -> Path:

@@ -10,6 +10,7 @@ from gpulife.core.look import THEMES, TRAIL_MODES
 from gpulife.core.shapes import MAX_BRUSH_SIZE, SHAPES, Shape
 from gpulife.editor.atlas_view import AtlasView
 from gpulife.editor.editor import Editor, Sheet
+from gpulife.editor.history import OPEN
 from gpulife.editor.pacing import next_speed
 from gpulife.editor.tools import STAMP_MODES, StampMode
 from gpulife.gpu.atlas import Atlas
@@ -41,8 +42,15 @@ def escape(editor: Editor) -> None:
 
 
 def undo(editor: Editor, redoing: bool = False) -> None:
+    def job() -> Job[None]:
+        history = editor.history
+        entries = history.undone if redoing else history.done
+        if entries and entries[-1].label == OPEN:
+            editor.documents.begin_another()
+        yield from history.redo() if redoing else history.undo()
+
     editor.playback.play(False)
-    editor.work.add(editor.history.redo() if redoing else editor.history.undo(), "Restoring")
+    editor.work.add(job(), "Restoring")
 
 
 def change_speed(editor: Editor, direction: int) -> None:

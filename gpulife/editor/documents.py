@@ -5,15 +5,16 @@ from __future__ import annotations
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gpulife.core import files, sources
+from gpulife.core import autosave, files, sources
 from gpulife.core.errors import GpulifeError, naming
 from gpulife.core.formats import Document, Snapshot
 from gpulife.core.formats.document import plain
 from gpulife.core.jobs import Job
-from gpulife.editor.autosave import Autosave
+from gpulife.editor.history import OPEN
 from gpulife.gpu.opening import GridOptions, open_board
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ class Documents:
     def __init__(self, editor: Editor, options: GridOptions, output: Path | None) -> None:
         self._editor, self._output = editor, output
         self._options = GridOptions(size=options.size, kernel=options.kernel)  # for files opened later
-        self._autosave = Autosave()
+        self._autosave = autosave.new_path()
         self.path = output
         self._opened: Path | None = None
         self.touched = False
@@ -50,12 +51,18 @@ class Documents:
             return
         editor, self.autosave_at = self._editor, None
         if editor.board.grid.rect.area <= _AUTOSAVED_AREA:
-            editor.work.add(self._save(self._autosave.write, ""), "Saving")
+            editor.work.add(self._save(partial(autosave.write, self._autosave), ""), "Saving")
 
     def ask_and_open(self) -> None:
         self._ask(False, self.open)
 
+    def begin_another(self, opened: Path | None = None) -> None:
+        """Neither Ctrl+S nor the autosave may overwrite one pattern with another."""
+        self.path, self._opened, self._autosave = self._output, opened, autosave.new_path()
+
     def open(self, path: Path) -> None:
+        self._editor.tools.release()
+        self.autosave_if_due(early=True)
         self._editor.work.add(self._open(path), f"Opening {path.name}")
 
     def save(self) -> None:
@@ -80,10 +87,10 @@ class Documents:
             if self._output:
                 warnings += files.save(self._output, board.snapshot())
         except GpulifeError as error:
-            self._autosave.write(board.snapshot())
+            autosave.write(self._autosave, board.snapshot())
             raise GpulifeError(f"{error}; `gpulife --resume` brings the board back") from None
         if self.touched:
-            self._autosave.write(board.snapshot())
+            autosave.write(self._autosave, board.snapshot())
         return warnings
 
     def show(self, loaded: Document | Snapshot | None) -> None:
@@ -121,12 +128,11 @@ class Documents:
         with naming(path.name):
             board = yield from open_board(editor.gpu, loaded, self._options, stage.window_cells)
         editor.playback.play(False)
-        yield from editor.history.keep_all("open")
+        yield from editor.history.keep_all(OPEN)
         stage.follows_window, stage.selection = not (self._options.size or loaded.grid), None
         stage.swap(board)
         stage.trails.clear()
-        self.path = self._output  # Ctrl+S must not overwrite the last file with another pattern
-        self._opened = path
+        self.begin_another(path)
         self.show(loaded)
         editor.notices.info(f"Opened {path.name}")
         for warning in loaded.warnings if isinstance(loaded, Document) else ():

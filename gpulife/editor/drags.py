@@ -11,6 +11,7 @@ from gpulife.core.geometry import Point, Rect
 from gpulife.core.jobs import Job
 from gpulife.core.shapes import MAX_RUN_LENGTH, brush_stroke, run_shape
 from gpulife.editor import edits, selection
+from gpulife.editor.history import Entry
 from gpulife.gpu.board import Mode
 
 if TYPE_CHECKING:
@@ -65,6 +66,7 @@ class Stroke(Drag):
         self._size = editor.settings.brush_size
         self._may_toggle = mode == "add" and self._size == 1
         self._was_alive = self._begun = False
+        self._could_redo: list[Entry] = []
         self._lay(self.start, mode)
 
     def move(self, pixel: Pixel) -> None:
@@ -82,7 +84,7 @@ class Stroke(Drag):
         def job() -> Job[None]:
             if self._begun:
                 yield from self.editor.history.undo()
-                self.editor.history.undone.clear()
+                self.editor.history.undone = self._could_redo
 
         self.editor.work.add(job())
 
@@ -93,7 +95,7 @@ class Stroke(Drag):
     def _lay(self, origin: Point, mode: Mode) -> None:
         def job(cells: Cells) -> Job[None]:
             if not self._begun:
-                self._begun = True
+                self._begun, self._could_redo = True, list(self.editor.history.undone)
                 self.editor.history.begin("stroke")
                 self._was_alive = bool(self.editor.board.read_cells(Rect(*self.start, 1, 1)))
             yield from edits.blit(self.editor, cells, mode)

@@ -67,18 +67,21 @@ def foresee(gpu: Gpu, aim: Aim) -> Job[Forecast | None]:
         return None
     if max(cells.width, cells.height) > _LARGEST:
         return Forecast("too large to foresee")
-    area = grid if max(grid[2:]) <= 2 * _ROOM else cells.bounds.grown(_ROOM).intersection(grid)
-    whole = area == grid
+    whole, wraps = max(grid[2:]) <= 2 * _ROOM, aim.grid.edges == "wrap"
+    area = grid if whole else cells.bounds.grown(_ROOM)
+    if not wraps:  # on a torus the area may lie across the seam
+        area = area.intersection(grid)
     box = Grid(area.width, area.height, aim.grid.edges if whole else "dead")
     with closing(Board(gpu, box, aim.rule, trace=True)) as board:
         yield from board.paint(cells.moved(-area.x, -area.y))
         outcome = yield from fate.settle(board, GENERATIONS)
     reach = Cells.from_tiles(outcome.reach).moved(area.x, area.y)
 
-    touched = _sides_touched(reach.bounds, area)
-    real = _sides_touched(area, grid) if whole or aim.grid.edges == "dead" else set()
-    warning = "touches the edge" if touched & _sides_touched(area, grid) else ""
-    if touched - real:  # what happens beyond the area is not known
+    warning = "touches the edge" if _sides_touched(reach.bounds.intersection(grid), grid) else ""
+    real = _sides_touched(area, grid) if whole or not wraps else set()
+    spans = reach.bounds.grown(1)
+    meets_itself = wraps and not whole and (spans.width > grid.width or spans.height > grid.height)
+    if _sides_touched(reach.bounds, area) - real or meets_itself:  # what follows is not known
         return Forecast("spreads too far to foresee", warning, reach)
     found = outcome.fates.get(0)
     return Forecast(str(found) if found else f"not settled after {GENERATIONS:,}", warning, reach)

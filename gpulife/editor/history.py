@@ -17,7 +17,7 @@ from gpulife.gpu.board import Board
 from gpulife.gpu.tiling import TileMap
 
 BUDGET = 256 * 2**20  # bytes
-RUNNING = "running"
+RUNNING, OPEN = "running", "open"
 _ENTRY_BYTES = 1024  # so that entries with no tiles cannot pile up without end
 
 
@@ -56,11 +56,13 @@ class History:
         self.done, self.undone, self._open = [], [], None
 
     def keep_all(self, label: str) -> Job[Entry | None]:
-        """Call before a change that may touch the whole board."""
+        """Call before a change that may touch the whole board. If it is dropped, there is no entry."""
+        kept = yield from self._fetch(None, BUDGET - _ENTRY_BYTES)
         self.begin(label)
         entry = self.done[-1]
         entry.scope = None
-        return entry if (yield from self._add(entry, None)) else None
+        self._add(entry, kept)
+        return None if kept is None else entry
 
     def begin(self, label: str) -> None:
         """Opens an entry, to be followed by `keep` for each place before it is changed."""
@@ -80,7 +82,7 @@ class History:
         if fresh.any():
             added = np.flatnonzero(fresh)
             entry.scope, entry.size = np.append(entry.scope, added), entry.size + added.nbytes
-            yield from self._add(entry, fresh)
+            self._add(entry, (yield from self._fetch(fresh, BUDGET - entry.size)))
         assert entry.grid == board.grid, "an entry must not outlast its grid"
 
     def undo(self) -> Job[None]:
@@ -138,18 +140,19 @@ class History:
         board, follows = self._stage.board, self._stage.follows_window
         return Entry(label, board.grid, follows, board.rule, board.generation, board.description, scope)
 
-    def _add(self, entry: Entry, where: TileMap | None) -> Job[bool]:
+    def _fetch(self, where: TileMap | None, most_bytes: int) -> Job[list[Tiles] | None]:
         board = self._stage.board
         yield from board.census()
-        if entry.size + board.stored_bytes(where) > BUDGET:
+        return (yield from board.keep(where)) if board.stored_bytes(where) <= most_bytes else None
+
+    def _add(self, entry: Entry, kept: list[Tiles] | None) -> None:
+        if kept is None:
             self.clear()  # older entries lead nowhere without this one
             self._notices.warn(f"Too large to undo ({entry.label}): {_over_budget()}")
-            return False
-        kept = yield from board.keep(where)
+            return
         entry.tiles += kept
         entry.size += total_bytes(kept)
         self._trim()
-        return True
 
     def _trim(self) -> None:
         excess = self.size - BUDGET

@@ -7,7 +7,7 @@ from contextlib import closing
 from typing import TYPE_CHECKING
 
 from gpulife.core.errors import GpulifeError
-from gpulife.core.jobs import Job
+from gpulife.core.jobs import Job, complete
 from gpulife.editor.history import RUNNING
 from gpulife.editor.pacing import Pacer
 from gpulife.editor.settle_watch import SettleWatch
@@ -132,10 +132,15 @@ class Playback:
         checkpoints = [entry for entry in history.runs_since_edit() if entry.generation <= target]
         if not checkpoints:
             raise GpulifeError("history does not go back further than the last edit: undo that to go on")
-        yield from history.keep_all(RUNNING)
+        before = yield from history.keep_all(RUNNING)
         self.interrupt()
-        yield from history.restore(max(reversed(checkpoints), key=lambda entry: entry.generation))
-        yield from self._advance_to(target, showing=False)
+        try:
+            # The latest, for an earlier one may be from a past that has since gone another way.
+            yield from history.restore(checkpoints[-1])
+            yield from self._advance_to(target, showing=False)
+        except GeneratorExit:  # by Esc or by quitting; nobody asked for the board half way there
+            complete(history.restore(history.done.pop() if before else checkpoints[-1]))
+            raise
 
     def _advance_to(self, target: int, showing: bool) -> Job[None]:
         """Trails are laid closely only near the end, where they will still be seen."""

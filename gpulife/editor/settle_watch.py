@@ -26,6 +26,7 @@ class SettleWatch:
         self._editor = editor
         self.slot = Slot(editor.gpu, editor.notices)
         self.fate: fate.Fate | None = None
+        self.verdict = ""
         self._log: fate.Logbook | None = None
 
     @property
@@ -35,6 +36,7 @@ class SettleWatch:
     def reset(self) -> None:
         self.slot.drop()
         self.fate = self._log = None
+        self.verdict = ""
 
     def start(self, cells: list[Tiles]) -> Job[None]:
         """Shares history's copy of the board as its first checkpoint. A pause does not end a watch."""
@@ -70,10 +72,11 @@ class SettleWatch:
         log.checkpoints.clear()
         if began_empty:
             return
-        self.fate = found
-        editor.notices.info(
-            f"The board {found}" + (f", population {found.population:,}" * bool(found.population))
-        )
+        self.fate, self.verdict = found, str(found)
+        if found.settled_at == log.generations[0] > 0:  # it may have settled before the watch began
+            self.verdict = f"has settled, {fate.cycle_text(found.period)}"
+        population = f", population {found.population:,}" * bool(found.population)
+        editor.notices.info(f"The board {self.verdict}{population}")
         if (
             editor.settings.pause_on_settle
             and editor.playback.playing

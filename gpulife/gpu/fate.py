@@ -40,9 +40,11 @@ class Fate:
     def __str__(self) -> str:
         if not self.population:
             return f"dies out at {self.settled_at:,}"
-        return f"settles at {self.settled_at:,}, " + (
-            "still" if self.period == 1 else f"period {self.period:,}"
-        )
+        return f"settles at {self.settled_at:,}, {cycle_text(self.period)}"
+
+
+def cycle_text(period: int) -> str:
+    return "still" if period == 1 else f"period {period:,}"
 
 
 class Outcome(NamedTuple):

@@ -16,6 +16,7 @@ _LONGEST_SLEEP = 0.25  # seconds; Python's signal handlers cannot run during one
 _LEAST_BUDGET, _MOST_BUDGET = 0.005, 0.03
 _REST, _FADE = 2.5, 0.4  # seconds until the panel leaves a full screen, and for its going
 _TOOLTIP_DELAY = 0.2
+_ENDINGS = ("SIGINT", "SIGTERM", "SIGHUP")  # by name, for Windows has no SIGHUP
 
 
 def run_window(launch: Launch) -> list[str]:
@@ -26,8 +27,9 @@ def run_window(launch: Launch) -> list[str]:
             window.is_fullscreen = True
             window.wait_for_fullscreen()
         app = App(window, launch)
-        for ending in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(ending, lambda *_: window.close())
+        for ending in signal.Signals:
+            if ending.name in _ENDINGS:
+                signal.signal(ending, lambda *_: window.close())
         try:
             while not window.is_closing:
                 app.turn()

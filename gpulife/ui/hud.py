@@ -33,8 +33,8 @@ def status(ui: Widgets) -> None:
         (f"{_DOT}{pace}{_DOT}", palette.dim),
         (tool, palette.text),
     ]
-    if playback.watch.fate:
-        parts[2:2] = [(f" ({playback.watch.fate})", palette.lead)]
+    if playback.watch.verdict:
+        parts[2:2] = [(f" ({playback.watch.verdict})", palette.lead)]
     if editor.capture.recording:
         parts.append((f"{_DOT}Recording", palette.warning))
     room = imgui.get_io().display_size

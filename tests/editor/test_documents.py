@@ -6,7 +6,7 @@ import pytest
 from driver import Driver
 
 from gpulife import GpulifeError, Pattern
-from gpulife.core import places, sources
+from gpulife.core import autosave, places, sources
 from gpulife.editor import commands, documents
 from gpulife.gpu.opening import GridOptions
 
@@ -54,7 +54,7 @@ def test_an_edit_is_autosaved_soon_and_resumes(gpu, app, monkeypatch):
     monkeypatch.setattr(documents, "_AUTOSAVE_DELAY", 0)
     app.drag((3, 3), (20, 9))
     app.rest()
-    assert np.array_equal(Driver(gpu, loaded=sources.load(places.autosave_file())).cells, app.cells)
+    assert np.array_equal(Driver(gpu, loaded=sources.load(autosave.newest_first()[0])).cells, app.cells)
 
 
 def test_the_autosave_does_not_wait_behind_a_long_journey(gpu, monkeypatch):
@@ -67,29 +67,53 @@ def test_the_autosave_does_not_wait_behind_a_long_journey(gpu, monkeypatch):
     while not app.generation:
         app.tick(budget=0)
     app.key("Esc", "Esc")
-    assert np.array_equal(Driver(gpu, loaded=sources.load(places.autosave_file())).cells, drawing)
+    assert np.array_equal(Driver(gpu, loaded=sources.load(autosave.newest_first()[0])).cells, drawing)
 
 
 def test_an_untouched_editor_leaves_the_autosave_alone(gpu, app):
     app.click((3, 3))
     app.editor.close()
-    saved = places.autosave_file().read_bytes()
+    saved = {path: path.read_bytes() for path in autosave.newest_first()}
     for idle in (Driver(gpu), Driver(gpu, loaded=sources.load("acorn"), play=True)):
         idle.play(0.2)
         idle.key("]", "T")
         idle.editor.close()
-    assert places.autosave_file().read_bytes() == saved
+    assert saved and saved == {path: path.read_bytes() for path in autosave.newest_first()}
 
 
-def test_later_windows_move_an_autosave_aside_and_five_are_kept(gpu, monkeypatch):
-    monkeypatch.setattr(documents, "_AUTOSAVE_DELAY", 0)
+def autosaved_populations():
+    return [Pattern.load(path).population for path in autosave.newest_first()]
+
+
+def test_the_six_newest_autosaves_are_kept(gpu):
     for length in range(2, 10):
         app = Driver(gpu)
-        app.click((1, 1))
         app.drag((1, 1), (length, 1))
         app.editor.close()
-    assert [Pattern.load(path).population for path in places.autosave_files()] == [9, 8, 7, 6, 5, 4]
-    assert len(list(places.autosave_file().parent.iterdir())) == 6
+    assert autosaved_populations() == [9, 8, 7, 6, 5, 4]
+    assert len(list(places.autosave_folder().iterdir())) == 6
+
+
+def test_windows_that_take_turns_keep_an_autosave_each(gpu, monkeypatch):
+    monkeypatch.setattr(documents, "_AUTOSAVE_DELAY", 0)
+    first, second = Driver(gpu), Driver(gpu)
+    for x in range(4):
+        first.click((x, 1))
+        second.drag((x, 1), (x, 2))
+    assert sorted(autosaved_populations()) == [4, 8]
+
+
+def test_an_opened_file_and_the_drawing_before_it_never_overwrite_each_other(app, tmp_path):
+    (tmp_path / "ship").write_text("xq4_153")
+    app.drag((1, 1), (30, 1))
+    app.do("open_path", tmp_path / "ship")
+    app.host.chosen_path = tmp_path / "ship.rle"
+    app.key("Ctrl+S")
+    app.editor.documents.save_on_exit()
+    assert sorted(autosaved_populations()) == [5, 30]
+    app.host.chosen_path = None
+    app.key("Ctrl+Z", "Ctrl+S")
+    assert app.host.times_asked == 2 and Pattern.load(tmp_path / "ship.rle").population == 5
 
 
 def test_a_description_is_saved_until_the_board_is_cleared(app, tmp_path):
@@ -113,7 +137,7 @@ def test_a_failed_output_is_rescued(gpu, tmp_path):
     app = Driver(gpu, loaded=sources.load("acorn"), output=tmp_path / "gone" / "out.rle")
     with pytest.raises(GpulifeError, match="--resume"):
         app.editor.close()
-    assert sources.as_document(sources.load(places.autosave_file())).cells.population == 7
+    assert sources.as_document(sources.load(autosave.newest_first()[0])).cells.population == 7
 
 
 def test_choices_are_remembered_and_flags_are_not(gpu):

@@ -3,7 +3,8 @@ import oracle
 import pytest
 from driver import Driver
 
-from gpulife.editor import history
+from gpulife.editor import commands, history
+from gpulife.gpu.opening import GridOptions
 
 
 def state(app):
@@ -126,3 +127,44 @@ def test_the_user_is_told_what_is_too_large_to_undo(gpu, monkeypatch):
     assert "Too large to undo" in app.said
     app.key("Ctrl+Z")
     assert "Nothing to undo" in app.said and not app.live
+
+
+@pytest.mark.parametrize("command", ["step_back", "play", "go_to"])
+def test_travel_that_is_stopped_anywhere_leaves_true_boards(gpu, monkeypatch, command):
+    monkeypatch.setattr(gpu, "slice_tiles", 2)
+    monkeypatch.setattr("gpulife.editor.editor._CATCH_UP", 0)
+    app = Driver(gpu, grid=GridOptions((260, 130), soup=0.4), choices={"trails": 1})
+    soup = app.cells
+    for ticks in range(1, 16):
+        app.do("go_to", 6)
+        commands.perform(app.editor, command, *[30] * (command == "go_to"))
+        for _ in range(ticks):
+            app.tick(budget=0)
+        app.editor.playback.play(False)
+        app.key("Esc", "Ctrl+A", "Esc")  # any work drops a frame that is half done
+        assert app.generation >= 5
+        while app.editor.history.done:
+            assert np.array_equal(app.cells, oracle.step(soup, app.generation))
+            app.key("Ctrl+Z")
+        assert np.array_equal(app.cells, soup)
+
+
+def test_step_back_follows_the_present_past_after_the_grid_has_grown(gpu):
+    app = Driver(gpu, pixels=(400, 400))
+    app.key("1")
+    app.click((85, 85))
+    app.do("go_to", 100)
+    app.do("go_to", 0)
+    app.resize((1200, 1200))
+    start = app.cells
+    app.do("go_to", 200)
+    app.key("Backspace")
+    assert np.array_equal(app.cells, oracle.step(start, 199))
+
+
+def test_a_cancelled_stroke_leaves_redo_alone(app):
+    app.drag((1, 1), (9, 1))
+    app.key("Ctrl+Z")
+    app.press((20, 20))
+    app.key("Esc", "Ctrl+Y")
+    assert app.live == {(x, 1) for x in range(1, 10)}

@@ -127,3 +127,20 @@ def test_the_atlas_runs_in_a_window_that_its_toolbar_covers(gpu):
     for _ in range(3):
         app.tick(0.1, budget=0)
     assert app.editor.atlas.board.generation > 0 and app.screen().shape == (20, 40, 3)
+
+
+def test_a_watch_that_began_within_the_cycle_names_no_generation(gpu):
+    app = Driver(gpu, (128, 128), loaded=sources.load("run:41"), play=True)
+    app.play(9, fps=10)
+    assert app.editor.playback.watch.verdict == "settles at 209, period 3"
+    app.key("Backspace", "Space")
+    app.play(2, fps=10)
+    assert app.editor.playback.watch.verdict == "has settled, period 3"
+
+
+def test_foresight_follows_life_across_the_seam_of_a_large_torus(gpu):
+    cells = sources.load("run:41").cells.moved(0, 9)
+    forecast = complete(foresee(gpu, Aim((cells,), Grid(4096, 4096, "wrap"), LIFE)))
+    assert (forecast.verdict, forecast.warning) == ("settles at 209, period 3", "touches the edge")
+    thin = complete(foresee(gpu, Aim((cells,), Grid(4096, 30, "wrap"), LIFE)))
+    assert "too far" in thin.verdict

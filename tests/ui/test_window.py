@@ -1,6 +1,7 @@
 """The program itself, in a real window under Xvfb, driven by xdotool."""
 
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -13,7 +14,7 @@ from desktop import desktop, running, until
 from PIL import ImageGrab
 
 from gpulife import Life, Pattern
-from gpulife.core import places
+from gpulife.core import autosave
 
 GLIDER = oracle.picture(".O./..O/OOO")
 
@@ -233,9 +234,16 @@ def test_painting_on_a_hidpi_screen(start, tmp_path):
 def test_a_drawing_survives_a_kill(start):
     program = start("--no-panel")
     program.drag((42, 42), (202, 42))
-    until(places.autosave_file().exists)
+    until(autosave.newest_first)
     program.process.kill()
     assert start("--resume").board().bounds == (10, 10, 41, 1)
+
+
+def test_closing_the_terminal_still_saves(start):
+    program = start("acorn")
+    program.output.unlink()
+    program.process.send_signal(signal.SIGHUP)
+    assert program.process.wait(60) == 0 and Life.open(program.output).population == 7
 
 
 def test_the_systems_dialog_opens_a_file(start, tmp_path):
