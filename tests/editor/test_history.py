@@ -168,3 +168,12 @@ def test_a_cancelled_stroke_leaves_redo_alone(app):
     app.press((20, 20))
     app.key("Esc", "Ctrl+Y")
     assert app.live == {(x, 1) for x in range(1, 10)}
+
+
+def test_a_checkpoint_that_is_dropped_half_taken_leaves_no_entry(gpu):
+    app = Driver(gpu, grid=GridOptions((260, 130), soup=0.4))
+    job = app.editor.history.keep_all(history.RUNNING)
+    next(job)
+    job.close()
+    app.key("Ctrl+Z")
+    assert "Nothing to undo" in app.said and app.live
