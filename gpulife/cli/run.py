@@ -10,6 +10,7 @@ from gpulife.cli import options
 from gpulife.cli.console import INTERRUPTED, tell, with_progress
 from gpulife.core import files
 from gpulife.core.errors import GpulifeError
+from gpulife.core.geometry import Grid, Rect
 from gpulife.core.jobs import complete
 from gpulife.core.places import unused_path
 from gpulife.gpu import fate
@@ -48,9 +49,10 @@ def main(args: argparse.Namespace) -> int:
             status = INTERRUPTED
         if args.output:
             _save(board, args.output)
-        if loaded and not (loaded.grid or args.size or args.soup):
-            _warn_of_edge(board)
-        result = _describe(board)
+        bounds = board.bounds
+        if bounds and loaded and not (loaded.grid or args.size or args.soup):
+            _warn_of_edge(board.grid, bounds)
+        result = _describe(board, bounds)
     if args.until_settled:
         result |= {"settled_at": found and found.settled_at, "period": found and found.period}
     if args.json:
@@ -62,8 +64,7 @@ def main(args: argparse.Namespace) -> int:
     return status
 
 
-def _describe(board: Board) -> dict[str, object]:
-    bounds = board.bounds
+def _describe(board: Board, bounds: Rect | None) -> dict[str, object]:
     return {
         "generation": board.generation,
         "population": board.population,
@@ -74,10 +75,9 @@ def _describe(board: Board) -> dict[str, object]:
     }
 
 
-def _warn_of_edge(board: Board) -> None:
+def _warn_of_edge(grid: Grid, bounds: Rect) -> None:
     """For a grid that nobody chose, whose result may be taken for that of an endless one."""
-    grid, bounds = board.grid, board.bounds
-    if bounds and bounds.grown(1).intersection(grid.rect) != bounds.grown(1):
+    if bounds.grown(1).intersection(grid.rect) != bounds.grown(1):
         size = f"{grid.width}x{grid.height}"
         tell(f"warning: cells have reached the edge of the {size} grid; --size gives more room")
 

@@ -25,7 +25,6 @@ class SettleWatch:
     def __init__(self, editor: Editor) -> None:
         self._editor = editor
         self.slot = Slot(editor.gpu, editor.notices)
-        self.fate: fate.Fate | None = None
         self.verdict = ""
         self._log: fate.Logbook | None = None
 
@@ -35,8 +34,7 @@ class SettleWatch:
 
     def reset(self) -> None:
         self.slot.drop()
-        self.fate = self._log = None
-        self.verdict = ""
+        self._log, self.verdict = None, ""
 
     def start(self, cells: list[Tiles]) -> Job[None]:
         """Shares history's copy of the board as its first checkpoint. A pause does not end a watch."""
@@ -72,7 +70,7 @@ class SettleWatch:
         log.checkpoints.clear()
         if began_empty:
             return
-        self.fate, self.verdict = found, str(found)
+        self.verdict = str(found)
         if found.settled_at == log.generations[0] > 0:  # it may have settled before the watch began
             self.verdict = f"has settled, {fate.cycle_text(found.period)}"
         population = f", population {found.population:,}" * bool(found.population)
@@ -83,10 +81,10 @@ class SettleWatch:
             and found.settled_at > log.generations[0]
         ):
             editor.playback.play(False)
-            editor.work.add(self._rewind(found, _moved(cells, corner)))
+            editor.work.add(self._rewind(log, found, _moved(cells, corner)))
 
-    def _rewind(self, found: fate.Fate, cells: list[Tiles]) -> Job[None]:
-        if self.fate is found:  # no edit has come between
+    def _rewind(self, log: fate.Logbook, found: fate.Fate, cells: list[Tiles]) -> Job[None]:
+        if self._log is log:  # no edit has come between
             yield from self._editor.board.restore(cells, found.settled_at)
 
 
