@@ -29,7 +29,7 @@ from gpulife.core.rule import Rule
 from gpulife.core.tiles import TILE
 from gpulife.gpu import fate
 from gpulife.gpu.board import Board
-from gpulife.gpu.context import headless_gpu
+from gpulife.gpu.context import headless_gpu, let_go
 from gpulife.gpu.device import Gpu
 from gpulife.gpu.kernels import KernelName
 from gpulife.gpu.opening import GridOptions, open_board
@@ -240,12 +240,13 @@ def _current(gpu: Gpu) -> Iterator[None]:
         context.__enter__()
         bound = context.fbo
         try:
+            gpu.check_alive()
             _free_dropped(gpu)
             yield
         finally:
             _free_dropped(gpu)
             if id(context) not in _borrowed:
-                context.__exit__(None, None, None)
+                let_go(context)
             elif bound is not None and not isinstance(bound.mglo, moderngl.InvalidObject):
                 bound.use()
 

@@ -2,7 +2,10 @@
 
 import argparse
 import difflib
+import errno
+import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import metadata
@@ -10,6 +13,7 @@ from typing import NoReturn
 
 from gpulife.cli import atlas, bench, info, patterns, render, run, window
 from gpulife.cli.console import INTERRUPTED, tell
+from gpulife.core import signals
 from gpulife.core.errors import GpulifeError
 
 SUBCOMMANDS = {
@@ -20,6 +24,7 @@ SUBCOMMANDS = {
     "info": info,
     "bench": bench,
 }
+_CLOSED_PIPE = errno.EPIPE, errno.EINVAL  # as under `| head`; Windows reports the second
 
 
 class _Parser(argparse.ArgumentParser):
@@ -29,7 +34,32 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if arguments is None else arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a console's code page holds few characters
+    try:
+        with signals.handling(signals.INTERRUPTS, signal.default_int_handler):
+            try:
+                return _perform(list(sys.argv[1:] if arguments is None else arguments))
+            finally:
+                if sys.stdout:
+                    sys.stdout.flush()
+    except GpulifeError as error:
+        tell(str(error))
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except MemoryError:
+        tell("the computer is out of memory")
+    except OSError as error:
+        if error.filename:
+            tell(f"{error.filename}: {error.strerror}")
+            return 1
+        if error.errno not in _CLOSED_PIPE:
+            tell(f"cannot write the output: {error.strerror or error}")
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try again on exit
+    return 1
+
+
+def _perform(words: list[str]) -> int:
     name = words.pop(0) if words and words[0] in SUBCOMMANDS else ""
     command = SUBCOMMANDS.get(name, window)
     # No abbreviations: a new flag would break the scripts that used them.
@@ -44,21 +74,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         listed = (f"  gpulife {key:<9} {module.__doc__}" for key, module in SUBCOMMANDS.items())
         parser.epilog = "\n".join(["without a window:", *listed])
     command.add_arguments(parser)
-    try:
-        args, unknown = parser.parse_known_args(words)
-        if unknown:
-            parser.error(f"unrecognized arguments: {' '.join(unknown)}{'' if name else _meant(args.pattern)}")
-        status: int = command.main(args) or 0
-        sys.stdout.flush()
-        return status
-    except GpulifeError as error:
-        tell(str(error))
-        return 1
-    except KeyboardInterrupt:
-        return INTERRUPTED
-    except BrokenPipeError:  # as under `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
+    args, unknown = parser.parse_known_args(words)
+    if unknown:
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}{'' if name else _meant(args.pattern)}")
+    status: int = command.main(args) or 0
+    return status
 
 
 def _meant(pattern: str | None) -> str:

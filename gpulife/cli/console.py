@@ -1,14 +1,15 @@
 """Messages, progress and Ctrl+C."""
 
-import signal
+import io
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterable
+from contextlib import closing, suppress
 from typing import Any, TypeVar
 
 from tqdm import tqdm
 
+from gpulife.core import signals
 from gpulife.core.formats.document import plain
 from gpulife.core.jobs import Job
 
@@ -17,17 +18,22 @@ INTERRUPTED = 130
 
 
 def tell(message: str) -> None:
-    print(f"gpulife: {plain(message)}", file=sys.stderr)
+    with suppress(OSError):  # there is nowhere left to complain of that
+        print(f"gpulife: {plain(message)}", file=sys.stderr or io.StringIO())
 
 
 def progress_bar(total: int, unit: str, items: Iterable[object] | None = None) -> Any:
     """Shows only on a terminal, and only once the work has proved long."""
-    return tqdm(items, total=total, unit=f" {unit}", disable=None, delay=0.5, leave=False, dynamic_ncols=True)
+    # tqdm reckons in floats, and a count can be larger than any.
+    style = {"disable": None if sys.stderr else True, "delay": 0.5, "leave": False, "dynamic_ncols": True}
+    return tqdm(items, total=min(total, 2**63), unit=f" {unit}", **style)
 
 
-def with_progress(job: Job[T], total: int, done: Callable[[], int]) -> T:
+def with_progress(job: Job[T], total: int, done: Callable[[], int], unit: str = "generations") -> T:
     """Runs a job that steps a board. Ctrl+C is held back until the job is between slices."""
-    with progress_bar(total, "generations") as bar, _held_interrupt() as interrupted, closing(job):
+    interrupted = threading.Event()
+    held_back = signals.handling(signals.INTERRUPTS, lambda *_: interrupted.set())
+    with progress_bar(total, unit) as bar, held_back, closing(job):
         while not interrupted.is_set():
             try:
                 next(job)
@@ -36,13 +42,3 @@ def with_progress(job: Job[T], total: int, done: Callable[[], int]) -> T:
                 return result
             bar.update(max(0, min(total, done()) - bar.n))
     raise KeyboardInterrupt
-
-
-@contextmanager
-def _held_interrupt() -> Iterator[threading.Event]:
-    interrupted = threading.Event()
-    previous = signal.signal(signal.SIGINT, lambda *_: interrupted.set())
-    try:
-        yield interrupted
-    finally:
-        signal.signal(signal.SIGINT, previous)

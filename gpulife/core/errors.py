@@ -8,6 +8,10 @@ class GpulifeError(Exception):
     """Something the user can put right. The message is one line and names the cause."""
 
 
+class Fatal(GpulifeError):
+    """The window cannot show this one and go on."""
+
+
 @contextmanager
 def naming(source: str) -> Iterator[None]:
     """Makes sure that an error says which file it is about."""

@@ -19,8 +19,9 @@ from gpulife.core.formats.snapshot import write as write_snapshot
 from gpulife.core.packing import TooManyWords
 from gpulife.core.rule import LIFE
 from gpulife.core.runs import TooManyRuns
+from gpulife.core.signals import cleaning_up_first
 
-__all__ = ["TooLargeForText", "atomic_write", "check_savable", "check_writable", "save"]
+__all__ = ["TooLargeForText", "atomic_write", "check_savable", "check_writable", "checked_path", "save"]
 
 StrPath = str | os.PathLike[str]
 
@@ -75,7 +76,7 @@ def _write_text(file: BinaryIO, chunks: Iterator[bytes], zipped: bool) -> None:
 
 def _format_of(path: StrPath) -> tuple[_TextFormat | None, bool]:
     """The text format, or None for a snapshot, and whether to gzip."""
-    name = Path(path).name.lower()
+    name = Path(checked_path(path)).name.lower()
     if name.endswith(".npz"):
         return None, False
     for suffix, text_format in _TEXT_FORMATS.items():
@@ -85,6 +86,13 @@ def _format_of(path: StrPath) -> tuple[_TextFormat | None, bool]:
         f"cannot tell the format of {_shown(path)}: "
         "end the name with .rle, .cells or .lif (add .gz to compress), or with .npz"
     )
+
+
+def checked_path(path: StrPath) -> str:
+    name = os.fspath(path) if isinstance(path, os.PathLike) else path
+    if not isinstance(name, str):
+        raise GpulifeError(f"a file is named by a str or a Path, not by {type(name).__name__}")
+    return name
 
 
 def check_savable(path: StrPath) -> None:
@@ -133,12 +141,13 @@ def _target(path: StrPath) -> Path:
 def _temporary_beside(target: Path) -> Iterator[BinaryIO]:
     # Not tempfile, whose files ignore the umask and are readable by their owner alone.
     temporary = target.with_name(f".{target.name[:40]}.{secrets.token_hex(6)}.tmp")
-    try:
-        with temporary.open("xb") as file:
-            yield file
-    finally:
-        with suppress(OSError):
-            temporary.unlink()
+    with cleaning_up_first():
+        try:
+            with temporary.open("xb") as file:
+                yield file
+        finally:
+            with suppress(OSError):
+                temporary.unlink()
 
 
 @contextmanager

@@ -50,7 +50,7 @@ class Look:
     reduced_flicker: bool = False
 
     def __post_init__(self) -> None:
-        if self.theme not in THEMES:
+        if not isinstance(self.theme, str) or self.theme not in THEMES:
             raise GpulifeError(f"no theme is called {self.theme!r}; choose from {', '.join(THEMES)}")
         if self.trail_mode not in TRAIL_MODES:
             raise GpulifeError(

@@ -9,6 +9,7 @@ from typing import IO
 
 from gpulife.core import library
 from gpulife.core.errors import GpulifeError
+from gpulife.core.files import checked_path
 from gpulife.core.formats import Document, Snapshot, apgcode, parse, snapshot
 from gpulife.core.formats.detection import as_document, parse_lazily
 from gpulife.core.formats.document import plain
@@ -20,7 +21,7 @@ __all__ = ["as_document", "load"]
 def load(source: str | os.PathLike[str]) -> Document | Snapshot:
     """A bundled name wins over a file of that name, which ./name opens."""
     if isinstance(source, os.PathLike):
-        return _load_file(os.fspath(source))
+        return _load_file(checked_path(source))
     if not isinstance(source, str):
         raise GpulifeError(f"a pattern is given by a name or a path, not by {type(source).__name__}")
     if source == "-":

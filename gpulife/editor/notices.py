@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Literal, NamedTuple
 
-from gpulife.core.errors import GpulifeError
+from gpulife.core.errors import Fatal, GpulifeError
 from gpulife.core.formats.document import plain
 
 Level = Literal["info", "warning"]
@@ -36,6 +36,8 @@ class Notices:
     def catching(self) -> Iterator[None]:
         try:
             yield
+        except Fatal:
+            raise
         except GpulifeError as error:
             self.warn(str(error))
 

@@ -1,28 +1,54 @@
-"""The OpenGL context used when there is no window."""
+"""Making an OpenGL context, and the one that is used when there is no window."""
 
+import ctypes
 import functools
 import sys
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import moderngl
 
 from gpulife.core.errors import GpulifeError
 from gpulife.gpu.device import Gpu
 
-DRIVER_ADVICE = (
+T = TypeVar("T")
+# NVIDIA's driver gives exactly the version that is asked for, and the compute kernel needs 4.3.
+_VERSIONS = (4, 3), (3, 3)
+_DRIVER_ADVICE = (
     "install a graphics driver (on Debian or Ubuntu: sudo apt install libegl1 libgl1 libgl1-mesa-dri)"
     if sys.platform == "linux"
     else "install or update your graphics driver"
 )
 
 
+def with_best_version(create: Callable[[tuple[int, int]], T]) -> T:
+    for version in _VERSIONS:
+        try:
+            return create(version)
+        except Exception as error:  # moderngl raises nothing more specific
+            failure = error
+    raise GpulifeError(f"OpenGL 3.3 is not available ({cause_of(failure)}): {_DRIVER_ADVICE}")
+
+
+def cause_of(error: Exception) -> str:
+    """One line, without the b'...' in which glfw wraps its messages."""
+    return " ".join(str(error).split()).rpartition("b'")[2].rstrip("'")
+
+
 @functools.cache
 def headless_gpu() -> Gpu:
     """One context serves the whole process, so each shader is compiled once."""
     backend: dict[str, Any] = {"backend": "egl"} if sys.platform == "linux" else {}
-    try:
-        context = moderngl.create_context(require=330, standalone=True, **backend)
-    except Exception as error:  # moderngl raises nothing more specific
-        cause = " ".join(str(error).split())
-        raise GpulifeError(f"OpenGL 3.3 is not available ({cause}): {DRIVER_ADVICE}") from error
-    return Gpu(context)
+
+    def create(version: tuple[int, int]) -> moderngl.Context:
+        return moderngl.create_context(100 * version[0] + 10 * version[1], standalone=True, **backend)
+
+    return Gpu(with_best_version(create))
+
+
+def let_go(context: moderngl.Context) -> None:
+    """Leaves no context current in this thread, so that another thread can take this one."""
+    if sys.platform == "win32":  # there __exit__ restores what was current before, which may be the same
+        ctypes.windll.opengl32.wglMakeCurrent(None, None)
+    else:
+        context.__exit__(None, None, None)

@@ -1,7 +1,8 @@
 """How large a grid the GPU can hold, and the allocation that finds out for sure."""
 
 import math
-import os
+
+import psutil
 
 from gpulife.core.errors import GpulifeError
 from gpulife.core.geometry import Grid
@@ -17,14 +18,11 @@ def largest_sides(gpu: Gpu) -> tuple[int, int]:
 
 
 def most_tiles(gpu: Gpu) -> int:
-    """OpenGL cannot say how much video memory is free, so on a real GPU this is an upper limit."""
-    if not gpu.is_software:
-        return math.prod(largest_sides(gpu)) // TILE**2
-    texture_bytes = _SOFTWARE_TEXTURE_BYTES
-    if hasattr(os, "sysconf"):
-        # Here the textures live in RAM, where asking for too much ends in a kill and not an error.
-        texture_bytes = min(texture_bytes, os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 3)
-    return texture_bytes // TILE_BYTES
+    """OpenGL cannot say how much video memory is free, so on a graphics card this is an upper limit."""
+    tiles: int = math.prod(largest_sides(gpu)) // TILE**2
+    if gpu.shares_memory:  # asking for too much RAM ends in a kill, and not in an error
+        tiles = min(tiles, psutil.virtual_memory().total // 3 // TILE_BYTES)
+    return min(tiles, _SOFTWARE_TEXTURE_BYTES // TILE_BYTES) if gpu.is_software else tiles
 
 
 def largest_like(gpu: Gpu, width: int, height: int) -> tuple[int, int]:

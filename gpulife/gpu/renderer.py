@@ -14,6 +14,7 @@ from gpulife.core.cells import Cells
 from gpulife.core.geometry import Rect
 from gpulife.core.look import Colour, Look, mixed
 from gpulife.gpu.device import Gpu, Surface
+from gpulife.gpu.programs import link
 from gpulife.gpu.trails import Trails
 
 _OVER = (moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA)
@@ -33,7 +34,9 @@ class Ghost(NamedTuple):
 def photograph(gpu: Gpu, size: tuple[int, int], paint: Callable[[moderngl.Framebuffer], None]) -> Image.Image:
     with closing(Surface(gpu, size, 4, "f1")) as film:
         paint(film.target)
-        return Image.frombytes("RGB", size, film.target.read(components=4), "raw", "RGBX", 0, -1)
+        pixels = film.target.read(components=4)
+    gpu.check_alive()
+    return Image.frombytes("RGB", size, pixels, "raw", "RGBX", 0, -1)
 
 
 class Renderer:
@@ -110,17 +113,16 @@ class Renderer:
             if not ghost.cells or not clip.area:
                 continue
             if self._ghosts is None:
-                program = self._gpu.program("ghost.vert", "ghost.frag")
+                program = link(self._gpu.context, "ghost.vert", "ghost.frag")
                 self._ghosts = self._gpu.context.vertex_array(program, [(self._runs, "3i/i", "run")])
             runs = ghost.cells.local_runs()
             every = -(-len(runs.xs) // _MOST_GHOST_RUNS)
             shown = np.stack([runs.xs[::every], runs.ys[::every], runs.lengths[::every]], axis=1)
             self._runs.orphan(len(shown) * 12)
             self._runs.write(shown.astype(np.int32))
-            self._gpu.draw_quads(
-                self._ghosts,
+            self._gpu.prepare(
+                self._ghosts.program,
                 target,
-                len(shown),
                 _OVER,
                 offset=(ghost.cells.bounds.x - first[0], ghost.cells.bounds.y - first[1]),
                 clip=(clip.x, clip.y, clip.right, clip.bottom),
@@ -130,6 +132,7 @@ class Renderer:
                 colour=(*ghost.colour, ghost.opacity),
                 shaped=camera.scale >= _SHAPED_FROM and not ghost.solid,
             )
+            self._ghosts.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=len(shown))
 
     def photograph(self, trails: Trails, camera: Camera, grid: Rect, look: Look) -> Image.Image:
         size = camera.width, camera.height

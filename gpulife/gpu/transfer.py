@@ -31,7 +31,7 @@ def gather(gpu: Gpu, source: Surface, positions: NDArray[np.int32]) -> Tiles:
     staging = _staging(gpu)
     offsets = (positions - slots) * np.array(TILE_TEXELS, np.int32)
     gpu.draw("copy.frag", staging.target, tile_rects(unit_rects(slots)), offsets=offsets, source=source)
-    texels = _read(staging, columns * _ACROSS, rows * _DOWN).view("<u2")
+    texels = _read(gpu, staging, columns * _ACROSS, rows * _DOWN).view("<u2")
     by_tile = texels.reshape(rows, _DOWN, columns, _ACROSS, TEXEL[1]).transpose(0, 2, 1, 4, 3)
     bits = np.ascontiguousarray(by_tile).view(np.uint8).reshape(-1, TILE, TILE // 8)
     # A copy, so that a kept batch does not hold on to the padding.
@@ -48,7 +48,7 @@ def report(gpu: Gpu, shader: str, positions: NDArray[np.int32], **arguments: Any
     padded[: len(positions)] = positions
     listed.texture.write(padded, viewport=(0, 0, width, height))
     gpu.draw(shader, reports.target, np.array([[0, 0, width, height]], np.int32), tiles=listed, **arguments)
-    return _read(reports, width, height).reshape(-1, 4)[: len(positions)]
+    return _read(gpu, reports, width, height).reshape(-1, 4)[: len(positions)]
 
 
 def _staging(gpu: Gpu) -> Surface:
@@ -60,7 +60,8 @@ def _slots(count: int) -> tuple[NDArray[np.int32], int, int]:
     return np.stack([columns, rows], axis=1), min(count, _SLOTS_ACROSS), -(-count // _SLOTS_ACROSS)
 
 
-def _read(surface: Surface, width: int, height: int) -> NDArray[np.uint32]:
+def _read(gpu: Gpu, surface: Surface, width: int, height: int) -> NDArray[np.uint32]:
     texels = np.empty((height, width, 4), np.uint32)
     surface.target.read_into(texels, viewport=(0, 0, width, height), components=4, dtype="u4")
+    gpu.check_alive()
     return texels

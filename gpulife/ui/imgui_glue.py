@@ -9,6 +9,7 @@ from PIL import Image
 from slimgui import imgui
 
 from gpulife.gpu.device import Gpu
+from gpulife.gpu.programs import link
 from gpulife.ui.style import FONT_SIZE
 
 
@@ -24,7 +25,7 @@ class Imgui:
             io.fonts.add_font_from_memory_ttf(Path(font_source_sans_pro.font_files_ttf[name]).read_bytes())
             for name in ("SourceSansPro", "SourceSansProSemibold")
         )
-        self._program = gpu.program("overlay.vert", "overlay.frag")
+        self._program = link(gpu.context, "overlay.vert", "overlay.frag")
         self._vertices, self._indices = (self._gl.buffer(reserve=64, dynamic=True) for _ in range(2))
         self._triangles = self._gl.vertex_array(
             self._program,

@@ -3,6 +3,7 @@
 import sys
 import time
 from concurrent.futures import Future
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from moderngl_window.context.glfw.window import Window as GlfwWindow
 
 from gpulife.core.camera import Pixel
 from gpulife.core.errors import GpulifeError
-from gpulife.gpu.context import DRIVER_ADVICE
+from gpulife.gpu.context import cause_of, with_best_version
 from gpulife.ui.file_dialog import FileDialog
 
 
@@ -23,15 +24,13 @@ class Window(GlfwWindow):
         except glfw.GLFWError as error:
             advice = "start it from a desktop" + (" or set DISPLAY" if sys.platform == "linux" else "")
             raise GpulifeError(
-                f"there is no display to open a window on ({_cause(error)}): {advice}, "
+                f"there is no display to open a window on ({cause_of(error)}): {advice}, "
                 "or use `gpulife run` and `gpulife render`, which need none"
             ) from None
         glfw.window_hint(glfw.AUTO_ICONIFY, False)  # a wall display stays up when the focus moves
         glfw.window_hint_string(glfw.X11_CLASS_NAME, "gpulife")
-        try:
-            super().__init__(title="gpulife", size=size, gl_version=(3, 3), aspect_ratio=None, samples=0)
-        except Exception as error:  # moderngl raises nothing more specific
-            raise GpulifeError(f"OpenGL 3.3 is not available ({_cause(error)}): {DRIVER_ADVICE}") from None
+        create = partial(super().__init__, title="gpulife", size=size, aspect_ratio=None, samples=0)
+        with_best_version(lambda version: create(gl_version=version))
         glfw.ERROR_REPORTING = "ignore"  # from here they are such things as an empty clipboard
         self.exit_key = None
         self.handle: Any = self._window
@@ -107,7 +106,3 @@ class Window(GlfwWindow):
             if 0 <= x + width // 2 - left < size.width and 0 <= y + height // 2 - top < size.height:
                 return monitor
         return glfw.get_primary_monitor() or None
-
-
-def _cause(error: Exception) -> str:
-    return " ".join(str(error).split()).rpartition("b'")[2].rstrip("'")
