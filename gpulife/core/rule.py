@@ -1,107 +1,161 @@
-"""Life-like rules: which neighbour counts give birth and which let a cell survive."""
+"""Two-state rules on a cell's 3x3 neighbourhood. Every spelling becomes one table of 512 outcomes."""
 
 from __future__ import annotations
 
+import base64
 import re
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 from gpulife.core.errors import GpulifeError
+from gpulife.core.neighbourhoods import CENTRE, LETTERS, MOORE, NEIGHBOURS, STATES
+from gpulife.core.rule_names import PRESET_NAMES, spelling_of
 
-_NAMED = {
-    "Life": "B3/S23",
-    "HighLife": "B36/S23",
-    "Day & Night": "B3678/S34678",
-    "Seeds": "B2/S",
-    "Life without Death": "B3/S012345678",
-    "Maze": "B3/S12345",
-    "Coral": "B3/S45678",
-    "Diamoeba": "B35678/S5678",
-    "Anneal": "B4678/S35678",
-    "Morley": "B368/S245",
-    "2x2": "B36/S125",
-    "Replicator": "B1357/S1357",
-}
-_ALIASES = {
-    **dict.fromkeys(["Conway", "Conway's Life", "Game of Life", "Conway's Game of Life"], _NAMED["Life"]),
-    "DayNight": _NAMED["Day & Night"],
-    "Move": _NAMED["Morley"],
-}
+_COUNTS = r"(?:\d-?[aceijknqrtwyz]*)*"
 _SPELLINGS = [
-    r"b(?P<births>\d*)(?:[/_,]?s(?P<survivals>\d*)|/)?",
-    r"s(?P<survivals>\d*)(?:[/_,]?b(?P<births>\d*)|/)?",
-    r"b(?P<births>\d*)/(?P<survivals>\d*)",
-    r"(?P<survivals>\d*)/b?(?P<births>\d*)",
+    rf"b(?P<births>{_COUNTS})(?:[/_,]?s(?P<survivals>{_COUNTS})|/)?",
+    rf"s(?P<survivals>{_COUNTS})(?:[/_,]?b(?P<births>{_COUNTS})|/)?",
+    rf"b(?P<births>{_COUNTS})[/_](?P<survivals>{_COUNTS})",
+    rf"(?P<survivals>{_COUNTS})[/_]b?(?P<births>{_COUNTS})",
+    rf"(?P<births>{_COUNTS})[/_]s(?P<survivals>{_COUNTS})",
 ]
+_MAP_NEIGHBOURS = {86: MOORE, 22: NEIGHBOURS["H"], 6: NEIGHBOURS["V"]}  # by the number of characters
 _OTHER_FAMILIES = {
-    "a MAP rule": r"map[a-z0-9+/=]{6,}",
     "a Larger than Life rule": r"r\d+,c\d+,.*|\d+(,\d+){4}|r\d+b\d+t\d+s\d+t\d+",
-    "a Generations rule": r"[bs]?[\dceaiknjqrytwz-]*/[bs]?[\dceaiknjqrytwz-]*/[cg]?\d+[hv]?|g\d+/?b\d.*",
-    "a hexagonal rule": r"[bs/\d][bs/_\domp-]*h",
-    "a von Neumann rule": r"[bs/\d][bs/_\d]*v",
+    "a Generations rule": (
+        r"[bs]?[\dceaiknjqrytwz-]*/[bs]?[\dceaiknjqrytwz-]*/[cg]?\d+[hv]?|g\d+/?b\d.*|map.{6,}/\d+"
+    ),
+    "an isotropic hexagonal rule": r"[bs/\d][bs/_\domp-]*[omp][bs/_\d]*h",
     "a triangular rule": r"[bs/\d][bs/_\dxyz]*l[evio]?",
     "a one-dimensional Wolfram rule": r"w\d+",
-    "an isotropic non-totalistic rule": r"[bs/]*\d[bs/_\dceaiknjqrytwz-]*[ceaiknjqrytwz][bs/_\d]*",
     "a multi-state rule": r".+(history|super|investigator)|wireworld|brian'?sbrain",
 }
-_LONGEST = 120  # characters; spellings are far shorter, but a MAP rule must still be recognised
+_LONGEST = 200  # characters; no rule needs more
 
-
-def _name_key(name: str) -> str:
-    return re.sub(r"[\s_'’-]", "", name.lower().replace("&", "and"))
-
-
-_BY_NAME = {_name_key(name): spelling for name, spelling in {**_NAMED, **_ALIASES}.items()}
+Outcome = Callable[[int], bool]  # of a state: whether the cell then lives
 
 
 @dataclass(frozen=True, init=False, repr=False)
 class Rule:
-    """A two-state rule on the eight neighbours, from B3/S23, b3s23, 23/3, S23/B3 or a name."""
+    """A two-state rule on the eight neighbours: B3/S23, 23/3, B3/S2-i34q, B2/S34H, MAP..., or a name."""
 
-    births: frozenset[int]
-    survivals: frozenset[int]
+    _table: tuple[bool, ...]  # by state, as in core.neighbourhoods
+    births: frozenset[int] = field(compare=False)  # the counts that give birth in every arrangement
+    survivals: frozenset[int] = field(compare=False)
+    _spelling: str = field(compare=False)
 
     def __init__(self, text: str = "B3/S23") -> None:
-        births, survivals = _counts(text)
-        object.__setattr__(self, "births", births)
-        object.__setattr__(self, "survivals", survivals)
+        if not isinstance(text, str):
+            raise GpulifeError(f"a rule is text such as 'B3/S23', not {type(text).__name__}")
+        text = text.strip()
+        quoted = repr(text if len(text) <= 60 else text[:60] + "...")
+        try:
+            read = _read(spelling_of(text) or "".join(text.split()))
+        except GpulifeError as error:
+            raise GpulifeError(f"rule {quoted} {error}") from None
+        if read is None:
+            raise GpulifeError(
+                f"unknown rule {quoted}: write it like B3/S23, or give a name such as HighLife"
+            )
+        spelling, neighbours, outcome = read
+        table = tuple(map(outcome, STATES))
+        if table[0]:
+            raise GpulifeError(
+                f"rule {quoted} is a B0 rule (birth with no neighbours), which gpulife does not run"
+            )
+        object.__setattr__(self, "_table", table)
+        object.__setattr__(self, "_spelling", spelling)
+        for name, centre in (("births", 0), ("survivals", CENTRE)):
+            fatal = {(s & neighbours).bit_count() for s in STATES if s & CENTRE == centre and not table[s]}
+            object.__setattr__(self, name, frozenset(range(neighbours.bit_count() + 1)) - fatal)
 
     @classmethod
     def parse(cls, rule: str | Rule) -> Rule:
         return rule if isinstance(rule, Rule) else cls(rule)
 
     def __str__(self) -> str:
-        births, survivals = ("".join(map(str, sorted(part))) for part in (self.births, self.survivals))
-        return f"B{births}/S{survivals}"
+        return self._spelling
 
     def __repr__(self) -> str:
         return f"Rule({str(self)!r})"
 
 
-def _counts(text: str) -> tuple[frozenset[int], frozenset[int]]:
-    if not isinstance(text, str):
-        raise GpulifeError(f"a rule is text such as 'B3/S23', not {type(text).__name__}")
-    text = text.strip()
-    quoted = repr(text if len(text) <= 60 else text[:60] + "...")
+def table_of(rule: Rule) -> tuple[bool, ...]:
+    """Whether a cell lives on, by its state as in core.neighbourhoods."""
+    return rule._table
+
+
+def _read(text: str) -> tuple[str, int, Outcome] | None:
+    """Golly's canonical spelling, the neighbours that count, and the rule itself."""
     if ":" in text:
-        raise GpulifeError(
-            f"rule {quoted} names a grid: give the rule alone, and its size and edges separately"
-        )
-    spelling = _BY_NAME.get(_name_key(text), "".join(text.split())).lower()
+        raise GpulifeError("names a grid: give the rule alone, and its size and edges separately")
+    lower = text.lower()
+    if len(text) > _LONGEST or lower in ("/", "_"):
+        return None
+    if (coded := re.fullmatch(r"(?i:map)([A-Za-z0-9+/]+)(==)?", text)) and len(coded[1]) in _MAP_NEIGHBOURS:
+        return _from_map(coded[1])
     for form in _SPELLINGS:
-        if spelling != "/" and (match := re.fullmatch(form, spelling, re.ASCII)):
-            births, survivals = (frozenset(map(int, match[part] or "")) for part in ("births", "survivals"))
-            if 9 in births | survivals:
-                raise GpulifeError(f"rule {quoted} counts 9 neighbours, but a cell has 8")
-            if 0 in births:
-                raise GpulifeError(
-                    f"rule {quoted} is a B0 rule (birth with no neighbours), which gpulife does not run"
-                )
-            return births, survivals
+        if match := re.fullmatch(form + "(?P<suffix>[hv]?)", lower, re.ASCII):
+            return _from_counts(match["births"] or "", match["survivals"] or "", match["suffix"].upper())
     for family, form in _OTHER_FAMILIES.items():
-        if re.fullmatch(form, spelling[:_LONGEST]):
-            raise GpulifeError(f"rule {quoted} is {family}; gpulife runs two-state B/S rules such as B3/S23")
-    raise GpulifeError(f"unknown rule {quoted}: write it like B3/S23, or give a name such as HighLife")
+        if re.fullmatch(form, lower):
+            raise GpulifeError(f"is {family}; gpulife runs two-state rules on the 3x3 square, such as B3/S23")
+    if lower.startswith("map") and len(text) > 8:
+        raise GpulifeError("is no whole MAP rule: those have 86, 22 or 6 characters of base64 after MAP")
+    return None
+
+
+def _from_map(code: str) -> tuple[str, int, Outcome]:
+    """A bit for each state of the cells that count, in order."""
+    neighbours, bits = _MAP_NEIGHBOURS[len(code)], base64.b64decode(code + "==")
+    counted = [state for state in STATES if not state & ~(neighbours | CENTRE)]
+    if neighbours == NEIGHBOURS["H"]:  # here alone, Golly counts the bottom row highest
+        counted.sort(key=lambda state: (state & 0o7, state & 0o70, state))
+    lives = {state for index, state in enumerate(counted) if bits[index // 8] << index % 8 & 0x80}
+    spelling = "MAP" + base64.b64encode(bits).decode().rstrip("=")
+    return spelling, neighbours, lambda state: state & (neighbours | CENTRE) in lives
+
+
+def _from_counts(births: str, survivals: str, suffix: str) -> tuple[str, int, Outcome]:
+    neighbours = NEIGHBOURS[suffix]
+    if suffix and not re.fullmatch(r"\d*", births + survivals):
+        raise GpulifeError("has Hensel's letters, which only a rule on all eight neighbours can have")
+    parts = [_letters_by_count(part, neighbours.bit_count()) for part in (births, survivals)]
+    born, surviving = (
+        {state for count, letters in part.items() for letter in letters for state in LETTERS[count][letter]}
+        for part in parts
+    )
+    spelling = f"B{_spelled(parts[0])}/S{_spelled(parts[1])}{suffix}"
+    return spelling, neighbours, lambda state: state & neighbours in (surviving if state & CENTRE else born)
+
+
+def _letters_by_count(text: str, most: int) -> dict[int, set[str]]:
+    """As in Golly, the letters of a count that comes twice add up, and one minus negates them all."""
+    listed: dict[int, set[str]] = {}
+    negated = set()
+    for digit, minus, letters in re.findall(r"(\d)(-?)([a-z]*)", text):
+        count = int(digit)
+        if count > most:
+            raise GpulifeError(f"counts {count} neighbours, but a cell has {most}")
+        if strangers := set(letters) - set(LETTERS[count]):
+            raise GpulifeError(f"has {count}{min(strangers)}, which is not in Hensel's notation")
+        listed.setdefault(count, set()).update(letters)
+        negated |= {count} if minus else set()
+    return {
+        count: letters if letters and count not in negated else set(LETTERS[count]) - letters
+        for count, letters in listed.items()
+    }
+
+
+def _spelled(letters_by_count: dict[int, set[str]]) -> str:
+    """Each count with its letters, or with those that it lacks where that is shorter."""
+    spelling = ""
+    for count, letters in sorted(letters_by_count.items()):
+        lacking = "".join(sorted(set(LETTERS[count]) - letters))
+        if letters:
+            spelling += f"{count}{lacking and min(''.join(sorted(letters)), '-' + lacking, key=len)}"
+    return spelling
 
 
 LIFE = Rule()
-PRESETS: dict[str, Rule] = {name: Rule(spelling) for name, spelling in _NAMED.items()}
+PRESETS: dict[str, Rule] = {name: Rule(spelling) for name, spelling in PRESET_NAMES.items()}

@@ -15,6 +15,14 @@ from gpulife.core.rule import LIFE, PRESETS, Rule
         ("B2/S", ["/2", "B2", "b2s", "B2/", "Seeds"]),
         ("B/S012", ["012/", "S012"]),
         ("B3678/S34678", ["Day & Night", "day-and-night"]),
+        ("B3/S012345678", ["life-without-death", "Life - without - Death", "life_without_death"]),
+        ("B3/S2-i34q", ["b3s2-i34q", "2-i34q/3", "B3/S2CEKAN34Q", "tlife", "T-Life"]),
+        ("B2cek3i/S12cei", ["B2cek3i_S12cei"]),
+        ("B3/S2-ei3", ["Conway--"]),
+        ("B3/S234c", ["conway++"]),
+        ("B3a/S2-a", ["B33a/S2-a2a"]),
+        ("B2/S34H", ["b2s34h", "34/2H"]),
+        ("MAPFpdo/g", ["mapFpdo/g=="]),
     ],
 )
 def test_spellings(canonical, spellings):
@@ -26,6 +34,13 @@ def test_a_rule_is_a_frozen_value():
     assert {Rule(), Rule("23/3"), Rule.parse(LIFE), Rule.parse("Life")} == {LIFE}
     with pytest.raises(dataclasses.FrozenInstanceError):
         LIFE.births = frozenset()
+
+
+def test_rules_with_one_table_are_equal_however_they_are_spelt():
+    life = "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA"
+    assert Rule(life) == Rule("B3aceijknqry/S23") == LIFE != Rule("B3/S23H")
+    assert (Rule("tlife").births, Rule("tlife").survivals) == ({3}, {3})
+    assert (Rule("B2/S34H").births, Rule("B2/S34H").survivals) == ({2}, {3, 4})
 
 
 def test_presets_open_by_name_and_start_with_life():
@@ -42,12 +57,17 @@ def test_presets_open_by_name_and_start_with_life():
         ("345/2/3", "Generations"),
         ("B2/S/C3", "Generations"),
         ("g3b2s", "Generations"),
-        ("B3/S2-i34q", "isotropic non-totalistic"),
-        ("B2cek3i_S12cei", "isotropic non-totalistic"),
-        ("B2/S34H", "hexagonal"),
-        ("B2/S013V", "von Neumann"),
+        ("B3/S2-i34q/3", "Generations"),
+        ("B0/S2-i", "B0"),
+        ("MAP/////w", "B0"),
+        ("B3/S2z", "2z"),
+        ("B2o/S2m34H", "isotropic hexagonal"),
+        ("B7/SH", "has 6"),
+        ("B5/SV", "has 4"),
+        ("B2a/SV", "letters"),
+        ("Conway---", "unknown rule"),
         ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
-        ("MAPARYXfhZofugWaH7oaIDogBZofuhogOiA", "MAP"),
+        ("MAPARYXfhZofugWaH7oaIDogBZofuhogOiA", "no whole MAP"),
         ("W22", "Wolfram"),
         ("LifeSuper", "multi-state"),
         ("B3/S23:T100,80", "names a grid"),
