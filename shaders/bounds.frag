@@ -1,7 +1,7 @@
 // One fragment a listed tile: left, top, right and bottom of its live cells, in grid coordinates.
 #include "cells.glsl"
 
-uniform isampler2D tiles;
+uniform isampler2D listed;
 uniform usampler2D cells;
 out uvec4 box;
 
@@ -12,7 +12,7 @@ ivec2 span(uint bits) {
 }
 
 void main() {
-    ivec2 tile = texelFetch(tiles, ivec2(gl_FragCoord.xy), 0).xy;
+    ivec2 tile = texelFetch(listed, ivec2(gl_FragCoord.xy), 0).xy;
     ivec2 least = ivec2(1 << 30), most = ivec2(0);
     for (int i = 0; i < TILE.x * TILE.y; i++) {
         ivec2 texel = tile * TILE + ivec2(i & 7, i >> 3);

@@ -34,5 +34,5 @@ uint population(uvec4 v) {
 
 // Safe past the texture's edge, where texelFetch is undefined, and faster under llvmpipe.
 uvec4 texelAt(usampler2D cells, ivec2 texel) {
-    return textureLod(cells, (vec2(texel) + 0.5) / vec2(textureSize(cells, 0)), 0.0);
+    return textureLod(cells, (vec2(texel) + 0.5) * (1.0 / vec2(textureSize(cells, 0))), 0.0);
 }

@@ -4,7 +4,7 @@
 #include "halo.glsl"
 
 layout(location = 0) out uvec4 next;
-#if TRACE
+#if KEEPS_REACH
 uniform usampler2D reach;  // every cell that has ever lived
 layout(location = 1) out uvec4 nextReach;
 #endif
@@ -52,7 +52,7 @@ void generation(int halo) {
     ADVANCE(first) ADVANCE(first + 2) ADVANCE(first + 4) ADVANCE(first + 6)
     ADVANCE(first + 8) ADVANCE(first + 10) ADVANCE(first + 12) ADVANCE(first + 14)
     ADVANCE(first + 16) ADVANCE(first + 18) ADVANCE(first + 20)
-#if TRACE
+#if KEEPS_REACH
     nextReach |= ownCells();
 #endif
 }
@@ -60,7 +60,7 @@ void generation(int halo) {
 void main() {
     ivec2 texel = ivec2(gl_FragCoord.xy);
     load(texel);
-#if TRACE
+#if KEEPS_REACH
     nextReach = texelAt(reach, texel) | ownCells();
 #endif
 #if GENERATIONS == 8
@@ -75,6 +75,10 @@ void main() {
     generation(0);
     next = ownCells();
 #if SEAM
-    next &= cellsWithin(boxSize - texel * TEXEL);  // padding holds wrapped copies until here
+    uvec4 onGrid = cellsWithin(boxSize - texel * TEXEL);  // padding holds wrapped copies until here
+    next &= onGrid;
+#if KEEPS_REACH
+    nextReach &= onGrid;
+#endif
 #endif
 }

@@ -50,7 +50,7 @@ def main(args: argparse.Namespace) -> None:
         media.check_output(args.output, (".png",))
         contact_sheet.check_size(atlas)
     gpu = headless_gpu()
-    with closing(complete(lay_out(gpu, atlas, trace=True))) as board:
+    with closing(complete(lay_out(gpu, atlas, keeps_reach=True))) as board:
         entries = with_progress(survey(board, atlas), atlas.generations, lambda: board.generation)
     if args.output:
         look = Look(args.theme)

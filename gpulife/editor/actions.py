@@ -109,7 +109,7 @@ def assign_key(editor: Editor, number: int, name: str) -> None:
 
 def fit_cells(editor: Editor) -> None:
     def job() -> Job[None]:
-        yield from editor.board.census()
+        yield from editor.board.count()
         rect = editor.stage.selection or editor.board.bounds
         if rect is None:
             raise GpulifeError("there are no live cells to fit")

@@ -55,7 +55,7 @@ def clear(editor: Editor) -> None:
 
     def job() -> Job[None]:
         board, trails = editor.board, editor.stage.trails
-        yield from board.census()
+        yield from board.count()
         if not board.population:
             trails.clear()
         elif trails.exposed and editor.settings.trails:
@@ -114,7 +114,7 @@ def _regrid(
         return
     new = yield from stage.regridded(grid)  # first, for it may be refused
     yield from editor.history.keep_all(label)
-    yield from new.census()
+    yield from new.count()
     lost = stage.board.population - new.population
     stage.swap(new)
     if follows_window is not None:

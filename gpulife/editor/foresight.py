@@ -72,7 +72,7 @@ def foresee(gpu: Gpu, aim: Aim) -> Job[Forecast | None]:
     if not wraps:  # on a torus the area may lie across the seam
         area = area.intersection(grid)
     box = Grid(area.width, area.height, aim.grid.edges if whole else "dead")
-    with closing(Board(gpu, box, aim.rule, trace=True)) as board:
+    with closing(Board(gpu, box, aim.rule, keeps_reach=True)) as board:
         yield from board.paint(cells.moved(-area.x, -area.y))
         outcome = yield from fate.settle(board, GENERATIONS)
     reach = Cells.from_tiles(outcome.reach).moved(area.x, area.y)

@@ -120,7 +120,7 @@ class History:
         if entry.scope is not None:
             # The window may have grown the grid since. All that was drawn out there has been undone.
             yield from stage.regrid(entry.grid)
-        yield from stage.board.census()
+        yield from stage.board.count()
         present, where = self._describe(entry.label, entry.scope), entry.where(stage.board)
         present.size += stage.board.stored_bytes(where) + (0 if entry.scope is None else entry.scope.nbytes)
         if present.size <= BUDGET:
@@ -142,7 +142,7 @@ class History:
 
     def _fetch(self, where: TileMap | None, most_bytes: int) -> Job[list[Tiles] | None]:
         board = self._stage.board
-        yield from board.census()
+        yield from board.count()
         return (yield from board.keep(where)) if board.stored_bytes(where) <= most_bytes else None
 
     def _add(self, entry: Entry, kept: list[Tiles] | None) -> None:

@@ -69,7 +69,7 @@ def _carry(
 
 def read(editor: Editor, rect: Rect) -> Job[Cells]:
     board = editor.board
-    yield from board.census()
+    yield from board.count()
     if board.stored_bytes(board.tiles_under(rect)) > _MOST_BYTES_LIFTED:
         raise GpulifeError("the selection holds too much to lift: select less, or save the board")
     kept = yield from board.keep(board.tiles_under(rect))
@@ -82,7 +82,7 @@ def _corners(rect: Rect) -> Cells:
 
 def select_all(editor: Editor) -> None:
     def job() -> Job[None]:
-        yield from editor.board.census()
+        yield from editor.board.count()
         editor.stage.selection = editor.board.bounds or editor.board.grid.rect
 
     editor.tools.stamp = None

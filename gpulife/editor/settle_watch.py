@@ -56,7 +56,7 @@ class SettleWatch:
     def _pin_down(self, log: fate.Logbook) -> Job[None]:
         editor, board = self._editor, self._editor.board
         # Life never left the tiles that were visited, so a board of just those behaves the same.
-        area = tiling.extent(board.activity.visited()).grown(1).scaled(TILE).intersection(board.grid.rect)
+        area = tiling.extent(board.stepper.visited.map).grown(1).scaled(TILE).intersection(board.grid.rect)
         corner = area.x // TILE, area.y // TILE
         log.checkpoints = {at: _moved(kept, (-corner[0], -corner[1])) for at, kept in log.checkpoints.items()}
         grid = replace(board.grid, width=area.width, height=area.height)

@@ -51,7 +51,7 @@ class Stage:
         return cells_to_fill((self.camera.width, self.camera.height), self.cell_size)
 
     def refresh(self, look: Look) -> Job[None]:
-        yield from self.board.census()
+        yield from self.board.count()
         if not self.is_current:
             yield from self.trails.update(self.board, self.view, look)
         if self.board.generation < self.generation:

@@ -1,122 +1,135 @@
-"""What is known of each tile, and so which tiles a pass may skip.
+"""Which patches of the grid a pass must draw, and which it may skip.
 
-After a pass, the back texture holds the board as it was one stride ago. Where a tile and its
-neighbours are the same in both textures, the next pass of that stride would write what the back
-texture already holds. A difference spreads one cell a generation at most, so a tile with no
-restless neighbour can be skipped for a tile's width in generations; then a census must look again.
+A pass writes the next board over the one before the present. Where those two are the same, there is nothing
+to write: so still lifes sleep, and so do blinkers. A probe (probe.frag) finds the patches in which they
+differ. A difference spreads one cell a generation at most, so all that lies further from it than a margin can
+sleep for that many generations. Then the awake patches are probed again.
+
+Patches are numbered in reading order, and the work here follows the number that are awake.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gpulife.core.tiles import TILE
-from gpulife.gpu.tiling import TileMap
+from gpulife.core.geometry import Grid, Point
+from gpulife.gpu import tiling
+from gpulife.gpu.tiling import TEXEL, TILE_TEXELS, TileMap
+
+Patches = NDArray[np.intp]  # sorted
+_EVERY_SIDE = 0b111_111_111
+_SIDES = (np.arange(512)[:, None] >> np.arange(9) & 1).astype(np.bool_)  # by a probe's report
+_DOWN, _ACROSS = np.divmod(np.arange(9), 3) - np.array([[1], [1]])
+_CROWDED = 0.8  # of the patches; with more awake, skipping the rest does not pay for the probes
+_SAMPLE = 2048  # patches that tell whether a large board is still crowded
+_CROWDED_FOR = 256  # generations between probes of a crowded board
+
+
+class Grain(NamedTuple):
+    """How finely a board skips."""
+
+    patch: Point  # texels
+    margin: int  # cells; no more than a patch's shorter side
+    lead: int  # generations between sending a probe and needing its answer
+    overhead: int  # patches that take as long to draw as the host takes over a probe
+
+
+# llvmpipe shades 4x4 texels at once, and has nothing else to do while the host thinks.
+FINE = Grain((4, 4), margin=32, lead=0, overhead=96)
+TILES = Grain(TILE_TEXELS, margin=64, lead=0, overhead=4)
+# A GPU draws far faster than the host can list patches, and goes on drawing while a probe is answered.
+TILES_AHEAD = Grain(TILE_TEXELS, margin=64, lead=32, overhead=256)
 
 
 class Activity:
-    def __init__(self, box_tiles: tuple[int, int], boxes: tuple[int, int], wraps: bool) -> None:
-        self._by_box = boxes[1], box_tiles[1], boxes[0], box_tiles[0]
-        self._wraps = wraps
-        shape = boxes[1] * box_tiles[1], boxes[0] * box_tiles[0]
-        self.population = np.zeros(shape, np.int32)  # as of each tile's last census
-        self.hashes = np.zeros(shape, np.uint64)
-        self._uncounted = np.zeros(shape, np.bool_)
-        self._unseen = np.zeros(shape, np.bool_)  # changed since the picture last asked
-        self._visited = np.zeros(shape, np.bool_)  # ever drawn or edited
-        self._restless = np.zeros(shape, np.bool_)  # the textures may differ here
-        self._edited = np.zeros(shape, np.bool_)  # since the last pass: equal textures prove nothing
-        self._awake: TileMap | None = None
-        self._drawn: TileMap | None = None  # drawn by passes but not yet marked uncounted
-        self._stride: int | None = None
-        self._age = 0  # generations since the last complete census
+    def __init__(self, grid: Grid, grain: Grain) -> None:
+        self.grain = grain
+        self.columns = -(-grid.width // (grain.patch[0] * TEXEL[0]))
+        self.rows = -(-grid.height // (grain.patch[1] * TEXEL[1]))
+        self._wraps = grid.edges == "wrap"
+        self._marks = np.zeros(self.rows * self.columns, np.bool_)  # all False between uses
+        # None is all of them. It is the same object for as long as it is unchanged.
+        self.awake: Patches | None = np.empty(0, np.intp)
+        self.good_for = 0  # generations for which `awake` is known to hold every difference
 
-    def edited(self, where: object) -> None:
-        """`where` is any numpy index into a tile map."""
-        for marks in (self._uncounted, self._unseen, self._visited, self._restless, self._edited):
-            marks[where] = True  # type: ignore[call-overload]
-        self._awake = None
+    def positions(self, patches: Patches) -> NDArray[np.int32]:
+        """(column, row) of each."""
+        positions = np.empty((len(patches), 2), np.int32)
+        positions[:, 1], positions[:, 0] = np.divmod(patches, self.columns)
+        return positions
 
-    def spoiled(self, tiles: TileMap) -> None:
-        """The back texture is not one stride behind there, as after a pass left unfinished."""
-        self._restless |= tiles
-        self._edited |= tiles
-        self._awake = None
+    def wake(self, tiles: TileMap) -> None:
+        """These tiles may differ in any way."""
+        if self.awake is None:
+            self.good_for = 0  # so that a probe soon sees if they matter
+            return
+        across, down = (TILE_TEXELS[axis] // self.grain.patch[axis] for axis in (0, 1))
+        corners = tiling.positions_of(tiles).astype(np.intp) * (across, down)
+        if len(corners) * across * down > _CROWDED * len(self._marks):
+            self.awake, self.good_for = None, 0
+            return
+        rows, columns = np.divmod(np.arange(across * down), across)
+        xs = np.minimum(corners[:, :1] + columns, self.columns - 1)
+        ys = np.minimum(corners[:, 1:] + rows, self.rows - 1)
+        if not len(self.awake):
+            self.good_for = self.grain.margin
+        self._choose(np.append(self.awake, self._around((ys * self.columns + xs).ravel(), _EVERY_SIDE)))
 
-    def forget_stride(self) -> None:
-        """Under a new rule, what repeated before may not."""
-        self._stride = None
+    def spread(self) -> None:
+        """Buys time without a probe, by waking the neighbours of all that is awake."""
+        self.good_for = self.grain.margin
+        if self.awake is not None:
+            self._choose(self._around(self.awake, _EVERY_SIDE))
 
-    def needs_census(self, stride: int) -> bool:
-        return self._age + stride > TILE
+    def everything(self) -> Patches:
+        return np.arange(len(self._marks))
 
-    def awake(self, stride: int) -> TileMap:
-        """The tiles that a pass must draw. It is the same object for as long as it is unchanged."""
-        if stride != self._stride:
-            self.spoiled(self.population > 0)
-            self._stride = stride
-        if self._awake is None:
-            self._awake = self._with_neighbours(self._restless)
-        return self._awake
+    def sample(self) -> Patches | None:
+        """A few patches from all over a crowded board, unless it has hardly more."""
+        count = len(self._marks)
+        return np.random.default_rng(0).integers(count, size=_SAMPLE) if count > 2 * _SAMPLE else None
 
-    def passed(self, drawn: TileMap, stride: int) -> None:
-        if drawn is not self._drawn:
-            self._mark_drawn()
-            self._drawn = drawn
-            self._edited[:] = False
-        self._age += stride
+    def stays_crowded(self, reports: NDArray[np.uint32]) -> bool:
+        """Takes the reports on a sample. About twice as many patches are woken as have changed."""
+        crowded = 2 * np.count_nonzero(reports) > _CROWDED * len(reports)
+        self.good_for = _CROWDED_FOR if crowded else self.good_for
+        return bool(crowded)
 
-    def uncounted(self) -> TileMap:
-        self._mark_drawn()
-        return self._uncounted
+    def probed(self, patches: Patches, reports: NDArray[np.uint32], age: int) -> None:
+        """Takes the reports on all that was awake, as it stood `age` generations ago."""
+        changed = np.flatnonzero(reports)
+        self.good_for = self.grain.margin - max(0, age)
+        self._choose(self._around(patches[changed], reports[changed]))
+        if self.awake is None:
+            self.good_for = _CROWDED_FOR
 
-    def counted(self, positions: NDArray[np.int32], reports: NDArray[np.uint32]) -> None:
-        """Takes census.frag's reports on some of the uncounted tiles."""
-        at = positions[:, 1], positions[:, 0]
-        self.population[at] = reports[:, 0]
-        self.hashes[at] = np.ascontiguousarray(reports[:, 2:]).view(np.uint64)[:, 0]
-        self._uncounted[at] = False
-        self._age = TILE  # half a census is no guide to what may be skipped
-        restless = (reports[:, 1] != 0) | self._edited[at]
-        if not np.array_equal(restless, self._restless[at]):
-            self._restless[at] = restless
-            self._awake = None
+    def _choose(self, patches: Patches) -> None:
+        """They may come in any order, and twice."""
+        if len(patches):
+            first, end = patches.min(), patches.max() + 1
+            self._marks[patches] = True
+            patches = np.flatnonzero(self._marks[first:end]) + first
+            self._marks[patches] = False
+        crowded = len(patches) and len(patches) + self.grain.overhead > _CROWDED * len(self._marks)
+        self.awake = None if crowded else patches
 
-    def census_complete(self) -> None:
-        self._age = 0
-
-    def occupied(self) -> TileMap:
-        """The tiles that may hold live cells: exact after a census."""
-        return (self.population > 0) | self.uncounted()
-
-    def visited(self) -> TileMap:
-        self._mark_drawn()
-        return self._visited
-
-    def take_unseen(self) -> TileMap:
-        self._mark_drawn()
-        unseen, self._unseen = self._unseen, np.zeros_like(self._unseen)
-        return unseen
-
-    def box_hashes(self) -> list[int]:
-        hashes: list[int] = self.hashes.reshape(self._by_box).sum(axis=(1, 3)).ravel().tolist()
-        return hashes
-
-    def _mark_drawn(self) -> None:
-        if self._drawn is not None:
-            self._uncounted |= self._drawn
-            self._unseen |= self._drawn
-            self._visited |= self._drawn
-            self._drawn = None
-
-    def _with_neighbours(self, tiles: TileMap) -> TileMap:
-        spread = tiles.reshape(self._by_box)
-        for axis in (1, 3):
-            source, spread = spread.swapaxes(0, axis), spread.copy()
-            target = spread.swapaxes(0, axis)
-            target[1:] |= source[:-1]
-            target[:-1] |= source[1:]
-            if self._wraps:
-                # The last tile may be one cell wide, so the one before it also borders the first.
-                target[0] |= source[-2:].any(axis=0)
-                target[-2:] |= source[0]
-        return spread.reshape(tiles.shape)
+    def _around(self, patches: Patches, sides: NDArray[np.uint32] | int) -> Patches:
+        ys, xs = np.divmod(patches, self.columns)
+        # The last patch may be one cell wide, so on a torus the one before it also borders the first.
+        outer = (xs < 1) | (ys < 1) | (xs >= self.columns - 2) | (ys >= self.rows - 2)
+        wanted = np.broadcast_to(_SIDES[sides], (len(patches), 9))
+        around = patches[:, None] + (_DOWN * self.columns + _ACROSS)
+        if not outer.any():
+            woken: Patches = around[wanted]
+            return woken
+        xs, ys = xs[outer, None], ys[outer, None]
+        if self._wraps:
+            near = np.arange(-2, 3)
+            rim = ((ys + near) % self.rows * self.columns)[:, :, None] + ((xs + near) % self.columns)[:, None]
+        else:
+            rim = (ys + _DOWN).clip(0, self.rows - 1) * self.columns + (xs + _ACROSS).clip(
+                0, self.columns - 1
+            )
+            rim = rim[wanted[outer]]
+        return np.append(around[wanted & ~outer[:, None]], rim)

@@ -47,11 +47,11 @@ class Entry(NamedTuple):
         return (str(self.fate) if self.fate else "has not settled") + (" (edge)" if self.touched_edge else "")
 
 
-def lay_out(gpu: Gpu, atlas: Atlas, columns: int | None = None, trace: bool = False) -> Job[Board]:
+def lay_out(gpu: Gpu, atlas: Atlas, columns: int | None = None, keeps_reach: bool = False) -> Job[Board]:
     runs = [atlas.run(length) for length in atlas.lengths]
     columns = columns or max(1, round(math.sqrt(len(runs) * atlas.box.height / atlas.box.width)))
     boxes = min(columns, len(runs)), -(-len(runs) // columns)
-    board = Board(gpu, atlas.box, atlas.rule, boxes=boxes, trace=trace)
+    board = Board(gpu, atlas.box, atlas.rule, boxes=boxes, keeps_reach=keeps_reach)
     try:
         placed = (run.moved(*board.box_rect(box)[:2]) for box, run in enumerate(runs))
         yield from board.paint(Cells.empty().union(*placed))
@@ -62,7 +62,7 @@ def lay_out(gpu: Gpu, atlas: Atlas, columns: int | None = None, trace: bool = Fa
 
 
 def survey(board: Board, atlas: Atlas) -> Job[list[Entry]]:
-    """Takes a tracing board from lay_out."""
+    """Takes a board from lay_out that keeps its reach."""
     outcome = yield from fate.settle(board, atlas.generations)
     # The reach's own bounds are wanted, so it takes the cells' place.
     yield from board.restore(outcome.reach, 0)
@@ -78,5 +78,5 @@ def survey(board: Board, atlas: Atlas) -> Job[list[Entry]]:
 
 
 def explore(gpu: Gpu, atlas: Atlas) -> Job[list[Entry]]:
-    with closing((yield from lay_out(gpu, atlas, trace=True))) as board:
+    with closing((yield from lay_out(gpu, atlas, keeps_reach=True))) as board:
         return (yield from survey(board, atlas))

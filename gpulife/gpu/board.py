@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Literal, get_args
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gpulife.core.cells import Cells
 from gpulife.core.formats.document import UNDESCRIBED
@@ -15,10 +14,11 @@ from gpulife.core.geometry import Grid, Point, Rect
 from gpulife.core.jobs import Job, complete
 from gpulife.core.rule import Rule
 from gpulife.core.tiles import BATCH, TILE, TILE_BYTES, Tiles, merged
-from gpulife.gpu import limits, tiling, transfer
-from gpulife.gpu.activity import Activity
+from gpulife.gpu import tiling, transfer
 from gpulife.gpu.device import Gpu, Rects, Surface
-from gpulife.gpu.kernels import DEEPEST, Kernel, KernelName, Side, check_kernel
+from gpulife.gpu.kernels import DEEPEST, KernelName, check_kernel
+from gpulife.gpu.stepper import Stepper
+from gpulife.gpu.tally import Tally
 from gpulife.gpu.tiling import TileMap
 
 Mode = Literal["add", "erase", "toggle", "whole tiles"]
@@ -28,7 +28,7 @@ _DENSITY_DIGITS = 24
 
 class Board:
     """With `boxes`, so many separate dead-edged copies of the grid lie side by side, each on tiles of its
-    own. With `trace`, the board also records every cell that has ever lived."""
+    own. With `keeps_reach`, the board also records every cell that has ever lived."""
 
     def __init__(
         self,
@@ -38,8 +38,8 @@ class Board:
         kernel: KernelName = "fragment",
         *,
         boxes: tuple[int, int] = (1, 1),
-        trace: bool = False,
-        skipping: bool = True,
+        keeps_reach: bool = False,
+        skips: bool = True,
     ) -> None:
         check_kernel(gpu, kernel)
         self.gpu, self.box, self.boxes = gpu, box, boxes
@@ -50,30 +50,27 @@ class Board:
         self.grid = Grid(
             (boxes[0] - 1) * self.pitch[0] + box.width, (boxes[1] - 1) * self.pitch[1] + box.height, box.edges
         )
-        surfaces = limits.allocate(gpu, self.grid, 4 if trace else 2)
-        self._front, self._back = (self._side(*surfaces[index::2]) for index in (0, 1))
-        self.activity = Activity((columns, rows), boxes, box.edges == "wrap")
-        self._kernel = Kernel(gpu, kernel, box, boxes != (1, 1))
+        self.stepper = Stepper(gpu, self.grid, box, rule, kernel, keeps_reach, skips)
         self._rule = rule
         self._salt = 0
-        self.tracing = trace  # may be switched off for a replay, whose reach is known
         self.generation = 0
         self.description = UNDESCRIBED  # of the pattern that it was opened from
-        self.version = 0  # grows whenever the cells or the rule may have changed
-        self._skipping = skipping
-        self.updates = 0  # cell updates really computed
-        self._everywhere = np.ones_like(self.activity.uncounted())
 
     def close(self) -> None:
-        for side in (self._front, self._back):
-            side.cells.close()
-            if side.reach:
-                side.reach.close()
-                self.gpu.release(side.target)
+        self.stepper.close()
 
     @property
     def cells(self) -> Surface:
-        return self._front.cells
+        return self.stepper.front.cells
+
+    @property
+    def tally(self) -> Tally:
+        return self.stepper.front.tally
+
+    @property
+    def version(self) -> int:
+        """Grows whenever the cells or the rule may have changed."""
+        return self.stepper.version
 
     def box_rect(self, box: int) -> Rect:
         row, column = divmod(box, self.boxes[0])
@@ -86,85 +83,54 @@ class Board:
     @rule.setter
     def rule(self, rule: Rule) -> None:
         self._rule = rule
-        self.activity.forget_stride()
-        self.version += 1
+        self.stepper.change_rule(rule)
 
     # Stepping
 
-    def advance(self, generations: int) -> Job[None]:
-        """Whenever this job is paused or dropped, the board is whole, at `generation`."""
+    def advance(self, generations: int, deepest: int = DEEPEST) -> Job[None]:
+        """Whenever this job is paused or dropped, the board is whole, at `generation`.
+        A change of stride wakes all that is alive, so a caller that advances often keeps to one."""
+        stepper = self.stepper
         while generations > 0:
-            stride = min(DEEPEST, 1 << (generations.bit_length() - 1))
-            if self._skipping and self.activity.needs_census(stride):
-                yield from self.census()
-            awake = self.activity.awake(stride) if self._skipping else self._everywhere
-            plan = self._kernel.plan(awake)
-            if not plan:  # the board repeats with this stride, for ever
+            stride = min(deepest, stepper.deepest, 1 << (generations.bit_length() - 1))
+            if stepper.is_asleep(stride):
+                stepper.sleep_through(generations // stride)
                 self.generation += generations - generations % stride
                 generations %= stride
-                continue
-            version, whole = self.version, False
-            try:
-                for index, part in enumerate(plan):
-                    if index:
-                        self.gpu.finish()
-                        yield
-                        if self.version != version:
-                            break
-                    self._kernel.run(part, self._rule, stride, self._front, self._back, self.tracing)
-                else:
-                    whole = True
-            finally:
-                if not whole:
-                    self.activity.spoiled(awake)
-            if whole:
-                self._front, self._back = self._back, self._front
-                self.activity.passed(awake, stride)
+            elif (yield from stepper.step(stride)):
                 self.generation += stride
-                self.version += 1
-                self.updates += sum(part.cells for part in plan) * stride
                 generations -= stride
+                yield from stepper.probe_if_due()
                 yield
 
     # Counting
 
-    def census(self) -> Job[None]:
-        """Updates populations and hashes, looking only where cells may have changed."""
-        while len(positions := tiling.positions_of(self.activity.uncounted())):
-            version = self.version
-            for index, batch in enumerate(_batches(positions, 4 * self.gpu.slice_tiles)):
+    def count(self) -> Job[None]:
+        """Brings the tally up to date, looking only where cells may have changed."""
+        while len(positions := tiling.positions_of(self.tally.uncounted.map)):
+            version, size = self.version, min(transfer.MOST_LISTED, 2 * self.gpu.slice_tiles)
+            for index, batch in enumerate(tiling.batches(positions, size)):
                 if index:
                     yield
                     if self.version != version:
                         break
-                reports = transfer.report(
-                    self.gpu,
-                    "census.frag",
-                    batch,
-                    defines={"TRACE": self.tracing},
-                    cells=self._front.cells,
-                    before=self._back.cells,
-                    reach=self._front.reach,
-                    reachBefore=self._back.reach,
-                    salt=self._salt,
-                )
-                self.activity.counted(batch, reports)
+                reports = transfer.report(self.gpu, "tally.frag", batch, cells=self.cells, salt=self._salt)
+                self.tally.counted(batch, reports)
             else:
-                break
-        self.activity.census_complete()
+                return
 
     def change_hash(self) -> None:
         self._salt += 1
-        self.activity.edited(self.activity.occupied())
+        self.stepper.edited(self.tally.occupied() | self.stepper.back.tally.occupied())
 
     @property
     def population(self) -> int:
-        complete(self.census())
-        return int(self.activity.population.sum(dtype=np.int64))
+        complete(self.count())
+        return int(self.tally.population.sum(dtype=np.int64))
 
     @property
     def bounds(self) -> Rect | None:
-        return self.bounds_within(self._everywhere)
+        return self.bounds_within(~self.no_tiles())
 
     def bounds_within(self, where: TileMap) -> Rect | None:
         positions = tiling.positions_of(self.occupied() & where)
@@ -176,11 +142,11 @@ class Board:
         return Rect(left, top, right - left, bottom - top)
 
     def occupied(self) -> TileMap:
-        complete(self.census())
-        return self.activity.population > 0
+        complete(self.count())
+        return self.tally.population > 0
 
     def no_tiles(self) -> TileMap:
-        return np.zeros_like(self._everywhere)
+        return np.zeros(self.tally.population.shape, np.bool_)
 
     def tiles_under(self, rect: Rect) -> TileMap:
         tiles = self.no_tiles()
@@ -194,7 +160,7 @@ class Board:
         return self._gather(self.cells, self.occupied() if where is None else self.occupied() & where)
 
     def keep(self, where: TileMap | None = None) -> Job[list[Tiles]]:
-        yield from self.census()
+        yield from self.count()
         kept = []
         for tiles in self.read(where):
             kept.append(tiles)
@@ -202,9 +168,9 @@ class Board:
         return kept
 
     def peek(self, where: TileMap) -> Job[list[Tiles]]:
-        """The same as `keep`, without its census of all the rest of the board."""
+        """The same as `keep`, without its count of all the rest of the board."""
         kept = []
-        for positions, bits in self._gather(self.cells, self.activity.occupied() & where):
+        for positions, bits in self._gather(self.cells, self.tally.occupied() & where):
             live = bits.any(axis=(1, 2))
             kept.append(Tiles(positions[live], bits[live]))
             yield
@@ -218,8 +184,13 @@ class Board:
         return Cells.from_tiles(self.read(self.tiles_under(rect))).clipped(rect)
 
     def read_reach(self) -> Iterator[Tiles]:
-        assert self._front.reach, "only a tracing board knows its reach"
-        return self._gather(self._front.reach, self.activity.visited())
+        """The texture lacks the cells that were put there since the last pass."""
+        reach, visited = self.stepper.front.reach, self.stepper.visited.map
+        assert reach, "this board keeps no reach"
+        for stepped, present in zip(
+            self._gather(reach, visited), self._gather(self.cells, visited), strict=True
+        ):
+            yield Tiles(stepped.positions, stepped.bits | present.bits)
 
     def snapshot(self) -> Snapshot:
         """Reads from the GPU as it is saved, so the board must hold still until then."""
@@ -232,7 +203,7 @@ class Board:
         if not len(tiles.positions):
             return
         mask, offsets = transfer.stage(self.gpu, tiles)
-        self.activity.edited((tiles.positions[:, 1], tiles.positions[:, 0]))
+        self.stepper.edited((tiles.positions[:, 1], tiles.positions[:, 0]))
         rects = tiling.unit_rects(tiles.positions)
         self._rewrite("blit.frag", rects, offsets=offsets, mask=mask, mode=MODES.index(mode))
 
@@ -255,7 +226,7 @@ class Board:
         self.generation, self.description = 0, UNDESCRIBED
 
     def clear(self, where: TileMap | None = None) -> Job[None]:
-        tiles = self.activity.occupied() if where is None else self.activity.occupied() & where
+        tiles = self.tally.occupied() if where is None else self.tally.occupied() & where
         for part in self._edit_in_slices(tiles, 8):
             self.gpu.draw("zero.frag", self.cells.target, tiling.tile_rects(part))
             yield
@@ -266,7 +237,7 @@ class Board:
         chance, digits = round(density * 2**_DENSITY_DIGITS), _DENSITY_DIGITS
         while digits and not chance % 2:
             chance, digits = chance // 2, digits - 1
-        tiles = self.tiles_under(rect) if chance else self.tiles_under(rect) & self.activity.occupied()
+        tiles = self.tiles_under(rect) if chance else self.tiles_under(rect) & self.tally.occupied()
         keys = tuple(np.random.SeedSequence(seed % 2**128).generate_state(2).tolist())
         area = rect.x, rect.y, rect.right, rect.bottom
         for part in self._edit_in_slices(tiles, 1):
@@ -276,7 +247,7 @@ class Board:
     def copy_from(self, source: Board, move_by: Point) -> Job[None]:
         """Fills a new board with another's cells and generation."""
         tiles = self.no_tiles()
-        for left, top, right, bottom in tiling.cover(source.activity.occupied()).tolist():
+        for left, top, right, bottom in tiling.cover(source.tally.occupied()).tolist():
             moved = Rect(left, top, right - left, bottom - top).scaled(TILE).moved(*move_by)
             tiles[moved.intersection(self.grid.rect).in_blocks(TILE).slices] = True
         self.generation, self.description = source.generation, source.description
@@ -291,26 +262,16 @@ class Board:
     def _edit_in_slices(self, tiles: TileMap, cheapness: int) -> Iterator[Rects]:
         for part in tiling.slices(tiling.cover(tiles), cheapness * self.gpu.slice_tiles):
             for left, top, right, bottom in part.tolist():
-                self.activity.edited(np.s_[top:bottom, left:right])
-            self.version += 1
+                self.stepper.edited(np.s_[top:bottom, left:right])
             yield part
-            self.gpu.finish()
+            self.gpu.keep_up()
 
     def _rewrite(self, shader: str, tiles: Rects, **arguments: Any) -> None:
         """A pass cannot read the texture it draws on, so an edit goes by way of the back one."""
         rects = tiling.tile_rects(tiles)
-        self.gpu.draw(shader, self._back.cells.target, rects, cells=self.cells, **arguments)
-        self.gpu.draw("copy.frag", self.cells.target, rects, source=self._back.cells)
-        self.version += 1
+        self.gpu.draw(shader, self.stepper.back.cells.target, rects, cells=self.cells, **arguments)
+        self.gpu.draw("copy.frag", self.cells.target, rects, source=self.stepper.back.cells)
 
     def _gather(self, source: Surface, tiles: TileMap) -> Iterator[Tiles]:
-        for batch in _batches(tiling.positions_of(tiles), BATCH):
+        for batch in tiling.batches(tiling.positions_of(tiles), BATCH):
             yield transfer.gather(self.gpu, source, batch)
-
-    def _side(self, cells: Surface, reach: Surface | None = None) -> Side:
-        both = self.gpu.context.framebuffer([cells.texture, reach.texture]) if reach else cells.target
-        return Side(cells, reach, both)
-
-
-def _batches(positions: NDArray[np.int32], size: int) -> Iterator[NDArray[np.int32]]:
-    return (positions[start : start + size] for start in range(0, len(positions), size))

@@ -49,7 +49,7 @@ def cycle_text(period: int) -> str:
 
 class Outcome(NamedTuple):
     fates: dict[int, Fate]  # by box, row-major; boxes that did not settle are left out
-    reach: list[Tiles]  # on a tracing board, every cell that lived up to the limit
+    reach: list[Tiles]  # on a board that keeps it, every cell that lived up to the limit
 
 
 class HashCollision(Exception):
@@ -73,17 +73,17 @@ class Logbook:
 
     def note(self, board: Board, checkpoint: bool = True) -> Job[list[int]]:
         """Returns the boxes that have just been seen to repeat."""
-        yield from board.census()
+        yield from board.count()
         now = board.generation
         if self.generations and now == self.generations[-1]:
             return []
         if checkpoint and now >= max(self.checkpoints, default=-_CHECKPOINT_EVERY) + _CHECKPOINT_EVERY:
             yield from self._checkpoint(board)
         self.generations.append(now)
-        activity = board.activity
-        self.witness = self.witness or divmod(int(activity.population.argmax()), activity.population.shape[1])
-        self.witness_hashes.add(int(activity.hashes[self.witness]))
-        hashes = activity.box_hashes()
+        tally = board.tally
+        self.witness = self.witness or divmod(int(tally.population.argmax()), tally.population.shape[1])
+        self.witness_hashes.add(int(tally.hashes[self.witness]))
+        hashes = tally.box_hashes(board.boxes)
         repeated = [box for box, seen in self._seen.items() if seen.setdefault(hashes[box], now) != now]
         for box in repeated:
             self.repeats[box] = self._seen.pop(box)[hashes[box]], now
@@ -112,7 +112,7 @@ class Logbook:
 
 def settle(board: Board, generations: int) -> Job[Outcome]:
     """Leaves each box at the start of its cycle, or `generations` on if it has not settled by then."""
-    start, limit, tracing = board.generation, board.generation + generations, board.tracing
+    start, limit, keeps_reach = board.generation, board.generation + generations, board.stepper.keeps_reach
     while True:
         log = Logbook(range(board.box_count))
         try:
@@ -126,14 +126,14 @@ def settle(board: Board, generations: int) -> Job[Outcome]:
                     complete(board.restore(kept, generation))
             raise
         finally:
-            board.tracing = tracing
+            board.stepper.keeps_reach = keeps_reach
 
 
 def _settle(board: Board, log: Logbook, limit: int) -> Job[Outcome]:
     boxes = range(board.box_count)
     stride = yield from _run_until_repeated(board, log, limit)
-    reach = list(board.read_reach()) if board.tracing else []
-    board.tracing = False
+    reach = list(board.read_reach()) if board.stepper.keeps_reach else []
+    board.stepper.keeps_reach = False
     at_limit = [] if log.all_repeated else (yield from board.keep())  # of the boxes still running
     if not log.all_repeated and _has_one_large_box(board):
         moving = yield from _witness_is_moving(board, log, stride)
@@ -205,8 +205,8 @@ def _witness_is_moving(board: Board, log: Logbook, stride: int) -> Job[bool]:
         yield from board.clear(~board.tiles_under(tile.grown(1).scaled(TILE)))
     for _ in range(stride):
         yield from board.advance(1)
-        yield from board.census()
-        if int(board.activity.hashes[log.witness]) in log.witness_hashes:
+        yield from board.count()
+        if int(board.tally.hashes[log.witness]) in log.witness_hashes:
             return False
     return True
 

@@ -11,6 +11,7 @@ from gpulife.gpu.device import Rects
 TEXEL = (16, 8)  # cells in a texel
 TILE_TEXELS = (8, 16)
 TileMap = NDArray[np.bool_]  # [row, column]
+Tileset = NDArray[np.integer] | slice  # indexes a flattened TileMap
 
 
 def whole(width: int, height: int) -> Rects:
@@ -30,6 +31,10 @@ def positions_of(tiles: TileMap) -> NDArray[np.int32]:
     """(column, row) of each marked tile, row-major."""
     rows, columns = np.divmod(np.flatnonzero(tiles), tiles.shape[1])
     return np.stack([columns, rows], axis=1).astype(np.int32)
+
+
+def batches(positions: NDArray[np.int32], size: int) -> Iterator[NDArray[np.int32]]:
+    return (positions[start : start + size] for start in range(0, len(positions), size))
 
 
 def cover(tiles: TileMap) -> Rects:

@@ -41,15 +41,15 @@ def long_run(gpu: Gpu, side: int, kernel: KernelName = "fragment") -> Board:
 def step_seconds(board: Board, generations: int) -> float:
     """Leaves out the compiling of shaders, which a first pass and census pay for."""
     complete(board.advance(DEEPEST))
-    complete(board.census())
-    board.updates = 0
+    complete(board.count())
+    board.stepper.updates = 0
     return seconds(board.gpu, lambda: complete(board.advance(generations)))
 
 
 def dense_rate(board: Board, generations: int) -> float:
     """Cell updates a second, counting only the cells that were really computed."""
     elapsed = step_seconds(board, generations)
-    return min(board.updates, board.grid.rect.area * generations) / elapsed
+    return min(board.stepper.updates, board.grid.rect.area * generations) / elapsed
 
 
 def frame_seconds(board: Board, look: Look, frames: int = 60) -> float:
@@ -64,7 +64,7 @@ def frame_seconds(board: Board, look: Look, frames: int = 60) -> float:
 
         def frame() -> None:
             complete(board.advance(1))
-            complete(board.census())
+            complete(board.count())
             complete(trails.update(board, View.of(camera, grid), look))
             renderer.draw(screen.target, trails, camera, grid, look)
 

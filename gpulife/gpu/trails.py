@@ -96,7 +96,7 @@ class Trails:
         if self._used is None or self._exposing != look.exposing:
             picture.target.clear()
             self._used, self._exposing, self.exposed, elapsed = Rect(0, 0, 0, 0), look.exposing, 0, 0
-        self._used = _around(self._used, tiling.extent(board.activity.occupied()).scaled(TILE))
+        self._used = _around(self._used, tiling.extent(board.tally.occupied()).scaled(TILE))
         elapsed = min(elapsed, 2**24)  # keeps an exposure finite
 
         self._marked = mark or elapsed > 0
@@ -161,14 +161,14 @@ class _Density:
             self.surface.close()
 
     def update(self, board: Board, view: View) -> Job[None]:
-        unseen = board.activity.take_unseen()
+        unseen = board.stepper.unseen.take()
         if self.surface and self._of == (weakref.ref(board), view):
             self._stale |= unseen
         else:
             self.close()
             self.surface = Surface(self._gpu, view.blocks[2:], 1, "f1")
             self.surface.target.clear()
-            self._of, self._stale = (weakref.ref(board), view), board.activity.occupied()
+            self._of, self._stale = (weakref.ref(board), view), board.tally.occupied()
         self._stale &= board.tiles_under(view.cells)
         tiles_a_draw = self._gpu.slice_tiles * (4 if view.block >= TEXEL[0] else 1)
         for index, part in enumerate(tiling.slices(tiling.cover(self._stale), tiles_a_draw)):

@@ -7,10 +7,11 @@ from numpy.typing import NDArray
 
 from gpulife.core.tiles import BATCH, TILE, Tiles
 from gpulife.gpu.device import Gpu, Surface
-from gpulife.gpu.tiling import TEXEL, TILE_TEXELS, tile_rects, unit_rects
+from gpulife.gpu.tiling import TEXEL, TILE_TEXELS, tile_rects, unit_rects, whole
 
 _SLOTS_ACROSS = 64  # tiles in a row of the staging texture
 _LIST_SIZE = (1024, 64)
+MOST_LISTED = _LIST_SIZE[0] * _LIST_SIZE[1]
 _ACROSS, _DOWN = TILE_TEXELS
 
 
@@ -39,7 +40,28 @@ def gather(gpu: Gpu, source: Surface, positions: NDArray[np.int32]) -> Tiles:
 
 
 def report(gpu: Gpu, shader: str, positions: NDArray[np.int32], **arguments: Any) -> NDArray[np.uint32]:
-    """Runs a shader once for each tile, up to 65,536 of them, and returns its four numbers for each."""
+    """Runs a shader once for each position, up to MOST_LISTED, and returns its four numbers for each."""
+    return _read(gpu, *_ask(gpu, shader, positions, arguments)).reshape(-1, 4)[: len(positions)]
+
+
+class LateReport:
+    """The first number of each of those, for which the host need not wait until it wants them."""
+
+    def __init__(self, gpu: Gpu, shader: str, positions: NDArray[np.int32], **arguments: Any) -> None:
+        reports, width, height = _ask(gpu, shader, positions, arguments)
+        self._count, self._buffer = len(positions), gpu.context.buffer(reserve=width * height * 16)
+        reports.target.read_into(self._buffer, viewport=(0, 0, width, height), components=4, dtype="u4")
+
+    def read(self) -> NDArray[np.uint32]:
+        return np.frombuffer(self._buffer.read(), np.uint32)[: 4 * self._count : 4]
+
+    def close(self) -> None:
+        self._buffer.release()
+
+
+def _ask(
+    gpu: Gpu, shader: str, positions: NDArray[np.int32], arguments: dict[str, Any]
+) -> tuple[Surface, int, int]:
     # Four rows at least, or most lanes of each 4x4 block of fragments would idle.
     height = 4 * -(-len(positions) // (4 * _LIST_SIZE[0]))
     width = -(-len(positions) // height)
@@ -47,8 +69,8 @@ def report(gpu: Gpu, shader: str, positions: NDArray[np.int32], **arguments: Any
     padded = np.zeros((height * width, 2), np.int32)
     padded[: len(positions)] = positions
     listed.texture.write(padded, viewport=(0, 0, width, height))
-    gpu.draw(shader, reports.target, np.array([[0, 0, width, height]], np.int32), tiles=listed, **arguments)
-    return _read(gpu, reports, width, height).reshape(-1, 4)[: len(positions)]
+    gpu.draw(shader, reports.target, whole(width, height), listed=listed, **arguments)
+    return reports, width, height
 
 
 def _staging(gpu: Gpu) -> Surface:

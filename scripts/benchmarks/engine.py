@@ -28,14 +28,14 @@ def soup_rate(side: int, generations: int, kernel: KernelName = "fragment") -> f
 def skipping_cost() -> float:
     """A few percent would drown in the machine's noise, so two boards take turns at every pass."""
     gpu, grid, spent = headless_gpu(), Grid(8192, 8192), [0.0, 0.0]
-    with closing(Board(gpu, grid, LIFE, skipping=False)) as off, closing(Board(gpu, grid, LIFE)) as on:
+    with closing(Board(gpu, grid, LIFE, skips=False)) as off, closing(Board(gpu, grid, LIFE)) as on:
         for board in (off, on):
             complete(board.fill(grid.rect, 0.5))
             timing.step_seconds(board, 0)
         for _ in range(1024 // DEEPEST):
             for index, board in enumerate((off, on)):
                 spent[index] += timing.seconds(gpu, partial(complete, board.advance(DEEPEST)))
-        assert on.updates == off.updates, "the soup must leave nothing to skip"
+        assert on.stepper.updates == off.stepper.updates, "the soup must leave nothing to skip"
     return spent[1] / spent[0] - 1
 
 

@@ -3,32 +3,48 @@
 import numpy as np
 import oracle
 import pytest
-from boards import board_with, cells_of
+from boards import as_array, board_with, cells_of
 
 from gpulife.core.cells import Cells
 from gpulife.core.geometry import Rect
 from gpulife.core.jobs import complete
 from gpulife.core.rule import Rule
-from gpulife.gpu import tiling
+from gpulife.gpu import activity, plans, stepper, tiling
 
 GLIDER = oracle.picture(".O./..O/OOO")
 OBJECTS = [GLIDER, *map(oracle.picture, ["OOO", "OO/OO", ".O..O/O..../O...O/OOOO.", "OOOOOOOOOO", "O"])]
 
 
+GRAINS = {
+    "fine": ("fragment", activity.FINE),
+    "tiles": ("compute", activity.TILES),
+    "ahead": ("fragment", activity.TILES_AHEAD),
+    "ahead-compute": ("compute", activity.TILES_AHEAD),
+}
+
+
+@pytest.fixture(params=GRAINS)
+def kernel(request, monkeypatch):
+    """Each kernel with each way of skipping, made to skip on boards that are too small for it to pay."""
+    name, grain = GRAINS[request.param]
+    monkeypatch.setattr(stepper, "grain_for", lambda *_: grain._replace(overhead=0))
+    monkeypatch.setattr(plans, "_SEPARATE_RIM_FROM", 0)
+    return name
+
+
 def somewhere(rng, side):
-    """Mostly beside a tile's border or the grid's."""
-    return int(rng.choice([rng.integers(side), side - 5, 0, rng.integers(side // 128) * 128 - 2]))
+    """Mostly beside a patch's border or the grid's."""
+    return int(rng.choice([rng.integers(side), side - 5, 0, rng.integers(side // 64) * 64 - 2]))
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("edges", ["dead", "wrap"])
-@pytest.mark.parametrize("kernel", ["fragment", "compute"])
 def test_skipping_is_invisible(gpu, monkeypatch, kernel, edges, seed):
-    monkeypatch.setattr(gpu, "slice_tiles", 8)
+    monkeypatch.setattr(gpu, "slice_tiles", 2 + 6 * seed)
     rng = np.random.default_rng(seed)
-    width, height = [(1025, 897), (1152, 1024), (900, 1030)][seed]
+    width, height = [(1025, 897), (900, 1024)][seed]
     empty = np.zeros((height, width), dtype=bool)
-    skipping, full = (board_with(gpu, empty, edges=edges, kernel=kernel, skipping=on) for on in (True, False))
+    skipping, full = (board_with(gpu, empty, edges=edges, kernel=kernel, skips=on) for on in (True, False))
     for _ in range(70):
         action, x, y = rng.random(), somewhere(rng, width), somewhere(rng, height)
         if action < 0.25:
@@ -36,33 +52,112 @@ def test_skipping_is_invisible(gpu, monkeypatch, kernel, edges, seed):
             mode = str(rng.choice(["add", "add", "toggle", "erase"]))
             for board in (skipping, full):
                 complete(board.paint(Cells.from_array(shape, x, y), mode))
-        elif action < 0.35:
+        elif action < 0.33:
             for board in (skipping, full):
                 complete(board.fill(Rect(x - 300, y - 300, 600, 600), 0))
-        elif action < 0.42:
+        elif action < 0.38:
             skipping.rule = full.rule = Rule(str(rng.choice(["B3/S23", "B36/S23"])))
         elif action < 0.55:  # work dropped half way
-            job = skipping.census() if action < 0.47 else skipping.advance(int(rng.choice([1, 8, 300])))
+            jobs = (
+                skipping.count(),
+                skipping.stepper.step_ahead(),
+                skipping.advance(int(rng.choice([1, 300]))),
+            )
+            job = jobs[rng.integers(3)]
             for _ in range(rng.integers(1, 12)):
                 next(job, None)
             job.close()
         else:
-            complete(skipping.advance(int(rng.choice([1, 1, 2, 3, 8, 8, 16, 130, 264]))))
-        complete(full.advance(skipping.generation - full.generation))
-        if rng.random() < 0.3:  # reading takes a census, which must not be needed
+            count, deepest = [(1, 1), (3, 8), (8, 8), (37, 1), (70, 2), (130, 8), (264, 8)][rng.integers(7)]
+            complete(skipping.advance(count, deepest))
+        with monkeypatch.context() as patch:
+            patch.setattr(gpu, "slice_tiles", 2048)
+            complete(full.advance(skipping.generation - full.generation))
+        if rng.random() < 0.3:  # reading takes a count, which must not be needed
             assert np.array_equal(cells_of(skipping), cells_of(full))
             assert (skipping.population, skipping.bounds) == (full.population, full.bounds)
     assert np.array_equal(cells_of(skipping), cells_of(full))
-    assert skipping.updates < full.updates
+    assert skipping.stepper.updates < full.stepper.updates
 
 
+# Under B2/S this ship moves up a cell a generation. Under B1 a lone cell grows at that speed every way.
+LIGHT_SPEED = {"B2/S": oracle.picture(".OO./O..O"), "B1357/S02468": oracle.picture("O")}
+
+
+def check_light_speed(gpu, kernel, edges, rule, deepest):
+    """From beside each border and corner of a patch, and over the seam of a grid that ends in a sliver."""
+    rng = np.random.default_rng(deepest)
+    board = board_with(gpu, np.zeros((1, 1)))
+    for turn in range(4):
+        cells = np.zeros((641, 769), dtype=bool)
+        shape = np.rot90(LIGHT_SPEED[rule], turn)
+        x, y = [(255, 60), (60, 256), (383, 580), (700, 383)][turn] + rng.integers(-2, 2, 2)
+        cells[y : y + shape.shape[0], x : x + shape.shape[1]] = shape
+        board.close()
+        board = board_with(gpu, cells, rule, edges, kernel=kernel)
+        full = board_with(gpu, cells, rule, edges, skips=False)
+        complete(board.advance(200, deepest))
+        complete(full.advance(200))
+        assert np.array_equal(cells_of(board), cells_of(full)), turn
+        assert board.stepper.updates < full.stepper.updates
+        full.close()
+    assert np.array_equal(cells_of(board), oracle.step(cells, 200, rule, edges))
+
+
+@pytest.mark.parametrize("deepest", [1, 8])
+@pytest.mark.parametrize("rule", LIGHT_SPEED)
 @pytest.mark.parametrize("edges", ["dead", "wrap"])
-def test_change_at_the_speed_of_light_is_followed(gpu, edges):
-    cells = np.zeros((300, 641), dtype=bool)
-    cells[127, 511] = True
-    board = board_with(gpu, cells, "B1357/S02468", edges)
-    complete(board.advance(400))
-    assert np.array_equal(cells_of(board), oracle.step(cells, 400, "B1357/S02468", edges))
+def test_change_at_the_speed_of_light_is_followed(gpu, kernel, edges, rule, deepest):
+    check_light_speed(gpu, kernel, edges, rule, deepest)
+
+
+def test_that_check_notices_a_margin_that_is_too_small(gpu, monkeypatch, kernel):
+    probed = activity.Activity.probed
+
+    def trusting_too_long(self, *reports):
+        probed(self, *reports)
+        self.good_for += 16
+
+    monkeypatch.setattr(activity.Activity, "probed", trusting_too_long)
+    with pytest.raises(AssertionError):
+        check_light_speed(gpu, kernel, "dead", "B1357/S02468", 8)
+
+
+def test_a_crowded_board_that_thins_out_starts_to_skip(gpu, monkeypatch, kernel):
+    monkeypatch.setattr(activity, "_SAMPLE", 8)
+    cells = np.ones((900, 900), dtype=bool)
+    cells[400:500, 400:500] = np.random.default_rng(0).random((100, 100)) < 0.4
+    board = board_with(gpu, cells, edges="wrap", kernel=kernel)
+    complete(board.advance(480))
+    assert np.array_equal(cells_of(board), oracle.step(cells, 480, edges="wrap"))
+    assert board.stepper.updates < 0.8 * 480 * 1024**2
+
+
+def test_blinkers_sleep_at_a_stride_of_one_and_are_still_counted(gpu, kernel):
+    cells = np.zeros((1024, 1024), dtype=bool)
+    cells[127:131, 126:130] = oracle.picture("OO../OO../..OO/..OO")  # a beacon, on a tile's corner
+    cells[500::20, 500:503] = True
+    board = board_with(gpu, cells, kernel=kernel)
+    complete(board.advance(130, deepest=1))
+    board.stepper.updates = 0
+    for generation in range(1, 5):
+        complete(board.advance(1))
+        assert np.array_equal(cells_of(board), oracle.step(cells, generation))
+        assert board.population == oracle.step(cells, generation).sum()
+    assert board.stepper.updates == 0
+
+
+@pytest.mark.parametrize("deepest", [1, 8])
+@pytest.mark.parametrize("edges", ["dead", "wrap"])
+def test_reach_is_every_cell_that_ever_lived(gpu, kernel, edges, deepest):
+    cells = np.roll(oracle.centred(oracle.picture(".OO/OO./.O."), 700, 500), 330, axis=1)
+    board, reach = board_with(gpu, cells, edges=edges, kernel=kernel, keeps_reach=True), cells.copy()
+    assert np.array_equal(as_array(Cells.from_tiles(board.read_reach()), board.grid), reach)
+    complete(board.advance(301, deepest))
+    for _ in range(301):
+        cells = oracle.step(cells, edges=edges)
+        reach |= cells
+    assert np.array_equal(as_array(Cells.from_tiles(board.read_reach()), board.grid), reach)
 
 
 def test_an_edit_that_makes_the_textures_equal_still_wakes_its_tile(gpu):
@@ -92,7 +187,7 @@ def test_an_edit_in_the_middle_of_a_pass_is_stepped_whole(gpu, monkeypatch):
 def test_cost_follows_what_is_alive(gpu):
     board = board_with(gpu, oracle.centred(GLIDER, 4096, 4096))
     complete(board.advance(1024))
-    assert board.updates <= 1024 * 25 * 128 * 128
+    assert board.stepper.updates <= 1024 * 2 * 128 * 128
 
 
 def test_a_settled_board_jumps_ahead(gpu):

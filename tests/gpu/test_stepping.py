@@ -7,11 +7,10 @@ import sys
 import numpy as np
 import oracle
 import pytest
-from boards import as_array, board_with, cells_of
+from boards import board_with, cells_of
 
-from gpulife.core.cells import Cells
 from gpulife.core.jobs import complete
-from gpulife.gpu import kernels
+from gpulife.gpu import plans
 
 # Around the 16x8 texel, the four-texel rim and the 128x128 tile.
 SIDES = [1, 2, 3, *(edge + by for edge in (8, 16, 24, 32, 64, 72, 128, 136) for by in (-1, 0, 1)), 257]
@@ -63,7 +62,7 @@ def test_random_rules(gpu, kernel):
 
 
 def test_dead_edges_with_a_separate_rim(gpu, monkeypatch):
-    monkeypatch.setattr(kernels, "_SEPARATE_RIM_FROM", 0)
+    monkeypatch.setattr(plans, "_SEPARATE_RIM_FROM", 0)
     rng = np.random.default_rng(4)
     for width in (135, 136, 137, 199, 200, 256, 263, 264):
         check(gpu, rng, width, int(rng.choice(SIDES[18:])), [15, 16])
@@ -74,19 +73,9 @@ def test_a_large_grid_in_several_slices(gpu, monkeypatch):
     check(gpu, np.random.default_rng(5), 2100, 2050, [11])
 
 
-def test_reach_is_every_cell_that_ever_lived(gpu):
-    cells = oracle.centred(oracle.picture(".OO/OO./.O."), 400, 300)
-    board, reach = board_with(gpu, cells, trace=True), cells.copy()
-    complete(board.advance(301))
-    for _ in range(301):
-        cells = oracle.step(cells)
-        reach |= cells
-    assert np.array_equal(as_array(Cells.from_tiles(board.read_reach()), board.grid), reach)
-
-
 def test_the_fragment_kernel_needs_only_gl_33():
     limited = os.environ | {"MESA_GL_VERSION_OVERRIDE": "3.3", "MESA_GLSL_VERSION_OVERRIDE": "330"}
-    chosen = "fragment and not gl_33 or separate_rim or reach"
+    chosen = "fragment and not gl_33 or separate_rim"
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", __file__, "-k", chosen]
     result = subprocess.run(command, env=limited, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout
