@@ -10,8 +10,8 @@ flat out ivec2 toSource;
 PARAMETERS
 
 void main() {
-    vec2 corner = vec2((gl_VertexID & 1) == 0 ? rect.x : rect.z, gl_VertexID < 2 ? rect.y : rect.w);
-    vec2 vertex = asPoint ? vec2(rect.xy + rect.zw) / 2.0 : corner;
+    vec2 ofQuad = vec2((gl_VertexID & 1) == 0 ? rect.x : rect.z, gl_VertexID < 2 ? rect.y : rect.w);
+    vec2 vertex = asPoint ? vec2(rect.xy + rect.zw) / 2.0 : ofQuad;
     gl_PointSize = float(rect.z - rect.x);
     toSource = offset;
     HAND_ON_PARAMETERS
