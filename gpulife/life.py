@@ -4,36 +4,39 @@ from __future__ import annotations
 
 import io
 import numbers
-import operator
 import os
 import threading
 import warnings
 import weakref
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
 
 import moderngl
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
-from gpulife.core import files, sources
+from gpulife.core import files, parsing, sources
+from gpulife.core.camera import Camera
 from gpulife.core.cells import Cells
 from gpulife.core.errors import GpulifeError
 from gpulife.core.formats import Document
 from gpulife.core.geometry import Edges, Grid, Rect
 from gpulife.core.jobs import complete
 from gpulife.core.look import Look
+from gpulife.core.parsing import whole
 from gpulife.core.pattern import Pattern
 from gpulife.core.rule import Rule
+from gpulife.core.shot import Shot
 from gpulife.core.tiles import TILE
-from gpulife.gpu import fate
+from gpulife.gpu import fate, populations, production, studio
 from gpulife.gpu.board import Board
 from gpulife.gpu.context import headless_gpu, let_go
 from gpulife.gpu.device import Gpu
 from gpulife.gpu.kernels import KernelName
 from gpulife.gpu.opening import GridOptions, open_board
-from gpulife.gpu.studio import Studio, default_cell_size, overview
 
 _MOST_CELLS_READ = 2**31
 _LONGEST_PICTURE = 2048
@@ -56,7 +59,7 @@ class Life:
         ctx: moderngl.Context | None = None,
         kernel: KernelName = "fragment",
     ) -> None:
-        grid, parsed = Grid(_whole("width", width), _whole("height", height), edges), Rule.parse(rule)
+        grid, parsed = Grid(whole("width", width), whole("height", height), edges), Rule.parse(rule)
         gpu = _gpu_for(ctx)
         with _current(gpu):
             self._adopt(Board(gpu, grid, parsed, kernel))
@@ -125,14 +128,19 @@ class Life:
 
     def step(self, n: int = 1) -> None:
         with self._using() as board:
-            complete(board.advance(_whole("the number of generations", n, least=0)))
+            complete(board.advance(whole("the number of generations", n, least=0)))
+
+    def populations(self, n: int) -> NDArray[np.int64]:
+        """Steps n generations, and returns the n + 1 populations from this one on."""
+        with self._using() as board:
+            return complete(populations.record(board, whole("the number of generations", n, least=0)))
 
     def settle(self, max_generations: int) -> fate.Fate | None:
         """Runs to the first generation of the final cycle, or for `max_generations` if that comes first."""
         with self._using() as board:
-            return complete(
-                fate.settle(board, _whole("max_generations", max_generations, least=0))
-            ).fates.get(0)
+            return complete(fate.settle(board, whole("max_generations", max_generations, least=0))).fates.get(
+                0
+            )
 
     def clear(self) -> None:
         with self._using() as board:
@@ -142,13 +150,15 @@ class Life:
         if not (isinstance(density, numbers.Real) and 0 <= float(density) <= 1):
             raise GpulifeError(f"density must be a number from 0 to 1, not {density!r}")
         with self._using() as board:
-            complete(board.start_afresh(float(density), _whole("seed", seed)))
+            complete(board.start_afresh(float(density), whole("seed", seed)))
 
-    def stamp(self, pattern: str | os.PathLike[str] | Pattern, x: int, y: int) -> None:
-        """Adds the pattern's live cells, with its top-left at (x, y)."""
-        cells = (pattern if isinstance(pattern, Pattern) else Pattern.load(pattern))._document.cells
+    def stamp(self, pattern: str | os.PathLike[str] | Pattern | ArrayLike, x: int, y: int) -> None:
+        """Adds the live cells of a pattern or a 2-D array, with its top-left at (x, y)."""
+        if isinstance(pattern, str | os.PathLike):
+            pattern = Pattern.load(pattern)
+        cells = pattern._document.cells if isinstance(pattern, Pattern) else Cells.from_array(pattern)
         with self._using() as board:
-            complete(board.paint(cells.moved(_whole("x", x), _whole("y", y))))
+            complete(board.paint(cells.moved(whole("x", x), whole("y", y))))
 
     def write(self, cells: ArrayLike, x: int = 0, y: int = 0) -> None:
         """Replaces a rectangle with an array whose non-zero elements are alive."""
@@ -158,7 +168,7 @@ class Life:
             raise GpulifeError("cells must be a 2-D array, with rows of one length") from None
         if array.ndim != 2 or array.dtype.kind not in "biuf":
             raise GpulifeError(f"cells must be a 2-D array of numbers, not {array.ndim}-D of {array.dtype}")
-        x, y = _whole("x", x), _whole("y", y)
+        x, y = whole("x", x), whole("y", y)
         with self._using() as board:
             rect = Rect(x, y, array.shape[1], array.shape[0]).intersection(board.grid.rect)
             complete(board.fill(rect, 0))
@@ -171,9 +181,9 @@ class Life:
         self, x: int = 0, y: int = 0, width: int | None = None, height: int | None = None
     ) -> NDArray[np.bool_]:
         """A rectangle of cells, by default up to the grid's far edges. Past the edges all is dead."""
-        x, y = _whole("x", x), _whole("y", y)
-        width = max(0, self.width - x) if width is None else _whole("width", width, least=0)
-        height = max(0, self.height - y) if height is None else _whole("height", height, least=0)
+        x, y = whole("x", x), whole("y", y)
+        width = max(0, self.width - x) if width is None else whole("width", width, least=0)
+        height = max(0, self.height - y) if height is None else whole("height", height, least=0)
         if max(1, width) * max(1, height) > _MOST_CELLS_READ:
             raise GpulifeError(f"{width}x{height} cells are too many for one array: read smaller rectangles")
         rect, cells = Rect(x, y, width, height), np.zeros((height, width), np.bool_)
@@ -191,15 +201,26 @@ class Life:
         with self._using() as board:
             _warn(files.save(path, board.snapshot()))
 
-    def image(self, cell_size: int | None = None, *, theme: str = "ember") -> Image.Image:
+    def image(self, cell_size: float | None = None, *, theme: str = "ember") -> Image.Image:
         """The grid times the cell size in pixels. With no cell size, 2048 pixels a side at most."""
-        look = Look(theme, trails=0)
+        look, rect = Look(theme, trails=0), self._board.grid.rect
+        if cell_size is None and max(rect) > _LONGEST_PICTURE:
+            cell_size = 1 / Camera(1, 1, _LONGEST_PICTURE / max(rect)).block
+        elif cell_size is not None:
+            cell_size = parsing.cell_size(str(cell_size))
         with self._using() as board:
-            if cell_size is None and max(self.width, self.height) > _LONGEST_PICTURE:
-                return overview(board, look, _LONGEST_PICTURE)
-            size = default_cell_size(board.grid) if cell_size is None else _whole("cell_size", cell_size)
-            with closing(Studio(board, look, size)) as studio:
-                return studio.image()
+            return complete(studio.still(board, look, production.whole_grid(rect, Shot(cell_size=cell_size))))
+
+    def render(
+        self, path: str | os.PathLike[str] | None = None, generations: int = 0, **options: Any
+    ) -> Image.Image | None:
+        """As `gpulife render`, with its options' names. It steps the board. With no path, returns the image."""
+        shot = Shot.of(options | {"generations": generations})
+        output = None if path is None else Path(files.checked_path(path))
+        production.check(shot, output)
+        with self._using() as board:
+            image = complete(production.Production(board, shot, output).run())
+        return None if output else image
 
     def _repr_png_(self) -> bytes | None:
         if not self._finalizer.alive:
@@ -255,16 +276,6 @@ def _free_dropped(gpu: Gpu) -> None:
     for board in [board for board in _dropped if board.gpu is gpu]:
         _dropped.remove(board)
         board.close()
-
-
-def _whole(name: str, value: int, least: int | None = None) -> int:
-    try:
-        number = operator.index(value)
-    except TypeError:
-        raise GpulifeError(f"{name} must be a whole number, not {value!r}") from None
-    if least is not None and number < least:
-        raise GpulifeError(f"{name} must be at least {least}, not {number}")
-    return number
 
 
 def _warn(messages: tuple[str, ...]) -> None:

@@ -1,39 +1,65 @@
-// From a texel of the picture (see trails.frag) to light.
+// From a cell's record, or a block of the overview, to its colour. Alpha is how strongly it shows a live cell.
+#include "cells.glsl"
+
+uniform usampler2D picture;
 flat in vec3 background, faint, middle, fresh, young, old;
-flat in vec2 parity;      // picks the history of this generation's parity
-flat in float trailGain;  // 0 with trails off
-flat in float fullExposure;  // generations alive that give the full colour
-flat in float calm;       // 1 shows each cell's recent average, which does not flicker
-
-struct Light {
-    float trail;    // 0 to 1 along the ramp
-    float cell;     // how strongly the live cell shows
-    float novelty;  // 1 if it is new, 0 if it has been there a while
-};
-
-Light lightOf(vec4 texel) {
-    float novelty = min(1.0, abs(texel.a - dot(texel.gb, parity)) / max(texel.a, 0.01)) * (1.0 - calm);
-    float cell = mix(texel.a, (texel.g + texel.b) / 2.0, calm);
-#if EXPOSURE
-    // The logarithm shows a glider's one visit; the root keeps detail where life lingered.
-    float share = min(1.0, texel.r / fullExposure);
-    float trail = mix(log2(1.0 + share * fullExposure) / log2(1.0 + fullExposure), sqrt(share), 0.5);
-#else
-    float trail = texel.r;
-#endif
-#if ACTIVITY
-    float steady = min(1.0, max(texel.g, texel.b) / max(texel.r, 0.01));
-    trail *= 1.0 - steady * steady * steady;
-    cell *= mix(0.2, 1.0, smoothstep(0.0, 0.3, mix(novelty, 1.0 - steady, calm)));
-#endif
-    return Light(trail * trailGain, cell, novelty);
-}
 
 vec3 trailColour(float trail) {
-    float rise = min(1.0, trail / 0.2);
+    float rise = min(1.0, trail * 5.0);
     vec3 colour = mix(background, faint, rise * (2.0 - rise));
-    colour = mix(colour, middle, clamp((trail - 0.2) / 0.45, 0.0, 1.0));
-    return mix(colour, fresh, clamp((trail - 0.65) / 0.35, 0.0, 1.0));
+    colour = mix(colour, middle, clamp((trail - 0.2) * (1.0 / 0.45), 0.0, 1.0));
+    return mix(colour, fresh, clamp((trail - 0.65) * (1.0 / 0.35), 0.0, 1.0));
 }
 
-vec3 cellColour(Light light) { return mix(old, young, light.novelty); }
+#if ZOOMED_OUT
+#include "overview.glsl"
+
+flat in float faintest;  // how strongly a block with one live cell shows
+flat in float ashGain, warmthGain;
+flat in vec3 ashen;
+
+vec4 colourAt(ivec2 block) {
+    uvec2 bytes = (texelAt(picture, block >> ivec2(2, 0)).xy >> ((block.x & 3) * 8)) & 0xFFu;
+    vec2 roots = vec2(ivec2(bytes)) * (1.0 / 255.0);
+    float density = roots.x * roots.x, warmth = roots.y * sqrt(HOTTEST) * warmthGain;
+
+    // Ash is nearly grey, which leaves colour to what burns; solid areas and lone cells look as they do close up.
+    float ash = bytes.x == 0u ? 0.0 : mix(faintest * (1.0 - 0.8 * min(1.0, warmth)), 1.0, density) * ashGain;
+    float burning = clamp((warmth - 1.0) * 1.7, 0.0, 1.0) * (0.55 + roots.x);
+    vec3 colour = trailColour(warmth * (0.36 + 0.54 * warmth));
+    colour = mix(colour, mix(ashen, old, min(1.0, 2.0 * ash)), ash);
+    return vec4(mix(colour, mix(old, young, burning * burning), min(1.0, burning)), max(ash, burning));
+}
+
+#else
+#include "record.glsl"
+
+flat in float trailGain;     // 0 with trails off
+flat in float fading;        // the reciprocal of the half-life
+flat in float fullExposure;  // generations alive that give the full colour
+
+vec4 colourAt(ivec2 cell) {
+    Records record = unpacked(uvec4(channel(texelAt(picture, cell >> ivec2(2, 0)), cell.x)));
+    float alive = float(int(record.alive.x));
+    vec2 history = vec2(ivec2(record.same.x, record.other.x)) * (1.0 / float(STEADY));
+#if CALM
+    float live = (history.x + history.y) / 2.0, novelty = 0.0;  // a recent average does not flicker
+#else
+    float live = alive, novelty = 1.0 - history.x;
+#endif
+
+#if EXPOSURE
+    // The logarithm shows a glider's one visit; the root keeps detail where life lingered.
+    float share = min(1.0, float(int(record.trail.x)) / fullExposure);
+    float trail = mix(log2(1.0 + share * fullExposure) / log2(1.0 + fullExposure), sqrt(share), 0.5);
+#else
+    float trail = exp2(max(-30.0, -float(int(FRESH - record.trail.x)) * fading));
+#endif
+#if ACTIVITY
+    float steady = min(1.0, max(history.x, history.y) / max(trail, 0.01));
+    trail *= 1.0 - steady * steady * steady;
+    live *= mix(0.2, 1.0, smoothstep(0.0, 0.3, CALM == 1 ? 1.0 - steady : novelty));
+#endif
+    return vec4(mix(trailColour(trail * trailGain), mix(old, young, novelty), live), max(live, alive * 0.2));
+}
+#endif

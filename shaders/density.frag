@@ -1,28 +1,57 @@
-// Zoomed out: one fragment a square block of cells, shaded by how many are alive.
+// Zoomed out: counts the live cells of four blocks, for the overview's x.
 #include "cells.glsl"
+#include "overview.glsl"
 
 uniform usampler2D cells;
-flat in ivec2 origin;  // the block that texel (0, 0) shows
-flat in int block;     // cells a side
-out float shade;
+flat in ivec2 origin;  // the block that texel (0, 0) starts with
+#if BLOCK == 0
+flat in int block;     // cells a side, where that is more than BLOCK's few cases
+#else
+const int block = BLOCK;
+#endif
+out uvec2 overview;
 
-const float FLOOR = 0.5;    // so that a lone glider shows
-const float CROWDED = 0.4;  // the density that gets the full shade
+// The number of live cells in each two, and each four, of a word's 32.
+uvec4 inTwos(uvec4 v) { return v - ((v >> 1) & 0x55555555u); }
+uvec4 inFours(uvec4 v) { v = inTwos(v); return (v & 0x33333333u) + ((v >> 2) & 0x33333333u); }
+
+// In the left and right halves of a texel.
+uvec2 inHalves(uvec4 texel) {
+    uvec4 v = inFours(texel);
+    v = (v + (v >> 4)) & 0x0F0F0F0Fu;
+    uint bytes = v.x + v.y + v.z + v.w;
+    return (uvec2(bytes + (bytes >> 16)) >> uvec2(0u, 8u)) & 0xFFu;
+}
+
+uvec4 counted(ivec2 corner) {
+    ivec2 first = corner >> TEXEL_SHIFT;
+#if BLOCK == 2
+    uvec4 texel = texelAt(cells, first);
+    uvec2 rows = inTwos(uvec4(rowOf(texel, corner.y & 7), rowOf(texel, (corner.y & 7) + 1), 0u, 0u)).xy;
+    uvec4 shifts = uvec4(0u, 2u, 4u, 6u) + uint(corner.x & 8);
+    return ((rows.xxxx >> shifts) & 3u) + ((rows.yyyy >> shifts) & 3u);
+#elif BLOCK == 4
+    uvec4 texel = texelAt(cells, first), words = inFours((corner.y & 4) == 0 ? texel : texel.zwxy);
+    uvec4 rows = uvec4(words.x + words.y) >> uvec4(0u, 4u, 8u, 12u);
+    return (rows & 15u) + ((rows >> 16) & 15u);
+#elif BLOCK == 8
+    return uvec4(inHalves(texelAt(cells, first)), inHalves(texelAt(cells, first + ivec2(1, 0))));
+#else
+    uvec4 counts = uvec4(0u);
+    ivec2 texels = ivec2(block) >> TEXEL_SHIFT;
+    for (int i = 0; i < 4; i++) {
+        ivec2 start = first + ivec2(i * texels.x, 0), end = min(start + texels, textureSize(cells, 0));
+        uint count = 0u;
+        for (int y = start.y; y < end.y; y++) {
+            for (int x = start.x; x < end.x; x++) count += population(texelAt(cells, ivec2(x, y)));
+        }
+        counts = uvec4(counts.yzw, count);
+    }
+    return counts;
+#endif
+}
 
 void main() {
-    ivec2 corner = (ivec2(gl_FragCoord.xy) + origin) * block;
-    ivec2 first = corner >> TEXEL_SHIFT;
-#if WITHIN_TEXEL
-    ivec2 start = corner & (TEXEL - 1);
-    uvec4 own = cellsWithin(ivec2(16, start.y + block)) & ~cellsWithin(ivec2(16, start.y));
-    uint count = population(texelAt(cells, first) & own & (0x10001u * lowBits(block) << start.x));
-#else
-    uint count = 0u;
-    ivec2 end = min(first + (ivec2(block) >> TEXEL_SHIFT), textureSize(cells, 0));
-    for (int y = first.y; y < end.y; y++) {
-        for (int x = first.x; x < end.x; x++) count += population(texelAt(cells, ivec2(x, y)));
-    }
-#endif
-    float fullness = min(1.0, (float(count) - 1.0) / (CROWDED * float(block * block)));
-    shade = count == 0u ? 0.0 : mix(FLOOR, 1.0, sqrt(fullness));
+    ivec2 corner = (ivec2(gl_FragCoord.xy) * ivec2(4, 1) + origin) * block;
+    overview = uvec2(asBytes(vec4(ivec4(counted(corner))) / float(block * block)));
 }

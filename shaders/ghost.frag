@@ -7,5 +7,5 @@ uniform bool shaped;
 out vec4 pixelColour;
 
 void main() {
-    pixelColour = vec4(colour.rgb, colour.a * (shaped ? roundedSquare(fract(position), scale) : 1.0));
+    pixelColour = vec4(colour.rgb, colour.a * (shaped ? roundedSquare(fract(position), scale, 0.05) : 1.0));
 }

@@ -1,18 +1,13 @@
-// What glows, at a fraction of the picture's size: live cells, and new ones most.
-#include "colours.glsl"
-
-uniform sampler2D picture;
+// What glows, at a fraction of the canvas's size: the live cells.
+uniform sampler2D canvas;
 out float source;
 
 void main() {
     ivec2 first = ivec2(gl_FragCoord.xy) * SHRINK;
-    ivec2 end = min(first + SHRINK, textureSize(picture, 0));
+    ivec2 end = min(first + SHRINK, textureSize(canvas, 0));
     float total = 0.0;
     for (int y = first.y; y < end.y; y++) {
-        for (int x = first.x; x < end.x; x++) {
-            Light light = lightOf(texelFetch(picture, ivec2(x, y), 0));
-            total += light.cell * mix(0.5, 1.0, light.novelty);
-        }
+        for (int x = first.x; x < end.x; x++) total += texelFetch(canvas, ivec2(x, y), 0).a;
     }
-    source = total / float(SHRINK * SHRINK);
+    source = 0.7 * total / float(SHRINK * SHRINK);
 }

@@ -1,47 +1,37 @@
-// The last pass: colours the picture, shapes the cells and frames the grid.
-#include "colours.glsl"
+// The last pass: enlarges the coloured picture to the screen, shapes its cells and adds their glow.
 #include "shape.glsl"
 
-uniform sampler2D picture;
-uniform sampler2D glow;
-flat in vec2 glowScale;    // from picture texels to glow coordinates
-flat in float viewHeight;
-flat in vec2 corner;       // of the picture, in pixels from the view's top left
+uniform sampler2D canvas, glow;
+flat in vec2 corner;         // of the canvas, in pixels from the target's bottom left
 flat in float texelPixels;
-flat in vec4 grid;         // left, top, right, bottom, in pixels
-flat in vec3 outside, edge;
-flat in float gridLines, opacity;
+flat in vec2 canvasScale, glowScale;  // from the canvas's texels to each texture's coordinates
+flat in vec3 background, fresh, old;
+flat in float gridLines;
 out vec4 pixelColour;
 
 void main() {
-    vec2 pixel = vec2(gl_FragCoord.x, viewHeight - gl_FragCoord.y);  // the one place y is flipped
-    vec2 at = (pixel - corner) / texelPixels, size = vec2(textureSize(picture, 0));
+    vec2 at = (gl_FragCoord.xy - corner) * vec2(1.0, -1.0) / texelPixels;
 #if FILTERED
     // At a fractional zoom, only the pixel that two cells share is mixed.
     vec2 border = floor(at + 0.5);
-    vec4 texel = textureLod(picture, (border + clamp((at - border) * texelPixels, -0.5, 0.5)) / size, 0.0);
+    vec4 texel = textureLod(canvas, (border + clamp((at - border) * texelPixels, -0.5, 0.5)) * canvasScale, 0.0);
 #else
-    vec4 texel = textureLod(picture, at / size, 0.0);
+    vec4 texel = textureLod(canvas, at * canvasScale, 0.0);
 #endif
-    bool pictured = all(greaterThanEqual(at, vec2(0.0))) && all(lessThan(at, size));
-    Light light = lightOf(pictured ? texel : vec4(0.0));
-    vec3 colour = trailColour(light.trail);
+    vec3 colour = texel.rgb;
+    float live = texel.a;
 
 #if SHAPED
+    // A live cell fills its square. A trail is a small dot on a wash, and so cannot be taken for one.
     vec2 inCell = fract(at);
-    float covered = roundedSquare(inCell, texelPixels);
-    colour = mix(mix(background, colour, 0.6), colour, covered);
+    float isCell = min(1.0, live * 5.0), covered = roundedSquare(inCell, texelPixels, mix(0.24, 0.05, isCell));
+    colour = mix(background, colour, mix(mix(0.66, 0.22, isCell), 1.0, covered));
     colour = mix(colour, old, gridLines * float(min(inCell.x, inCell.y) * texelPixels < 1.0));
-    light.cell *= covered;
+    live *= covered;
 #endif
 #if GLOW
-    float halo = textureLod(glow, at * glowScale, 0.0).r * float(pictured);
-    colour = mix(colour, mix(fresh, old, halo), 0.8 - 0.8 * exp2(-3.5 * halo));
+    float halo = textureLod(glow, at * glowScale, 0.0).r;
+    colour = mix(colour, mix(fresh, old, halo), (0.8 - 0.8 * exp2(-3.5 * halo)) * (1.0 - live));
 #endif
-    colour = mix(colour, cellColour(light), light.cell);
-
-    vec2 beyond = max(grid.xy - pixel, pixel - grid.zw);
-    float distanceOut = max(beyond.x, beyond.y);
-    colour = distanceOut <= 0.0 ? colour : distanceOut <= 1.0 ? edge : outside;
-    pixelColour = vec4(colour, opacity);
+    pixelColour = vec4(colour, 1.0);
 }

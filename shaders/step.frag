@@ -7,7 +7,11 @@ layout(location = 0) out uvec4 next;
 #if KEEPS_REACH
 uniform usampler2D reach;  // every cell that has ever lived
 layout(location = 1) out uvec4 nextReach;
+#elif COUNTING
+layout(location = 1) out uvec2 counts;  // the texel's population in each generation, in a byte each
 #endif
+
+uvec4 onGrid = uvec4(~0u);  // the texel's own cells that are not padding
 
 uint rows[24];    // the texel's own rows are 8 to 15
 uint inside[24];  // which cells of each row are on the grid
@@ -53,15 +57,23 @@ void generation(int halo) {
     ADVANCE(first + 8) ADVANCE(first + 10) ADVANCE(first + 12) ADVANCE(first + 14)
     ADVANCE(first + 16) ADVANCE(first + 18) ADVANCE(first + 20)
 #if KEEPS_REACH
-    nextReach |= ownCells();
+    nextReach |= ownCells() & onGrid;
+#elif COUNTING
+    int byte = GENERATIONS - 1 - halo;
+    counts[byte >> 2] |= population(ownCells() & onGrid) << (byte & 3) * 8;
 #endif
 }
 
 void main() {
     ivec2 texel = ivec2(gl_FragCoord.xy);
     load(texel);
+#if SEAM
+    onGrid = cellsWithin(boxSize - texel * TEXEL);  // the padding of the rows holds wrapped copies
+#endif
 #if KEEPS_REACH
-    nextReach = texelAt(reach, texel) | ownCells();
+    nextReach = texelAt(reach, texel) | (ownCells() & onGrid);
+#elif COUNTING
+    counts = uvec2(0u);
 #endif
 #if GENERATIONS == 8
     generation(7); generation(6); generation(5); generation(4);
@@ -73,12 +85,5 @@ void main() {
     generation(1);
 #endif
     generation(0);
-    next = ownCells();
-#if SEAM
-    uvec4 onGrid = cellsWithin(boxSize - texel * TEXEL);  // padding holds wrapped copies until here
-    next &= onGrid;
-#if KEEPS_REACH
-    nextReach &= onGrid;
-#endif
-#endif
+    next = ownCells() & onGrid;
 }

@@ -1,30 +1,33 @@
-// The blending pass: picture = laid + picture * kept, with a factor for each channel.
-//   r     the trail: 1 under a live cell and decaying after it; or, in an exposure, time alive
-//   g, b  how much the cell has been alive lately, on even and on odd generations
-//   a     the cell now
-// With g and b apart, a blinker counts as unchanging, like a still life.
+// Close up: blends the board into the records of its cells, which age by the generations since the last time.
+// A cell leaves its trail only as time passes, so one that is painted and erased in a pause leaves none.
 #include "cells.glsl"
+#include "record.glsl"
 
-#if ZOOMED_OUT
-uniform sampler2D density;
-#else
-uniform usampler2D cells;
-flat in ivec2 origin;  // the cell that texel (0, 0) shows
-#endif
-flat in float trailLaid;  // under a live cell
-flat in vec2 trailKept;   // under a dead cell and a live one
-flat in vec2 historyKept;
+uniform usampler2D cells, records;
+flat in ivec2 origin;  // the cell that texel (0, 0) starts with
+flat in int elapsed;
+out uvec4 laid;
 
-layout(location = 0, index = 0) out vec4 laid;
-layout(location = 0, index = 1) out vec4 kept;
+uvec4 towards(uvec4 history, uvec4 alive, int by) {
+    return uvec4(clamp(ivec4(history) + (ivec4(alive) * 2 - 1) * by, 0, int(STEADY)));
+}
 
 void main() {
-#if ZOOMED_OUT
-    float live = texelFetch(density, ivec2(gl_FragCoord.xy), 0).r;
+    ivec2 texel = ivec2(gl_FragCoord.xy);
+    Records then = unpacked(texelAt(records, texel)), now;
+    now.alive = fourCells(cells, texel * ivec2(4, 1) + origin);
+
+    // After an even step both parities are brought on, for the other may never be seen.
+    bool odd = (elapsed & 1) == 1;
+    int by = 2 * min(elapsed, 3);
+    now.same = towards(odd ? then.other : then.same, now.alive, by);
+    now.other = odd ? then.same : towards(then.other, now.alive, by);
+
+    uint passed = uint(elapsed);
+#if EXPOSURE
+    now.trail = min(then.trail + then.alive * passed, FRESH);
 #else
-    ivec2 cell = ivec2(gl_FragCoord.xy) + origin;
-    float live = float((rowOf(texelAt(cells, cell >> TEXEL_SHIFT), cell.y & 7) >> (cell.x & 15)) & 1u);
+    now.trail = max(max(then.trail, then.alive * (elapsed > 0 ? FRESH : 0u)), passed) - passed;
 #endif
-    laid = live * vec4(trailLaid, 1.0 - historyKept, 1.0);
-    kept = vec4(live > 0.0 ? trailKept.y : trailKept.x, historyKept, 0.0);
+    laid = packedUp(now);
 }

@@ -14,7 +14,7 @@ from typing import NoReturn
 from gpulife.cli import atlas, bench, info, patterns, render, run, window
 from gpulife.cli.console import INTERRUPTED, tell
 from gpulife.core import signals
-from gpulife.core.errors import GpulifeError
+from gpulife.core.errors import GpulifeError, UsageError
 
 SUBCOMMANDS = {
     "run": run,
@@ -77,7 +77,10 @@ def _perform(words: list[str]) -> int:
     args, unknown = parser.parse_known_args(words)
     if unknown:
         parser.error(f"unrecognized arguments: {' '.join(unknown)}{'' if name else _meant(args.pattern)}")
-    status: int = command.main(args) or 0
+    try:
+        status: int = command.main(args) or 0
+    except UsageError as error:
+        parser.error(str(error))
     return status
 
 

@@ -15,7 +15,7 @@ from gpulife.core.look import THEMES, Look
 from gpulife.core.rule import Rule
 from gpulife.core.shapes import MAX_RUN_LENGTH, SHAPES
 from gpulife.gpu import contact_sheet
-from gpulife.gpu.atlas import MOST_LENGTHS, Atlas, Entry, lay_out, survey
+from gpulife.gpu.atlas import MOST_LENGTHS, Atlas, RunFate, lay_out, survey
 from gpulife.gpu.context import headless_gpu
 
 
@@ -51,27 +51,27 @@ def main(args: argparse.Namespace) -> None:
         contact_sheet.check_size(atlas)
     gpu = headless_gpu()
     with closing(complete(lay_out(gpu, atlas, keeps_reach=True))) as board:
-        entries = with_progress(survey(board, atlas), atlas.generations, lambda: board.generation)
+        runs = with_progress(survey(board, atlas), atlas.generations, lambda: board.generation)
     if args.output:
         look = Look(args.theme)
-        frames = progress_bar(len(entries), "exposures", contact_sheet.exposures(gpu, atlas, entries, look))
-        media.save_png(args.output, contact_sheet.compose(entries, frames, look))
+        frames = progress_bar(len(runs), "exposures", contact_sheet.exposures(gpu, atlas, runs, look))
+        media.save_png(args.output, contact_sheet.compose(runs, frames, look))
     if args.json:
-        print(json.dumps([_record(entry) for entry in entries]))
+        print(json.dumps([_record(run) for run in runs]))
     else:
-        for entry in entries:
-            population = f"population {entry.fate.population:,}" if entry.fate else ""
-            print(f"{atlas.name(entry.length):<14}{entry.summary:<40}{population}".rstrip())
+        for run in runs:
+            population = f"population {run.fate.population:,}" if run.fate else ""
+            print(f"{atlas.name(run.length):<14}{run.summary:<40}{population}".rstrip())
 
 
-def _record(entry: Entry) -> dict[str, object]:
-    fate = entry.fate
+def _record(run: RunFate) -> dict[str, object]:
+    fate = run.fate
     return {
-        "length": entry.length,
+        "length": run.length,
         "settled_at": fate and fate.settled_at,
         "period": fate and fate.period,
         "population": fate and fate.population,
-        "touched_edge": entry.touched_edge,
+        "touched_edge": run.touched_edge,
     }
 
 

@@ -14,14 +14,23 @@ from gpulife.core.rule import Rule
 from gpulife.gpu.kernels import KERNELS
 from gpulife.gpu.opening import GridOptions
 
+T = TypeVar("T")
 Number = TypeVar("Number", int, float)
 
 
-def size(text: str) -> tuple[int, int]:
-    try:
-        return parsing.size(text)
-    except GpulifeError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
+def typed(parse: Callable[[str], T]) -> Callable[[str], T]:
+    """Lets argparse report the parser's own message."""
+
+    def parsed(text: str) -> T:
+        try:
+            return parse(text)
+        except GpulifeError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return parsed
+
+
+size, cell_size = typed(parsing.size), typed(parsing.cell_size)
 
 
 def number(kind: type[Number], least: float, most: float | None = None) -> Callable[[str], Number]:
@@ -47,7 +56,9 @@ def add_grid(parser: argparse.ArgumentParser) -> None:
     )
     group = parser.add_argument_group("grid")
     group.add_argument("--size", type=size, metavar="WxH", help="cells across and down")
-    group.add_argument("--rule", help="a B/S rule, such as B36/S23 (default: the file's, or B3/S23)")
+    group.add_argument(
+        "--rule", help="such as B36/S23, B3/S2-i34q or HighLife (default: the file's, or B3/S23)"
+    )
     group.add_argument("--edges", choices=["dead", "wrap"], help="default: the file's, or dead")
     group.add_argument("--soup", type=number(float, 0, 1), metavar="DENSITY", help="start from random cells")
     group.add_argument("--seed", type=int, metavar="N", help="the same seed gives the same soup")
@@ -60,8 +71,8 @@ def grid_options(args: argparse.Namespace, default_seed: int = 0) -> GridOptions
     return GridOptions(args.size, rule, args.edges, args.soup, seed, args.kernel)
 
 
-def load_pattern(source: str | None) -> Document | Snapshot | None:
-    loaded = None if source is None else sources.load(source)
+def load_pattern(args: argparse.Namespace) -> Document | Snapshot | None:
+    loaded = None if args.pattern is None else sources.load(args.pattern)
     for warning in loaded.warnings if isinstance(loaded, Document) else ():
         tell(f"warning: {warning}")
     return loaded
@@ -70,6 +81,12 @@ def load_pattern(source: str | None) -> Document | Snapshot | None:
 def add_look(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("look")
     group.add_argument("--theme", choices=THEMES)
+    group.add_argument(
+        "--colours",
+        type=parsing.colours,
+        metavar="LIST",
+        help="a theme of your own, from the background to the live cells: '#001020,#0af,#fff'",
+    )
     group.add_argument(
         "--trails", type=number(float, 0, LONGEST_TRAIL), metavar="GENERATIONS", help="half-life; 0 is none"
     )

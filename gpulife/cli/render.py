@@ -2,15 +2,17 @@
 
 import argparse
 from contextlib import closing
+from dataclasses import fields
 from pathlib import Path
 
 from gpulife.cli import options
 from gpulife.cli.console import with_progress
-from gpulife.core import media
-from gpulife.core.camera import LARGEST_CELL
-from gpulife.core.jobs import Job, complete
+from gpulife.core.camera import DEFAULT_CELL
+from gpulife.core.errors import UsageError
+from gpulife.core.jobs import complete
 from gpulife.core.look import Look
-from gpulife.gpu import studio
+from gpulife.core.shot import Shot
+from gpulife.gpu import limits, production, studio
 from gpulife.gpu.context import headless_gpu
 from gpulife.gpu.opening import grid_for, open_board
 
@@ -20,46 +22,42 @@ _DEFAULT_SIZE = (256, 256)
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_grid(parser)
     options.add_look(parser)
-    count = options.number(int, 1)
-    parser.add_argument(
-        "--generations", type=options.number(int, 0), required=True, metavar="N", help="how many to run"
-    )
-    parser.add_argument(
-        "--cell-size",
-        type=options.number(int, 1, LARGEST_CELL),
-        metavar="PX",
-        help="default: up to 8, by grid",
-    )
-    parser.add_argument("--every", type=count, default=1, metavar="N", help="generations a frame of film")
-    parser.add_argument(
-        "--fps", type=options.number(float, 1, 240), default=30, help="frames a second of film"
-    )
+    count = options.number(int, 0)
+    parser.add_argument("--generations", type=count, metavar="N", help="how many to run; a loop needs none")
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help=".png, .gif or .mp4")
+    group = parser.add_argument_group("framing")
+    group.add_argument(
+        "--cell-size", type=options.cell_size, metavar="PX", help="1/64 to 128; by default up to 8"
+    )
+    group.add_argument("--resolution", type=options.size, metavar="WxH", help="exactly so many pixels")
+    group.add_argument("--fit", action="store_true", help="frame all that the pattern reaches")
+    group.add_argument("--follow", action="store_true", help="keep the live cells in view")
+    group = parser.add_argument_group("film")
+    group.add_argument("--start", type=count, metavar="N", help="the generation of the first frame")
+    group.add_argument("--loop", action="store_true", help="exactly one cycle, with no seam")
+    group.add_argument(
+        "--every", type=options.number(int, 1), default=1, metavar="N", help="generations a frame"
+    )
+    group.add_argument("--fps", type=options.number(float, 1, 240), default=30, help="frames a second")
 
 
 def main(args: argparse.Namespace) -> None:
-    wanted, look = options.grid_options(args), Look(**options.look_choices(args))
-    media.check_output(args.output, (".png", ".gif", ".mp4"))
-    loaded, gpu = options.load_pattern(args.pattern), headless_gpu()
-    grid = grid_for(gpu, loaded, wanted, _DEFAULT_SIZE)
-    cell_size = args.cell_size or studio.default_cell_size(grid)
-    studio.check_size(grid, cell_size)
-    with (
-        closing(complete(open_board(gpu, loaded, wanted, _DEFAULT_SIZE))) as board,
-        closing(studio.Studio(board, look, cell_size)) as camera,
-    ):
-        start = board.generation
-
-        def picture() -> Job[None]:
-            yield from camera.advance(args.generations)
-            media.save_png(args.output, camera.image())
-
-        def film() -> Job[None]:
-            with media.film(args.output, grid.rect.scaled(cell_size)[2:], args.fps) as add:
-                add(camera.image())
-                for done in range(0, args.generations, args.every):
-                    yield from camera.advance(min(args.every, args.generations - done))
-                    add(camera.image())
-
-        job = picture() if args.output.suffix.lower() == ".png" else film()
-        with_progress(job, args.generations, lambda: board.generation - start)
+    if args.generations is None and not args.loop:
+        raise UsageError("the following arguments are required: --generations")
+    given = {field.name: getattr(args, field.name, None) for field in fields(Shot)}
+    shot = Shot(**given | {"generations": args.generations or 0, "look": Look(**options.look_choices(args))})
+    wanted = options.grid_options(args)
+    production.check(shot, args.output)
+    loaded, gpu = options.load_pattern(args), headless_gpu()
+    at_least = _DEFAULT_SIZE
+    if shot.resolution and not (wanted.size or (loaded and (shot.fit or loaded.grid))):
+        at_least = limits.grid_to_fill(gpu, shot.resolution, shot.cell_size or DEFAULT_CELL)
+    grid = grid_for(gpu, loaded, wanted, at_least)
+    if not shot.fit:  # before the grid's memory is spent
+        camera = production.whole_grid(grid.rect, shot)
+        studio.check_size((camera.width, camera.height), camera.scale)
+    endless = not (wanted.size or wanted.soup or (loaded and loaded.grid) or grid.edges == "wrap")
+    with closing(complete(open_board(gpu, loaded, wanted, at_least))) as board:
+        work = production.Production(board, shot, args.output, endless)
+        total = max(0, (shot.start or 0) - board.generation) + shot.generations
+        with_progress(work.run(), total, lambda: work.done)

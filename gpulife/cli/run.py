@@ -35,7 +35,7 @@ def main(args: argparse.Namespace) -> int:
     grid = options.grid_options(args)
     if args.output:
         files.check_savable(args.output)
-    loaded = options.load_pattern(args.pattern)
+    loaded = options.load_pattern(args)
     with closing(complete(open_board(headless_gpu(), loaded, grid))) as board:
         start, found, status = board.generation, None, 0
         job: Any = (

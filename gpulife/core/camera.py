@@ -9,18 +9,24 @@ from gpulife.core.geometry import Point, Rect
 
 Pixel = tuple[float, float]
 ZOOMS = (*(2.0**-level for level in range(10, 0, -1)), 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128)
-LARGEST_CELL = int(ZOOMS[-1])
+LARGEST_CELL, SMALLEST_CELL = int(ZOOMS[-1]), 1 / 64  # the cell sizes that a grid can be made for
+DEFAULT_CELL = 4
+_NOTCH = 1.5
+
+
+def cells_to_fill(pixels: tuple[int, int], cell_size: float) -> tuple[int, int]:
+    return math.ceil(pixels[0] / cell_size), math.ceil(pixels[1] / cell_size)
 
 
 @dataclass(frozen=True)
 class Camera:
-    """The view is offset by whole pixels, so that panning never changes how a cell is drawn."""
+    """At rest the view is offset by whole pixels, so that panning never changes how a cell is drawn."""
 
     width: int  # of the view, in framebuffer pixels
     height: int
     scale: float = 1  # pixels a cell
-    left: int = 0  # pixels from the grid's corner to the view's
-    top: int = 0
+    left: float = 0  # pixels from the grid's corner to the view's
+    top: float = 0
 
     def position_at(self, pixel: Pixel) -> tuple[float, float]:
         return (pixel[0] + self.left) / self.scale, (pixel[1] + self.top) / self.scale
@@ -36,6 +42,13 @@ class Camera:
     def box_of(self, rect: Rect) -> tuple[Pixel, Pixel]:
         return self.pixel_of((rect.x, rect.y)), self.pixel_of((rect.right, rect.bottom))
 
+    def pixels_of(self, rect: Rect) -> Rect:
+        """The pixels whose middles show it, and one at least."""
+        (left, top), (right, bottom) = (
+            (math.ceil(x - 0.5), math.ceil(y - 0.5)) for x, y in self.box_of(rect)
+        )
+        return Rect(left, top, max(1, right - left), max(1, bottom - top))
+
     @property
     def middle(self) -> Pixel:
         return self.width / 2, self.height / 2
@@ -49,38 +62,52 @@ class Camera:
         """The side, a power of two, of the smallest square of cells that fills a pixel."""
         return 1 << max(0, math.ceil(-math.log2(self.scale)))
 
+    @property
+    def centre(self) -> tuple[float, float]:
+        return self.position_at(self.middle)
+
     def panned(self, dx: float, dy: float) -> Camera:
-        return replace(self, left=self.left + round(dx), top=self.top + round(dy))
+        return replace(self, left=round(self.left + dx), top=round(self.top + dy))
 
     def showing(self, position: tuple[float, float], at: Pixel, scale: float) -> Camera:
-        left, top = round(position[0] * scale - at[0]), round(position[1] * scale - at[1])
-        return replace(self, scale=scale, left=left, top=top)
+        return self.passing(position, at, scale).panned(0, 0)
 
-    def zoomed(self, steps: int, at: Pixel, least: float = ZOOMS[0]) -> Camera:
-        further = (
-            [z for z in ZOOMS if z > self.scale]
-            if steps > 0
-            else [z for z in ZOOMS[::-1] if least <= z < self.scale]
-        )
-        if not further or not steps:
-            return self
+    def passing(self, position: tuple[float, float], at: Pixel, scale: float) -> Camera:
+        """The same between pixels, for a glide, which would otherwise tremble."""
+        return replace(self, scale=scale, left=position[0] * scale - at[0], top=position[1] * scale - at[1])
+
+    def zoomed(self, notches: float, at: Pixel, least: float = ZOOMS[0]) -> Camera:
+        """Whole notches go from one sharp zoom to the next. A trackpad's fractions go anywhere between."""
+        if notches % 1:
+            scale = max(min(least, self.scale), min(ZOOMS[-1], self.scale * _NOTCH**notches))
+        else:
+            closer, further = (
+                [z for z in ZOOMS if z > self.scale],
+                [z for z in ZOOMS if least <= z < self.scale],
+            )
+            scale = [self.scale, *(closer if notches > 0 else further[::-1])][: int(abs(notches)) + 1][-1]
+        return self.scaled(scale, at)
+
+    def scaled(self, scale: float, at: Pixel) -> Camera:
         anchor = math.floor(at[0]) + 0.5, math.floor(at[1]) + 0.5
-        return self.showing(self.position_at(anchor), anchor, further[: abs(steps)][-1])
+        return self.showing(self.position_at(anchor), anchor, scale)
 
-    def fitted(self, rect: Rect, largest: float = LARGEST_CELL, left_margin: int = 0) -> Camera:
+    def fitted(
+        self, rect: Rect, largest: float = LARGEST_CELL, left_margin: int = 0, spare: float = 0.2
+    ) -> Camera:
         """Shows all of the rectangle, with a little room around it so that its edge can be seen."""
         room = max(1, self.width - left_margin)
         scale = max(ZOOMS[0], min(largest, 0.96 * room / rect.width, 0.96 * self.height / rect.height))
-        if math.floor(scale) >= 0.8 * scale:  # even cells are worth a little empty space
+        if math.floor(scale) >= (1 - spare) * scale:  # even cells are worth so much empty space
             scale = math.floor(scale)
         middle = rect.x + rect.width / 2, rect.y + rect.height / 2
         return self.showing(middle, (left_margin + room / 2, self.height / 2), scale)
 
-    def centred_on_cells(self, rect: Rect, cell_size: int) -> Camera:
+    def centred_on_cells(self, rect: Rect, cell_size: float) -> Camera:
         """Centres the rectangle with a cell's corner on the view's."""
-        left = rect.x + rect.width // 2 - -(-self.width // cell_size) // 2
-        top = rect.y + rect.height // 2 - -(-self.height // cell_size) // 2
-        return replace(self, scale=cell_size, left=left * cell_size, top=top * cell_size)
+        across, down = cells_to_fill((self.width, self.height), cell_size)
+        left, top = rect.x + rect.width // 2 - across // 2, rect.y + rect.height // 2 - down // 2
+        return replace(self, scale=cell_size, left=round(left * cell_size), top=round(top * cell_size))
 
     def resized(self, width: int, height: int) -> Camera:
         moved = self.panned(self.width // 2 - width // 2, self.height // 2 - height // 2)

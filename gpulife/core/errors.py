@@ -8,6 +8,10 @@ class GpulifeError(Exception):
     """Something the user can put right. The message is one line and names the cause."""
 
 
+class UsageError(GpulifeError):
+    """The command line's options do not go together."""
+
+
 class Fatal(GpulifeError):
     """The window cannot show this one and go on."""
 

@@ -21,7 +21,15 @@ from gpulife.core.rule import LIFE
 from gpulife.core.runs import TooManyRuns
 from gpulife.core.signals import cleaning_up_first
 
-__all__ = ["TooLargeForText", "atomic_write", "check_savable", "check_writable", "checked_path", "save"]
+__all__ = [
+    "TooLargeForText",
+    "atomic_write",
+    "check_savable",
+    "check_writable",
+    "checked_path",
+    "explained",
+    "save",
+]
 
 StrPath = str | os.PathLike[str]
 
@@ -102,14 +110,14 @@ def check_savable(path: StrPath) -> None:
 
 def check_writable(path: StrPath) -> None:
     """Raises now what atomic_write would raise later. Only trying tells, so it makes and removes a file."""
-    with _explained(path), _temporary_beside(_target(path)):
+    with explained(path), _temporary_beside(_target(path)):
         pass
 
 
 @contextmanager
 def atomic_write(path: StrPath) -> Iterator[BinaryIO]:
     """A file that takes the path's place only once the block has finished and the data is on disk."""
-    with _explained(path):
+    with explained(path):
         target = _target(path)
         with _temporary_beside(target) as file:
             with suppress(OSError):  # there may be no old file, or no modes on this file system
@@ -151,7 +159,8 @@ def _temporary_beside(target: Path) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def _explained(path: StrPath) -> Iterator[None]:
+def explained(path: StrPath) -> Iterator[None]:
+    """Turns the system's error in writing that file into ours."""
     try:
         yield
     except OSError as error:

@@ -58,6 +58,13 @@ class Rect(NamedTuple):
             return Rect(x, y, 0, 0)
         return Rect(x, y, -(-self.right // side) - x, -(-self.bottom // side) - y)
 
+    def around(self, other: Rect) -> Rect:
+        """The smallest rectangle that holds the cells of both."""
+        if not (self.area and other.area):
+            return self if self.area else other
+        x, y = min(self.x, other.x), min(self.y, other.y)
+        return Rect(x, y, max(self.right, other.right) - x, max(self.bottom, other.bottom) - y)
+
     def intersection(self, other: Rect) -> Rect:
         """What the two share; its area is 0 if that is nothing."""
         x, y = max(self.x, other.x), max(self.y, other.y)
@@ -85,3 +92,7 @@ class Grid:
     def centre(self) -> Point:
         """The cell that Golly calls (0, 0)."""
         return self.width // 2, self.height // 2
+
+    def shift_to(self, other: Grid) -> Point:
+        """How far a cell moves on to another grid with the same centre."""
+        return other.centre[0] - self.centre[0], other.centre[1] - self.centre[1]

@@ -1,6 +1,7 @@
 """Long work as generators that pause after each small slice, so that a window can keep drawing."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
+from contextlib import closing
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -15,3 +16,18 @@ def complete(job: Job[T]) -> T:
         except StopIteration as stop:
             result: T = stop.value
             return result
+
+
+def timed(job: Job[T], clock: Callable[[], float], spend: Callable[[float], object]) -> Job[T]:
+    """The same job, which reports the seconds that each of its slices takes."""
+    with closing(job):
+        while True:
+            began = clock()
+            try:
+                next(job)
+            except StopIteration as stop:
+                result: T = stop.value
+                return result
+            finally:
+                spend(clock() - began)
+            yield

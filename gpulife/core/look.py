@@ -1,7 +1,11 @@
 """Themes, and the choices that decide how a board is drawn."""
 
+import functools
+import numbers
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
+
+from PIL import ImageColor
 
 from gpulife.core.errors import GpulifeError
 
@@ -48,6 +52,7 @@ class Look:
     trail_mode: TrailMode = "fade"
     glow: bool = False
     reduced_flicker: bool = False
+    colours: tuple[str, ...] = ()  # in place of the theme: the background, the trail's, and the live cells'
 
     def __post_init__(self) -> None:
         if not isinstance(self.theme, str) or self.theme not in THEMES:
@@ -56,16 +61,41 @@ class Look:
             raise GpulifeError(
                 f"no trail mode is called {self.trail_mode!r}; choose from {', '.join(TRAIL_MODES)}"
             )
-        if not 0 <= self.trails <= LONGEST_TRAIL:
+        if self.colours:
+            _theme_from(self.colours)
+        if not isinstance(self.trails, numbers.Real) or not 0 <= self.trails <= LONGEST_TRAIL:
             raise GpulifeError(f"trails must be from 0 to {LONGEST_TRAIL} generations, not {self.trails}")
 
     @property
-    def colours(self) -> Theme:
-        return THEMES[self.theme]
+    def inks(self) -> Theme:
+        return _theme_from(self.colours) if self.colours else THEMES[self.theme]
 
     @property
     def exposing(self) -> bool:
         return self.trail_mode == "exposure" and self.trails > 0
+
+
+@functools.lru_cache(maxsize=8)
+def _theme_from(names: tuple[str, ...]) -> Theme:
+    if len(names) < 2:
+        raise GpulifeError("give two colours or more, the background first, such as '#001020,#0af,#fff'")
+    *ramp, live = map(_colour, names)
+    ramp += [mixed(ramp[0], live, 0.55)] * (len(ramp) == 1)
+
+    def along(share: float) -> Colour:
+        index, rest = divmod(share * (len(ramp) - 1), 1)
+        return mixed(ramp[int(index)], ramp[int(index) + 1], rest)
+
+    like = THEMES["ink" if sum(ramp[0]) > 1.5 else "ember"]
+    return Theme(ramp[0], along(0.25), along(0.6), ramp[-1], mixed(live, like.young, 0.6), live, like.accent)
+
+
+def _colour(name: str) -> Colour:
+    try:
+        red, green, blue = ImageColor.getrgb(name)[:3]
+    except ValueError:
+        raise GpulifeError(f"{name[:40]!r} is not a colour: write it like #0af, #00aaff or orange") from None
+    return red / 255, green / 255, blue / 255
 
 
 def mixed(a: Colour, b: Colour, share: float) -> Colour:

@@ -1,19 +1,23 @@
 """PNG, GIF and MP4 files. Films are written a frame at a time, so memory does not grow with their length."""
 
 import importlib.util
-import shutil
+import subprocess
 import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
+from typing import IO, Protocol, cast
 
 from PIL import GifImagePlugin, Image
 
 from gpulife.core.errors import GpulifeError
-from gpulife.core.files import atomic_write, check_writable
+from gpulife.core.files import atomic_write, check_writable, explained
 
-AddFrame = Callable[[Image.Image], None]
 _LONGEST_FILM_SIDE = 8192
+
+
+class AddFrame(Protocol):
+    def __call__(self, frame: Image.Image, times: int = 1) -> None: ...
 
 
 def can_write_mp4() -> bool:
@@ -49,11 +53,12 @@ def _gif(path: Path, fps: float) -> Iterator[AddFrame]:
     milliseconds = 10 * max(2, round(100 / fps))  # browsers slow down anything under 20
     with atomic_write(path) as file:
 
-        def add(frame: Image.Image) -> None:
+        def add(frame: Image.Image, times: int = 1) -> None:
             indexed = frame.quantize(256, dither=Image.Dither.NONE)
             if not file.tell():
                 file.writelines(GifImagePlugin.getheader(indexed.copy(), info={"loop": 0})[0])
-            file.writelines(GifImagePlugin.getdata(indexed, duration=milliseconds, include_color_table=True))
+            duration = min(milliseconds * times, 655_350)  # the most that a GIF can say
+            file.writelines(GifImagePlugin.getdata(indexed, duration=duration, include_color_table=True))
 
         yield add
         file.write(b";")
@@ -63,22 +68,42 @@ def _gif(path: Path, fps: float) -> Iterator[AddFrame]:
 def _mp4(path: Path, size: tuple[int, int], fps: float) -> Iterator[AddFrame]:
     import imageio_ffmpeg
 
-    with atomic_write(path) as file, tempfile.TemporaryDirectory() as folder:
-        draft = Path(folder, "film.mp4")
-        encoder = imageio_ffmpeg.write_frames(
-            str(draft),
-            size,
-            fps=fps,
-            pix_fmt_out="yuv444p" if size[0] % 2 or size[1] % 2 else "yuv420p",  # 420 needs even sides
-            quality=None,
-            macro_block_size=1,
-            ffmpeg_log_level="error",
-            output_params=["-crf", "18", "-preset", "veryfast", "-movflags", "+faststart"],
+    with atomic_write(path) as file, tempfile.TemporaryFile() as log:
+        source = f"-f rawvideo -pix_fmt rgb24 -s {size[0]}x{size[1]} -r {fps} -i -"
+        colours = "yuv444p" if size[0] % 2 or size[1] % 2 else "yuv420p"  # 420 needs even sides
+        film = f"-c:v libx264 -pix_fmt {colours} -crf 18 -preset veryfast -movflags +faststart -f mp4"
+        command = [
+            imageio_ffmpeg.get_ffmpeg_exe(),
+            *f"-y -v error {source} {film}".split(),
+            f"file:{file.name}",
+        ]
+        # In a session of its own, or Ctrl+C would reach it first. A full disk is an error and not a signal.
+        encoder = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stderr=log, start_new_session=True, restore_signals=False
         )
-        encoder.send(None)
+        pipe = cast(IO[bytes], encoder.stdin)
+
+        def finish() -> None:
+            with suppress(OSError):
+                pipe.close()
+            if encoder.wait() or log.tell():
+                log.seek(0)
+                complaint = log.read(2000).decode(errors="replace").strip().partition("\n")[0]
+                raise OSError(complaint.rpartition(": ")[2] or "ffmpeg stopped")
+
+        def add(frame: Image.Image, times: int = 1) -> None:
+            try:
+                pipe.writelines([frame.tobytes()] * times)
+            except OSError:  # ffmpeg has gone, and its log says why
+                with explained(path):
+                    finish()
+                    raise
+
         try:
-            yield lambda frame: encoder.send(frame.tobytes())
+            yield add
+            finish()
         finally:
-            encoder.close()
-        with draft.open("rb") as finished:
-            shutil.copyfileobj(finished, file)
+            encoder.kill()
+            encoder.wait()
+            with suppress(OSError):
+                pipe.close()

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from gpulife.core.cells import Cells
 from gpulife.core.errors import GpulifeError
-from gpulife.core.geometry import Point
+from gpulife.core.geometry import Grid, Point, Rect
 
 Shape = Literal["run", "spiral", "broken"]
 SHAPES: tuple[Shape, ...] = get_args(Shape)
@@ -64,6 +64,26 @@ def brush_stroke(a: Point, b: Point, size: int) -> Cells:
         np.minimum(left[swept], path_left + inset, out=left[swept])
         np.maximum(right[swept], path_right + size - inset, out=right[swept])
     return Cells.from_runs(left - size // 2, ys[0] - size // 2 + np.arange(height), right - left)
+
+
+def onto(cells: Cells, grid: Grid) -> Cells:
+    """What lies past an edge is cut off, or on a torus comes in from the other side."""
+    if grid.edges == "dead" or cells.bounds.intersection(grid.rect) == cells.bounds or not cells:
+        return cells.clipped(grid.rect)
+    xs, ys, lengths = cells.runs()
+    xs, ys, lengths = xs % grid.width, ys % grid.height, np.minimum(lengths, grid.width)
+    over = np.maximum(0, xs + lengths - grid.width)
+    return Cells.from_runs(np.append(xs, 0 * xs), np.append(ys, ys), np.append(lengths - over, over))
+
+
+def pieces_on(rect: Rect, grid: Grid) -> list[Rect]:
+    """The same for a rectangle."""
+    if grid.edges == "wrap":
+        rect = Rect(rect.x % grid.width, rect.y % grid.height, *map(min, rect[2:], grid.rect[2:]))
+        copies = [rect.moved(-dx, -dy) for dx in (0, grid.width) for dy in (0, grid.height)]
+    else:
+        copies = [rect]
+    return [piece for copy in copies if (piece := copy.intersection(grid.rect)).area]
 
 
 def _turned(direction: Point, eighths: int) -> Point:

@@ -8,6 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gpulife.core.geometry import Rect
+
 TILE = 128  # cells a side; stored files depend on it
 TILE_BYTES = TILE * TILE // 8
 BATCH = 2048  # most tiles in one Tiles, so that no step holds more than a few megabytes
@@ -22,6 +24,19 @@ class Tiles(NamedTuple):
 
 def total_bytes(batches: list[Tiles]) -> int:
     return sum(len(tiles.positions) for tiles in batches) * TILE_BYTES
+
+
+def moved(batches: list[Tiles], columns: int, rows: int) -> list[Tiles]:
+    return [Tiles(positions + np.array([columns, rows], np.int32), bits) for positions, bits in batches]
+
+
+def within(batches: list[Tiles], tiles: Rect) -> list[Tiles]:
+    """Those in a rectangle of tiles, counted from its corner."""
+    shifted = moved(batches, -tiles.x, -tiles.y)
+    chosen = ((part, ((part.positions >= 0) & (part.positions < tiles[2:])).all(axis=1)) for part in shifted)
+    return [
+        part if own.all() else Tiles(part.positions[own], part.bits[own]) for part, own in chosen if own.any()
+    ]
 
 
 def merged(batches: Iterable[Tiles]) -> Iterator[Tiles]:

@@ -36,7 +36,7 @@ class Atlas:
         return f"{self.shape}:{length}" + (f",{self.arms}" if self.shape == "spiral" else "")
 
 
-class Entry(NamedTuple):
+class RunFate(NamedTuple):
     length: int
     fate: fate.Fate | None
     reach: Rect  # around every cell that lived, in its box
@@ -61,22 +61,22 @@ def lay_out(gpu: Gpu, atlas: Atlas, columns: int | None = None, keeps_reach: boo
     return board
 
 
-def survey(board: Board, atlas: Atlas) -> Job[list[Entry]]:
+def survey(board: Board, atlas: Atlas) -> Job[list[RunFate]]:
     """Takes a board from lay_out that keeps its reach."""
     outcome = yield from fate.settle(board, atlas.generations)
     # The reach's own bounds are wanted, so it takes the cells' place.
     yield from board.restore(outcome.reach, 0)
-    interior, entries = atlas.box.rect.grown(-1), []
+    interior, runs = atlas.box.rect.grown(-1), []
     for box, length in enumerate(atlas.lengths):
         own = board.box_rect(box)
         bounds = board.bounds_within(board.tiles_under(own))
         assert bounds, "a run reaches its own cells"
         reach = bounds.moved(-own.x, -own.y)
-        entries.append(Entry(length, outcome.fates.get(box), reach, reach.intersection(interior) != reach))
+        runs.append(RunFate(length, outcome.fates.get(box), reach, reach.intersection(interior) != reach))
         yield
-    return entries
+    return runs
 
 
-def explore(gpu: Gpu, atlas: Atlas) -> Job[list[Entry]]:
+def explore(gpu: Gpu, atlas: Atlas) -> Job[list[RunFate]]:
     with closing((yield from lay_out(gpu, atlas, keeps_reach=True))) as board:
         return (yield from survey(board, atlas))

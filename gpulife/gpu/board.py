@@ -138,8 +138,7 @@ class Board:
             return None
         outermost = ((positions == positions.min(axis=0)) | (positions == positions.max(axis=0))).any(axis=1)
         boxes = transfer.report(self.gpu, "bounds.frag", positions[outermost], cells=self.cells)
-        (left, top), (right, bottom) = boxes[:, :2].min(axis=0).tolist(), boxes[:, 2:].max(axis=0).tolist()
-        return Rect(left, top, right - left, bottom - top)
+        return tiling.bounds_of(boxes.view(np.int32))
 
     def occupied(self) -> TileMap:
         complete(self.count())
@@ -244,8 +243,17 @@ class Board:
             self._rewrite("soup.frag", part, area=area, seed=keys, chance=chance, digits=digits)
             yield
 
-    def copy_from(self, source: Board, move_by: Point) -> Job[None]:
-        """Fills a new board with another's cells and generation."""
+    def copied(self, grid: Grid | None = None, keeps_reach: bool = False) -> Job[Board]:
+        """A new board with these cells, rule and generation. Another grid has the same centre."""
+        new = Board(self.gpu, grid or self.grid, self._rule, self.kernel, keeps_reach=keeps_reach)
+        try:
+            yield from new._copy_from(self, self.grid.shift_to(new.grid))
+        except BaseException:
+            new.close()
+            raise
+        return new
+
+    def _copy_from(self, source: Board, move_by: Point) -> Job[None]:
         tiles = self.no_tiles()
         for left, top, right, bottom in tiling.cover(source.tally.occupied()).tolist():
             moved = Rect(left, top, right - left, bottom - top).scaled(TILE).moved(*move_by)

@@ -11,11 +11,10 @@ from gpulife.core.camera import Camera
 from gpulife.core.errors import GpulifeError
 from gpulife.core.jobs import complete
 from gpulife.core.look import Colour, Look, mixed
-from gpulife.gpu.atlas import Atlas, Entry
+from gpulife.gpu.atlas import Atlas, RunFate
 from gpulife.gpu.board import Board
 from gpulife.gpu.device import Gpu
-from gpulife.gpu.renderer import Renderer
-from gpulife.gpu.trails import Trails, View
+from gpulife.gpu.studio import Studio
 
 _FRAME, _LABEL, _GAP = 256, 34, 12  # pixels
 _MOST_FRAMES = 1024
@@ -26,46 +25,37 @@ def check_size(atlas: Atlas) -> None:
         raise GpulifeError(f"a contact sheet holds up to {_MOST_FRAMES} lengths in boxes of up to 4096x4096")
 
 
-def exposures(gpu: Gpu, atlas: Atlas, entries: Sequence[Entry], look: Look) -> Iterable[Image.Image]:
+def exposures(gpu: Gpu, atlas: Atlas, runs: Sequence[RunFate], look: Look) -> Iterable[Image.Image]:
     """Each run up to its fate, framed to what it reached."""
     look = replace(look, trail_mode="exposure")
-    with (
-        closing(Board(gpu, atlas.box, atlas.rule)) as board,
-        closing(Trails(gpu)) as trails,
-        closing(Renderer(gpu)) as renderer,
-    ):
-        for entry in entries:
-            end = entry.fate.settled_at if entry.fate else atlas.generations
-            camera = Camera(_FRAME, _FRAME).fitted(entry.reach.grown(1), largest=12)
-            if camera.scale < 1 and max(entry.reach[2:]) <= _FRAME:  # sharp is better than a margin
-                camera = camera.centred_on_cells(entry.reach, 1)
-            view = View(camera.block, entry.reach.in_blocks(camera.block))
-            complete(board.restore(list(atlas.run(entry.length).tiles()), 0))
-            trails.clear()
-            complete(trails.mark(board, view, look))
-            while board.generation < end:
-                stride = 1 if end < 256 else 3 if end < 768 else 9  # odd, to see both phases of a blinker
-                complete(board.advance(min(stride, end - board.generation)))
-                complete(trails.update(board, view, look))
-            yield renderer.photograph(trails, camera, camera.visible.grown(1), look)
+    with closing(Board(gpu, atlas.box, atlas.rule)) as board:
+        for run in runs:
+            end = run.fate.settled_at if run.fate else atlas.generations
+            camera = Camera(_FRAME, _FRAME).fitted(run.reach.grown(1), largest=12)
+            if camera.scale < 1 and max(run.reach[2:]) <= _FRAME:  # sharp is better than a margin
+                camera = camera.centred_on_cells(run.reach, 1)
+            complete(board.restore(list(atlas.run(run.length).tiles()), 0))
+            with closing(Studio(board, look, camera)) as studio:
+                complete(studio.picture.travel(end, look))
+                yield complete(studio.image())
 
 
-def compose(entries: Sequence[Entry], frames: Iterable[Image.Image], look: Look) -> Image.Image:
-    rows = round(math.sqrt(len(entries) / 1.6))
-    columns = -(-len(entries) // rows)
+def compose(runs: Sequence[RunFate], frames: Iterable[Image.Image], look: Look) -> Image.Image:
+    rows = round(math.sqrt(len(runs) / 1.6))
+    columns = -(-len(runs) // rows)
     across, down = _FRAME + _GAP, _FRAME + _LABEL + _GAP
-    theme = look.colours
+    theme = look.inks
 
     def ink(colour: Colour, strength: float) -> tuple[int, ...]:
         return tuple(round(255 * value) for value in mixed(theme.background, colour, strength))
 
-    size = columns * across + _GAP, -(-len(entries) // columns) * down + _GAP
+    size = columns * across + _GAP, -(-len(runs) // columns) * down + _GAP
     sheet = Image.new("RGB", size, ink(theme.young, 0.06))
     draw, large, small = ImageDraw.Draw(sheet), ImageFont.load_default(20), ImageFont.load_default(14)
-    for index, (entry, frame) in enumerate(zip(entries, frames, strict=True)):
+    for index, (run, frame) in enumerate(zip(runs, frames, strict=True)):
         x, y = _GAP + index % columns * across, _GAP + index // columns * down
         sheet.paste(frame, (x, y))
         baseline = y + _FRAME + 23
-        draw.text((x + 2, baseline), str(entry.length), ink(theme.old, 1), large, "ls")
-        draw.text((x + _FRAME - 2, baseline), entry.summary, ink(theme.young, 0.65), small, "rs")
+        draw.text((x + 2, baseline), str(run.length), ink(theme.old, 1), large, "ls")
+        draw.text((x + _FRAME - 2, baseline), run.summary, ink(theme.young, 0.65), small, "rs")
     return sheet

@@ -20,14 +20,13 @@ from numpy.typing import NDArray
 
 from gpulife.core.geometry import Rect
 from gpulife.core.jobs import Job, complete
-from gpulife.core.tiles import TILE, Tiles, merged, total_bytes
+from gpulife.core.tiles import TILE, Tiles, merged
 from gpulife.gpu.board import Board
+from gpulife.gpu.checkpoints import BUDGET, Checkpoint, Checkpoints
 from gpulife.gpu.tiling import TileMap
 
 SHORT_PERIOD = 32  # such a cycle counts from its first generation; a longer one must come round once
 _CHECKPOINT_EVERY = 256  # generations
-_CHECKPOINT_BYTES = 256 * 2**20
-_MOST_CHECKPOINTS = 32
 _WITNESS_FROM = 64  # occupied tiles
 
 
@@ -57,11 +56,10 @@ class HashCollision(Exception):
 
 
 class Logbook:
-    """Hashes of a running board, and a few checkpoints from which to replay it."""
+    """Hashes of a running board."""
 
     def __init__(self, boxes: Iterable[int]) -> None:
         self.generations: list[int] = []
-        self.checkpoints: dict[int, list[Tiles]] = {}
         self.repeats: dict[int, tuple[int, int]] = {}  # by box: two generations with one hash
         self.witness: tuple[int, int] | None = None  # (row, column) of the tile that was fullest at first
         self.witness_hashes: set[int] = set()
@@ -71,14 +69,11 @@ class Logbook:
     def all_repeated(self) -> bool:
         return not self._seen
 
-    def note(self, board: Board, checkpoint: bool = True) -> Job[list[int]]:
-        """Returns the boxes that have just been seen to repeat."""
-        yield from board.count()
+    def note(self, board: Board) -> list[int]:
+        """Of a board that has been counted. Returns the boxes that have just been seen to repeat."""
         now = board.generation
-        if self.generations and now == self.generations[-1]:
+        if self.generations and now <= self.generations[-1]:
             return []
-        if checkpoint and now >= max(self.checkpoints, default=-_CHECKPOINT_EVERY) + _CHECKPOINT_EVERY:
-            yield from self._checkpoint(board)
         self.generations.append(now)
         tally = board.tally
         self.witness = self.witness or divmod(int(tally.population.argmax()), tally.population.shape[1])
@@ -96,42 +91,30 @@ class Logbook:
         self.witness_hashes.clear()
         self.generations = self.generations[:1] + self.generations[1:][-1:]
 
-    def _checkpoint(self, board: Board) -> Job[None]:
-        if self.checkpoints and board.stored_bytes() > _CHECKPOINT_BYTES // 2:
-            return
-        self.checkpoints[board.generation] = yield from board.keep()
-        while len(self.checkpoints) > 2 and (
-            len(self.checkpoints) > _MOST_CHECKPOINTS
-            or sum(map(total_bytes, self.checkpoints.values())) > _CHECKPOINT_BYTES
-        ):
-            # Drop the one whose loss leaves the smallest gap for its age.
-            at = list(self.checkpoints)
-            costs = {at[i]: (at[i + 1] - at[i - 1]) / (at[-1] - at[i]) for i in range(1, len(at) - 1)}
-            del self.checkpoints[min(costs, key=costs.__getitem__)]
-
 
 def settle(board: Board, generations: int) -> Job[Outcome]:
     """Leaves each box at the start of its cycle, or `generations` on if it has not settled by then."""
     start, limit, keeps_reach = board.generation, board.generation + generations, board.stepper.keeps_reach
     while True:
-        log = Logbook(range(board.box_count))
+        log, checkpoints = Logbook(range(board.box_count)), Checkpoints()
         try:
-            return (yield from _settle(board, log, limit))
+            return (yield from _settle(board, log, checkpoints, limit))
         except HashCollision:
-            yield from board.restore(log.checkpoints[start], start)
+            yield from board.restore(checkpoints.first.tiles, start)
             board.change_hash()
         except (GeneratorExit, KeyboardInterrupt):
-            if log.repeats or board.generation >= limit:  # stopped in a replay: go back to a true generation
-                for generation, kept in list(log.checkpoints.items())[-1:]:
-                    complete(board.restore(kept, generation))
+            # Stopped in a replay: go back to a true generation.
+            if checkpoints and (log.repeats or board.generation >= limit):
+                last = checkpoints.all[-1]
+                complete(board.restore(last.tiles, last.generation))
             raise
         finally:
             board.stepper.keeps_reach = keeps_reach
 
 
-def _settle(board: Board, log: Logbook, limit: int) -> Job[Outcome]:
+def _settle(board: Board, log: Logbook, checkpoints: Checkpoints, limit: int) -> Job[Outcome]:
     boxes = range(board.box_count)
-    stride = yield from _run_until_repeated(board, log, limit)
+    stride = yield from _run_until_repeated(board, log, checkpoints, limit)
     reach = list(board.read_reach()) if board.stepper.keeps_reach else []
     board.stepper.keeps_reach = False
     at_limit = [] if log.all_repeated else (yield from board.keep())  # of the boxes still running
@@ -143,8 +126,9 @@ def _settle(board: Board, log: Logbook, limit: int) -> Job[Outcome]:
     # Whatever the period, one of a stride's worth of further generations meets a sample.
     while not log.all_repeated and board.generation < limit + stride:
         yield from board.advance(1)
-        yield from log.note(board, checkpoint=False)
-    found = yield from pin_down(board, log)
+        yield from board.count()
+        log.note(board)
+    found = yield from pin_down(board, log, {kept.generation: kept.tiles for kept in checkpoints.all})
 
     fates = {box: fate for box, (fate, _) in found.items() if _counts(fate, limit)}
     final = _of_boxes(board, at_limit, set(boxes) - set(fates)) + [t for box in fates for t in found[box][1]]
@@ -153,22 +137,25 @@ def _settle(board: Board, log: Logbook, limit: int) -> Job[Outcome]:
     return Outcome(fates, reach)
 
 
-def pin_down(board: Board, log: Logbook) -> Job[dict[int, tuple[Fate, list[Tiles]]]]:
+def pin_down(
+    board: Board, log: Logbook, checkpoints: dict[int, list[Tiles]]
+) -> Job[dict[int, tuple[Fate, list[Tiles]]]]:
     """The exact fate of each box that the log saw repeat, and its cells then. Overwrites the board."""
     found = {}
-    origin = min(log.checkpoints)
+    origin = min(checkpoints)
     starts = {
         box: log.generations[max(0, bisect_left(log.generations, first) - 1)]
         for box, (first, _) in log.repeats.items()
     }
     while starts:
-        yield from _bring(board, log, starts)
+        yield from _bring(board, checkpoints, starts)
         beginning = yield from board.keep()
         board.generation = 0  # from here each box has its own clock, ahead by its start
         fine = Logbook(starts)
         longest = max(log.repeats[box][1] - start for box, start in starts.items())
         while True:
-            yield from _retire(board, (yield from fine.note(board, checkpoint=False)))
+            yield from board.count()
+            yield from _retire(board, fine.note(board))
             if fine.all_repeated:
                 break
             if board.generation >= longest:
@@ -215,11 +202,21 @@ def _counts(fate: Fate, limit: int) -> bool:
     return fate.settled_at + (fate.period if fate.period > SHORT_PERIOD else 0) <= limit
 
 
-def _run_until_repeated(board: Board, log: Logbook, limit: int) -> Job[int]:
+def _run_until_repeated(board: Board, log: Logbook, checkpoints: Checkpoints, limit: int) -> Job[int]:
     """Returns the widest gap between samples. It grows with the run, to keep both costs small."""
     start, stride = board.generation, SHORT_PERIOD
     while True:
-        yield from _retire(board, (yield from log.note(board)))
+        yield from board.count()
+        if not checkpoints or (
+            board.generation >= checkpoints.all[-1].generation + _CHECKPOINT_EVERY
+            and board.stored_bytes() <= BUDGET // 2
+        ):
+            checkpoints.add(
+                Checkpoint(board.generation, board.grid, (yield from board.keep())), board.generation
+            )
+            while checkpoints.size > BUDGET and checkpoints.thin(board.generation):
+                pass
+        yield from _retire(board, log.note(board))
         if log.all_repeated or board.generation == limit:
             return stride
         elapsed = board.generation - start
@@ -232,16 +229,16 @@ def _retire(board: Board, boxes: Collection[int]) -> Job[None]:
         yield from board.clear(_tiles_of(board, boxes))
 
 
-def _bring(board: Board, log: Logbook, targets: dict[int, int]) -> Job[None]:
+def _bring(board: Board, kept: dict[int, list[Tiles]], targets: dict[int, int]) -> Job[None]:
     """Leaves only these boxes, each at its own generation: those with furthest to go are put in first."""
-    checkpoints = list(log.checkpoints)
+    checkpoints = sorted(kept)
     by_lead: dict[int, list[Tiles]] = defaultdict(list)
     groups: dict[tuple[int, int], list[int]] = defaultdict(list)
     for box, target in targets.items():
         checkpoint = checkpoints[bisect_right(checkpoints, target) - 1]
         groups[target - checkpoint, checkpoint].append(box)
     for (lead, checkpoint), boxes in groups.items():
-        by_lead[lead] += _of_boxes(board, log.checkpoints[checkpoint], boxes)
+        by_lead[lead] += _of_boxes(board, kept[checkpoint], boxes)
     yield from board.clear()
     to_go, board.generation = max(groups)
     for lead in sorted(by_lead, reverse=True):

@@ -25,7 +25,7 @@ class Side(NamedTuple):
 
     cells: Surface
     reach: Surface | None
-    target: moderngl.Framebuffer  # both of the above
+    target: moderngl.Framebuffer  # for the cells, and whatever else a pass writes
     tally: Tally
 
 
@@ -53,16 +53,20 @@ class Kernel:
         self._is_diagram = not circuit.only_counts(rule)
         self.deepest = _DEEPEST_DIAGRAM if self._is_diagram else DEEPEST
 
-    def run(self, part: Slice, generations: int, front: Side, back: Side, keeps_reach: bool) -> None:
+    def run(
+        self, part: Slice, generations: int, front: Side, back: Side, keeps_reach: bool, counting: bool
+    ) -> None:
+        """With either flag, the back's target has a second texture to write."""
+        compute = self._name == "compute" and not counting
         defines = self._defines | {"GENERATIONS": generations, "KEEPS_REACH": keeps_reach}
         uniforms = {"cells": front.cells, "reach": front.reach, **self._box}
 
         def draw(rects: Rects, masked: bool, seam: bool) -> None:
-            target = back.target if keeps_reach else back.cells.target
-            variant = defines | {"MASKED": masked, "SEAM": seam}
+            target = back.target if keeps_reach or counting else back.cells.target
+            variant = defines | {"MASKED": masked, "SEAM": seam, "COUNTING": counting}
             self._gpu.draw("step.frag", target, rects, defines=variant, as_points=part.as_points, **uniforms)  # type: ignore[arg-type]
 
-        if self._name == "compute":
+        if compute:
             back.cells.texture.bind_to_image(0, read=False, write=True)
             if back.reach:
                 back.reach.texture.bind_to_image(1, read=False, write=True)
@@ -74,5 +78,5 @@ class Kernel:
         else:
             # Beside a diagram the masks cost little, and a second program takes long to compile.
             draw(part.inner, masked=self._is_diagram, seam=False)
-        if self._wraps or self._name == "fragment":
+        if self._wraps or not compute:
             draw(part.rim, masked=True, seam=self._wraps)

@@ -1,9 +1,11 @@
 """How large a grid the GPU can hold, and the allocation that finds out for sure."""
 
 import math
+from fractions import Fraction
 
 import psutil
 
+from gpulife.core.camera import ZOOMS, cells_to_fill
 from gpulife.core.errors import GpulifeError
 from gpulife.core.geometry import Grid
 from gpulife.core.tiles import TILE, TILE_BYTES
@@ -37,6 +39,22 @@ def check_fits(gpu: Gpu, grid: Grid) -> None:
     largest = largest_like(gpu, grid.width, grid.height)
     if largest != (grid.width, grid.height):
         raise _too_large(grid, "this GPU", largest)
+
+
+def grid_to_fill(gpu: Gpu, pixels: tuple[int, int], cell_size: float) -> tuple[int, int]:
+    """The size of a grid that fills those pixels, if it fits."""
+
+    def fits(size: float) -> bool:
+        return largest_like(gpu, *cells_to_fill(pixels, size)) == cells_to_fill(pixels, size)
+
+    width, height = cells_to_fill(pixels, cell_size)
+    if not fits(cell_size):
+        smallest = next(size for size in ZOOMS if size > cell_size and fits(size))
+        raise GpulifeError(
+            f"a cell size of {Fraction(cell_size)} needs a {width}x{height} grid, which is too large for this "
+            f"GPU; the smallest cell size that fits is {Fraction(smallest)}"
+        )
+    return width, height
 
 
 def allocate(gpu: Gpu, grid: Grid, count: int) -> list[Surface]:

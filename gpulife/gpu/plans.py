@@ -35,6 +35,10 @@ class Plan(NamedTuple):
     tiles: Tileset  # those in which cells can change
     cells: int  # that it computes
 
+    def texels(self) -> Rects:
+        """All that it draws, in rectangles that do not overlap."""
+        return np.vstack([np.empty((0, 4), np.int32), *(rects for part in self.slices for rects in part[:2])])
+
 
 class Planner:
     def __init__(self, activity: Activity, grid: Grid, many_boxes: bool, lists_tiles: bool) -> None:

@@ -1,4 +1,4 @@
-"""Turns the picture into colours on a target, and draws ghosts over it."""
+"""Turns a layer of the picture into colours on a target, and draws ghosts over it."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -13,15 +13,19 @@ from gpulife.core.camera import Camera
 from gpulife.core.cells import Cells
 from gpulife.core.geometry import Rect
 from gpulife.core.look import Colour, Look, mixed
-from gpulife.gpu.device import Gpu, Surface
+from gpulife.gpu import tiling
+from gpulife.gpu.device import OVER, Gpu, Rects, Surface, Target
+from gpulife.gpu.overview import Overview
+from gpulife.gpu.picture import Layer
 from gpulife.gpu.programs import link
-from gpulife.gpu.trails import Trails
 
-_OVER = (moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA)
 _SHAPED_FROM = 4  # pixels a cell
 _GRID_LINES_FROM = 8
 _GLOW_PIXELS = 9  # its standard deviation
+_GLOW_REACH = 5  # texels, as in blur.frag
 _MOST_GHOST_RUNS = 50_000  # a larger ghost is thinned out
+_BRIGHTEST_TRAIL = 0.84  # along the theme's ramp; at its very end a trail could pass for a live cell
+_FEW_BLOCKS = 400  # so few that hold a live cell show at full strength; more share that light
 
 
 class Ghost(NamedTuple):
@@ -31,7 +35,7 @@ class Ghost(NamedTuple):
     solid: bool = False  # an area rather than separate cells
 
 
-def photograph(gpu: Gpu, size: tuple[int, int], paint: Callable[[moderngl.Framebuffer], None]) -> Image.Image:
+def photograph(gpu: Gpu, size: tuple[int, int], paint: Callable[[Target], None]) -> Image.Image:
     with closing(Surface(gpu, size, 4, "f1")) as film:
         paint(film.target)
         pixels = film.target.read(components=4)
@@ -42,13 +46,14 @@ def photograph(gpu: Gpu, size: tuple[int, int], paint: Callable[[moderngl.Frameb
 class Renderer:
     def __init__(self, gpu: Gpu) -> None:
         self._gpu = gpu
-        self._glow: tuple[Surface, ...] = ()
+        self._surfaces: dict[str, Surface] = {}
+        self._coloured: object = None  # what the canvas shows
         self._runs = gpu.context.buffer(reserve=12, dynamic=True)
         self._ghosts: moderngl.VertexArray | None = None
 
     def close(self) -> None:
         self._runs.release()
-        for surface in self._glow:
+        for surface in self._surfaces.values():
             surface.close()
         if self._ghosts:
             self._ghosts.program.release()
@@ -56,53 +61,55 @@ class Renderer:
 
     def draw(
         self,
-        target: moderngl.Framebuffer,
-        trails: Trails,
+        target: Target,
+        layer: Layer | None,
         camera: Camera,
         grid: Rect,
         look: Look,
-        opacity: float = 1.0,
         within: Rect | None = None,
     ) -> None:
-        """`within` limits the drawing to those pixels."""
-        theme = look.colours
-        if trails.picture is None:
-            target.clear(*theme.background, 1.0)
-            return
-        texel_pixels = camera.scale * trails.block
-        shaped = trails.block == 1 and camera.scale >= _SHAPED_FROM
-        filtered = trails.block == 1 and not shaped and camera.scale % 1 != 0
-        trails.picture.texture.filter = (moderngl.LINEAR if filtered else moderngl.NEAREST,) * 2
-        modes = {"EXPOSURE": look.exposing, "ACTIVITY": look.trail_mode == "activity"}
-        light: dict[str, Any] = {
-            "picture": trails.picture,
-            "parity": (1 - trails.generation % 2, trails.generation % 2),
-            "trailGain": (0.75 if look.reduced_flicker else 1.0) if look.trails else 0.0,
-            "fullExposure": max(4, 0.4 * trails.exposed),
-            "calm": float(look.reduced_flicker),
-        }
-        glow = self._blurred(trails.picture, texel_pixels, modes, light) if look.glow else {}
-        (left, top), (right, bottom) = camera.box_of(grid)
-        self._gpu.draw(
-            "present.frag",
-            target,
-            within
-            and np.array([[within.x, camera.height - within.bottom, within.right, camera.height - within.y]]),
-            defines=modes | {"SHAPED": shaped, "FILTERED": filtered, "GLOW": look.glow},
-            blend=_OVER if opacity < 1 else None,
-            viewHeight=camera.height,
-            corner=camera.pixel_of(trails.area[:2]),
-            texelPixels=texel_pixels,
-            grid=(left, top, max(right, left + 1), max(bottom, top + 1)),
-            outside=mixed(theme.background, mixed(theme.faint, theme.young, 0.15), 0.2),
-            edge=mixed(theme.background, theme.old, 0.3),
-            gridLines=0.055 if camera.scale >= _GRID_LINES_FROM else 0.0,
-            opacity=opacity,
-            **theme._asdict(),
-            **light,
-            **glow,
+        """`within` limits the drawing to those pixels. Only what has ever been lit costs more than a fill."""
+        theme, window = look.inks, within or Rect(0, 0, camera.width, camera.height)
+        board = camera.pixels_of(grid)
+        lit = Rect(0, 0, 0, 0)
+        if layer:
+            block, area = (
+                (layer.view.block, layer.view.cells) if isinstance(layer, Overview) else (1, layer.area)
+            )
+            lined = block == 1 and camera.scale >= _GRID_LINES_FROM
+            reach = look.glow * _GLOW_REACH * block * _glow_shrink(camera.scale * block)
+            cells = area if lined else layer.used.grown(reach + block) if layer.used.area else lit
+            cells = cells.intersection(area).intersection(camera.visible.grown(2 * reach + block))
+            lit = camera.pixels_of(cells).intersection(board).intersection(window) if cells.area else lit
+
+        def upright(pixels: Rect) -> Rect:  # the one place where y is flipped
+            return pixels._replace(y=camera.height - pixels.bottom)
+
+        fills = (
+            (window, board.grown(1), mixed(theme.background, mixed(theme.faint, theme.young, 0.15), 0.2)),
+            (board.grown(1), board, mixed(theme.background, theme.old, 0.3)),
+            (board, lit, theme.background),
         )
-        trails.picture.texture.filter = (moderngl.NEAREST, moderngl.NEAREST)
+        for pixels, next_pixels, colour in fills:
+            if (shown := pixels.intersection(window)).area > next_pixels.intersection(window).area:
+                target.clear(*colour, 1.0, viewport=upright(shown))
+        if not (layer and lit.area):
+            return
+        rects, colouring = tiling.one(upright(lit)), _colouring(layer, camera, look)
+        if camera.scale * block == 1 and camera.left % 1 == camera.top % 1 == 0 and not look.glow:
+            corner = camera.left - area.x // block, camera.top + camera.height - area.y // block
+            self._gpu.draw("colours.frag", target, rects, corner=corner, downward=-1, **colouring)
+        else:
+            # On whole texels of the glow, so that it does not shimmer as the view moves.
+            part = cells.in_blocks(8 * block).scaled(8).intersection(area.in_blocks(block))
+            self._colour(
+                layer, part.moved(-area.x // block, -area.y // block), colouring, camera.scale * block, look
+            )
+            self._present(target, rects, camera, part, block, look)
+
+    def photograph(self, layer: Layer | None, camera: Camera, grid: Rect, look: Look) -> Image.Image:
+        size = camera.width, camera.height
+        return photograph(self._gpu, size, lambda film: self.draw(film, layer, camera, grid, look))
 
     def draw_ghosts(
         self, target: moderngl.Framebuffer, ghosts: Sequence[Ghost], camera: Camera, grid: Rect
@@ -123,7 +130,7 @@ class Renderer:
             self._gpu.prepare(
                 self._ghosts.program,
                 target,
-                _OVER,
+                OVER,
                 offset=(ghost.cells.bounds.x - first[0], ghost.cells.bounds.y - first[1]),
                 clip=(clip.x, clip.y, clip.right, clip.bottom),
                 corner=camera.pixel_of(first),
@@ -134,23 +141,83 @@ class Renderer:
             )
             self._ghosts.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=len(shown))
 
-    def photograph(self, trails: Trails, camera: Camera, grid: Rect, look: Look) -> Image.Image:
-        size = camera.width, camera.height
-        return photograph(self._gpu, size, lambda film: self.draw(film, trails, camera, grid, look))
+    def _colour(
+        self, layer: Layer, part: Rect, colouring: dict[str, Any], texel_pixels: float, look: Look
+    ) -> None:
+        """Fills the canvas with that part of the layer, and the glow with its blur."""
+        wanted = layer, layer.version, part, colouring, look.glow and texel_pixels
+        if self._coloured == wanted:
+            return
+        self._coloured, canvas = wanted, self._surface("canvas", part[2:], 4, "f1")
+        self._gpu.draw("colours.frag", canvas.target, corner=part[:2], downward=1, **colouring)
+        if look.glow:
+            shrink = _glow_shrink(texel_pixels)
+            size = Rect(0, 0, *part[2:]).in_blocks(shrink)[2:]
+            glow, between = (self._surface(name, size, 1, "f2") for name in ("glow", "between"))
+            spread = max(1.0, _GLOW_PIXELS / (texel_pixels * shrink))
+            self._gpu.draw("glow_source.frag", glow.target, defines={"SHRINK": shrink}, canvas=canvas)
+            self._gpu.draw("blur.frag", between.target, source=glow, direction=(1, 0), spread=spread)
+            self._gpu.draw("blur.frag", glow.target, source=between, direction=(0, 1), spread=spread)
+            glow.interpolate(True)
 
-    def _blurred(
-        self, picture: Surface, texel_pixels: float, modes: dict[str, bool], light: dict[str, Any]
-    ) -> dict[str, Any]:
-        shrink = 1 << min(3, max(0, round(math.log2(_GLOW_PIXELS / 2 / texel_pixels))))
-        size = -(-picture.size[0] // shrink), -(-picture.size[1] // shrink)
-        if not self._glow or self._glow[0].size != size:
-            for surface in self._glow:
-                surface.close()
-            self._glow = tuple(Surface(self._gpu, size, 1, "f2") for _ in range(2))
-            self._glow[0].texture.filter = (moderngl.LINEAR, moderngl.LINEAR)
-        glow, between = self._glow
-        spread = max(1.0, _GLOW_PIXELS / (texel_pixels * shrink))
-        self._gpu.draw("glow_source.frag", glow.target, defines=modes | {"SHRINK": shrink}, **light)
-        self._gpu.draw("blur.frag", between.target, source=glow, direction=(1, 0), spread=spread)
-        self._gpu.draw("blur.frag", glow.target, source=between, direction=(0, 1), spread=spread)
-        return {"glow": glow, "glowScale": (1 / (size[0] * shrink), 1 / (size[1] * shrink))}
+    def _present(
+        self, target: Target, rects: Rects, camera: Camera, part: Rect, block: int, look: Look
+    ) -> None:
+        texel_pixels, canvas = camera.scale * block, self._surfaces["canvas"]
+        shaped = block == 1 and camera.scale >= _SHAPED_FROM
+        filtered = not shaped and any(value % 1 for value in (texel_pixels, camera.left, camera.top))
+        canvas.interpolate(filtered)
+        glow, shrink = self._surfaces["glow"] if look.glow else canvas, _glow_shrink(texel_pixels)
+        left, top = camera.pixel_of(part.scaled(block)[:2])
+        self._gpu.draw(
+            "present.frag",
+            target,
+            rects,
+            defines={"SHAPED": shaped, "FILTERED": filtered, "GLOW": look.glow},
+            canvas=canvas,
+            glow=glow,
+            corner=(left, camera.height - top),
+            texelPixels=texel_pixels,
+            canvasScale=(1 / canvas.size[0], 1 / canvas.size[1]),
+            glowScale=(1 / (glow.size[0] * shrink), 1 / (glow.size[1] * shrink)),
+            gridLines=0.055 if camera.scale >= _GRID_LINES_FROM else 0.0,
+            **look.inks._asdict(),
+        )
+
+    def _surface(self, name: str, size: tuple[int, int], components: int, dtype: str) -> Surface:
+        if name in self._surfaces and self._surfaces[name].size != size:
+            self._surfaces.pop(name).close()
+        if name not in self._surfaces:
+            self._surfaces[name] = Surface(self._gpu, size, components, dtype)
+        return self._surfaces[name]
+
+
+def _glow_shrink(texel_pixels: float) -> int:
+    return 1 << min(3, max(0, round(math.log2(_GLOW_PIXELS / 2 / texel_pixels))))
+
+
+def _colouring(layer: Layer, camera: Camera, look: Look) -> dict[str, Any]:
+    """The arguments of colours.glsl."""
+    theme, activity = look.inks, look.trail_mode == "activity"
+    shared = {"picture": layer.surface, **theme._asdict()}
+    if isinstance(layer, Overview):
+        octaves = -math.log2(camera.scale)
+        # Ash all over the screen must be a dim floor, and a lone glider must be bright.
+        faintest = min(0.8, max(0.8 * (_FEW_BLOCKS / max(1, layer.lit)) ** 0.4, 0.008 * octaves))
+        ash = {
+            "faintest": faintest,
+            "ashGain": 1 - activity / 2,
+            "ashen": mixed(theme.young, theme.faint, 0.3),
+        }
+        # The heat outlasts the trails, so it comes in gently as they are left behind.
+        warmth = min(1.0, 0.66 + 0.14 * octaves)
+        return {"defines": {"ZOOMED_OUT": 1}, "warmthGain": warmth, **ash, **shared}
+    modes = {"EXPOSURE": look.exposing, "ACTIVITY": activity, "CALM": look.reduced_flicker}
+    return {
+        "defines": {"ZOOMED_OUT": 0, **modes},
+        "trailGain": (0.75 if look.reduced_flicker else 1 if look.exposing else _BRIGHTEST_TRAIL)
+        * bool(look.trails),
+        "fading": 1 / (look.trails or 1),
+        "fullExposure": max(4, 0.4 * min(layer.story.exposed, 2**23)),
+        **shared,
+    }

@@ -1,6 +1,7 @@
 """The ping-pong: passes over the awake patches, and the probes that decide which those are."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -54,6 +55,7 @@ class Stepper:
         self._edited: Marks | None = None  # since the last pass
         self._stride: int | None = None
         self._back_writes = 0
+        self._counting = False
         self._stepped = 0  # generations, on a clock that is never set back
         self._probe: _Probe | None = None
         self._thinning = False  # a sample says that the board is no longer crowded
@@ -84,6 +86,28 @@ class Stepper:
         for marks in (self._edited, self.visited, self.unseen, *(tally.uncounted for tally in tallies)):
             marks.map[where] = True
         self.version += 1
+
+    @contextmanager
+    def counting(self) -> Iterator[Surface]:
+        """Meanwhile each pass also writes the population of each of its generations, a texel at a time."""
+        counts = Surface(self._gpu, self.front.cells.size, 2, "u4")
+        self._gpu.draw("zero.frag", counts.target)
+        framebuffer = self._gpu.context.framebuffer
+        sides = (
+            side._replace(target=framebuffer([side.cells.texture, counts.texture]))
+            for side in (self.front, self.back)
+        )
+        (self.front, self.back), self._counting, self._stride = sides, True, None
+        try:
+            yield counts
+        finally:
+            for side in (self.front, self.back):
+                self._gpu.release(side.target)
+            self.front, self.back = (
+                side._replace(target=side.cells.target) for side in (self.front, self.back)
+            )
+            self._counting = False
+            counts.close()
 
     def is_asleep(self, stride: int) -> bool:
         """Whether two passes of this stride are known to bring the board back, for ever."""
@@ -151,7 +175,7 @@ class Stepper:
                 self._gpu.keep_up()
                 if not (yield from self._pause()):
                     return False
-            self._kernel.run(part, generations, self.front, self.back, self.keeps_reach)
+            self._kernel.run(part, generations, self.front, self.back, self.keeps_reach, self._counting)
         return True
 
     def _pause(self) -> Job[bool]:

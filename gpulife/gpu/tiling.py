@@ -18,6 +18,16 @@ def whole(width: int, height: int) -> Rects:
     return np.array([[0, 0, width, height]], np.int32)
 
 
+def one(rect: Rect) -> Rects:
+    """None at all, if it is empty."""
+    return np.array([[rect.x, rect.y, rect.right, rect.bottom]], np.int32)[: rect.area > 0]
+
+
+def bounds_of(rects: Rects) -> Rect:
+    (left, top), (right, bottom) = rects[:, :2].min(axis=0).tolist(), rects[:, 2:].max(axis=0).tolist()
+    return Rect(left, top, right - left, bottom - top)
+
+
 def tile_rects(rects: Rects) -> Rects:
     """From tiles to texels."""
     return rects * np.array(TILE_TEXELS * 2, np.int32)

@@ -1,196 +1,142 @@
-"""The picture: a float texture in view space on which live cells are laid and fade."""
+"""The close-up picture: a record of each cell in an area, on which the live ones are laid and fade."""
 
-from __future__ import annotations
-
-import weakref
 from typing import NamedTuple
 
-import moderngl
-import numpy as np
-
-from gpulife.core.camera import Camera
 from gpulife.core.geometry import Point, Rect
-from gpulife.core.jobs import Job
 from gpulife.core.look import Look
 from gpulife.core.tiles import TILE
-from gpulife.gpu import tiling
+from gpulife.gpu import tiling, transfer
 from gpulife.gpu.board import Board
 from gpulife.gpu.device import Gpu, Surface
-from gpulife.gpu.kernels import DEEPEST
-from gpulife.gpu.tiling import TEXEL, TileMap
+from gpulife.gpu.heat import Heat
+from gpulife.gpu.transfer import Crop
 
-_PER_CHANNEL_BLEND = (moderngl.ONE, 0x88F9)  # GL_SRC1_COLOR, which moderngl does not name
-_SNAP = 64  # texels; small pans stay within one view
-_DIMMING = 3  # half-lives
-_AGEING = 0.8  # of a cell's history that is kept over one generation
+ACROSS = 4  # records in a texel
+_LONGEST_AGE = 2**23 - 1
+_UNSEEN_AFTER = 10  # half-lives
+_SETTLING = 16  # generations that a cell takes to look old, even with no trails
+_TRAIL_PER_HEAT = 5.0  # found by comparing the two on a soup
 
 
-class View(NamedTuple):
-    block: int  # cells to a texel's side
-    blocks: Rect
+def memory_of(look: Look) -> float:
+    """The generations after which the trails keep no sign of a board."""
+    return float("inf") if look.exposing else max(_SETTLING, round(_UNSEEN_AFTER * look.trails))
 
-    @classmethod
-    def of(cls, camera: Camera, grid: Rect, snap: int = _SNAP) -> View:
-        wanted = camera.visible.in_blocks(camera.block * snap).scaled(snap)
-        blocks = wanted.intersection(grid.in_blocks(camera.block))
-        return cls(camera.block, blocks if blocks.area else Rect(0, 0, 1, 1))
 
-    @property
-    def cells(self) -> Rect:
-        return self.blocks.scaled(self.block)
+class Story(NamedTuple):
+    """What the records have been through."""
 
-    @property
-    def stride(self) -> int:
-        """The most generations between layings that leaves a moving pattern's trail unbroken."""
-        return max(DEEPEST, 2 * self.block)
+    generation: int = 0  # that they show
+    exposed: int = 0  # generations since they were cleared
+    flawed_at: int | None = None  # the last generation at which some were guessed, or missed a generation
+
+    def is_exact(self, look: Look) -> bool:
+        return self.flawed_at is None or self.generation - self.flawed_at >= memory_of(look)
+
+
+class TrailsCopy(NamedTuple):
+    area: Rect
+    crop: Crop
+    story: Story
 
 
 class Trails:
-    """The picture always shows one whole generation, so it can be drawn while the board is busy."""
+    """They always show one whole generation, so they can be drawn while the board is busy."""
 
-    def __init__(self, gpu: Gpu) -> None:
-        self._gpu = gpu
-        self._density = _Density(gpu)
-        self.picture: Surface | None = None
-        self.block = 1
-        self.area = Rect(0, 0, 0, 0)  # the cells that the picture covers
-        self.generation = 0
-        self.exposed = 0  # generations laid since the last clearing
-        self._used: Rect | None = None  # around every cell that was ever laid
-        self._showing: object = None
-        self._marked = False  # whether the cells shown have left their mark on the trail
-        self._exposing = False
+    def __init__(self, gpu: Gpu, area: Rect, generation: int) -> None:
+        """The area's x is a multiple of ACROSS."""
+        self._gpu, self.area = gpu, area
+        size = -(-area.width // ACROSS), area.height
+        self.surface, self._spare = (Surface(gpu, size, 4, "u4") for _ in range(2))
+        self.version = 0
+        self.clear(generation)
 
     def close(self) -> None:
-        self._density.close()
-        if self.picture:
-            self.picture.close()
+        self.surface.close()
+        self._spare.close()
 
-    def clear(self) -> None:
-        """The next update starts afresh. Until then the old picture stays, so that nothing flashes."""
-        self._used = self._showing = None
+    def clear(self, generation: int) -> None:
+        for surface in (self.surface, self._spare):
+            self._gpu.draw("zero.frag", surface.target)
+        self.used = Rect(0, 0, 0, 0)  # around every cell that has a record
+        self.story = Story(generation)
+        self.version += 1
 
-    def dim(self, board: Board, look: Look) -> None:
-        """The next update fades the trails to an afterimage, which cannot be taken for live cells."""
-        self.generation, self._showing = board.generation - round(_DIMMING * look.trails), None
-
-    def follow(self, moved_by: Point) -> None:
-        """The cells have moved to a larger grid."""
-        self.area = self.area.moved(*moved_by)
-        self._used = self._used and self._used.moved(*moved_by)
-
-    def is_current(self, board: Board, view: View) -> bool:
-        return self._showing == (weakref.ref(board), board.version, board.generation, view)
-
-    def mark(self, board: Board, view: View, look: Look) -> Job[None]:
-        """Call before stepping: painted cells leave a trail only once time passes."""
-        if not (self._marked and self.is_current(board, view)):
-            yield from self.update(board, view, look, mark=True)
-
-    def update(self, board: Board, view: View, look: Look, mark: bool = False) -> Job[None]:
-        """Lays the board over the picture, which fades by the generations since the last update."""
-        if view.block > 1:
-            yield from self._density.update(board, view)
-        picture = self._moved_to(view)
-        elapsed = max(0, board.generation - self.generation)
-        if self._used is None or self._exposing != look.exposing:
-            picture.target.clear()
-            self._used, self._exposing, self.exposed, elapsed = Rect(0, 0, 0, 0), look.exposing, 0, 0
-        self._used = _around(self._used, tiling.extent(board.tally.occupied()).scaled(TILE))
-        elapsed = min(elapsed, 2**24)  # keeps an exposure finite
-
-        self._marked = mark or elapsed > 0
-        decay = 0.5 ** (elapsed / look.trails) if look.trails else 0.0
-        if look.exposing:
-            laid, kept = float(elapsed or mark), (1.0, 1.0)
-        else:
-            laid, kept = (1.0, (decay, 0.0)) if self._marked else (0.0, (1.0, 1.0))
-        history = [_AGEING ** min(elapsed, 3)] * 2
-        if elapsed % 2:  # after an even step both parities age, for the other may never be seen
-            history[1 - board.generation % 2] = 1.0
-
-        x, y, width, height = self._used.in_blocks(view.block).intersection(view.blocks)
-        left, top = x - view.blocks.x, y - view.blocks.y
+    def lay(self, board: Board, look: Look, elapsed: int | None = None, corner: Point = (0, 0)) -> None:
+        """Ages the records, by default by the generations since the last time. The board may hold only a
+        part of the grid, from `corner` on."""
+        generation, exposed, flawed_at = self.story
+        if elapsed is None:
+            elapsed = max(0, board.generation - generation)
+            flawed_at = board.generation if elapsed > 1 else flawed_at
+        self._reach_out(board, corner)
         self._gpu.draw(
             "trails.frag",
-            picture.target,
-            np.array([[left, top, left + width, top + height]], np.int32),
-            defines={"ZOOMED_OUT": view.block > 1},
-            blend=_PER_CHANNEL_BLEND,
+            self._spare.target,
+            tiling.one(self._texels(self.used)),
+            defines={"EXPOSURE": look.exposing},
             cells=board.cells,
-            density=self._density.surface,
-            origin=view.blocks[:2],
-            trailLaid=laid,
-            trailKept=kept,
-            historyKept=tuple(history),
+            records=self.surface,
+            origin=(self.area.x - corner[0], self.area.y - corner[1]),
+            elapsed=min(elapsed, _LONGEST_AGE - 1 + elapsed % 2),
         )
-        self.generation, self.exposed = board.generation, self.exposed + elapsed
-        self._showing = weakref.ref(board), board.version, board.generation, view
+        self.surface, self._spare = self._spare, self.surface
+        self.story = Story(board.generation, exposed + elapsed, flawed_at)
+        self.version += 1
 
-    def _moved_to(self, view: View) -> Surface:
-        old = self.picture
-        if old and (self.block, self.area) == (view.block, view.cells):
-            return old
-        # 16-bit floats cannot take the small steps of a long half-life.
-        self.picture = Surface(self._gpu, view.blocks[2:], 4, "f4")
-        if old:
-            self._gpu.draw(
-                "reproject.frag",
-                self.picture.target,
-                defines={"SHRINKING": view.block > self.block},
-                picture=old,
-                corner=((view.cells.x - self.area.x) / self.block, (view.cells.y - self.area.y) / self.block),
-                ratio=view.block / self.block,
-            )
-            old.close()
-        self.block, self.area = view.block, view.cells
-        return self.picture
+    def take_over(self, old: "Trails | None", board: Board, heat: Heat, look: Look, exposed: int) -> None:
+        """Starts from the records of others that show the same generation, and guesses those they lack."""
+        known = old.area if old else Rect(0, 0, 0, 0)
+        guesses = heat.used.scaled(heat.block).intersection(self.area)
+        self.used = guesses.around(old.used if old else guesses).intersection(self.area)
+        self._reach_out(board, (0, 0))
+        heat.surface.interpolate(True)
+        self._gpu.draw(
+            "carry.frag",
+            self.surface.target,
+            tiling.one(self._texels(self.used)),
+            defines={"EXPOSURE": look.exposing},
+            cells=board.cells,
+            records=old.surface if old else self._spare,
+            heat=heat.surface,
+            origin=self.area[:2],
+            known=(known.x, known.y, known.right, known.bottom),
+            oldOrigin=known[:2],
+            heatScale=tuple(1 / (side * heat.block) for side in heat.surface.size),
+            heatGain=heat.gain * (1 if look.exposing else _TRAIL_PER_HEAT),
+            halfLife=look.trails,
+        )
+        heat.surface.interpolate(False)
+        self.story = old.story if old else Story(board.generation, exposed)
+        if self.story.exposed and self.used.intersection(known).area < self.used.area:
+            self.story = self.story._replace(flawed_at=self.story.generation)
+        self.version += 1
 
+    def move(self, by: Point) -> None:
+        """The cells have moved to another grid. These records are then good only to be taken over."""
+        self.area, self.used = self.area.moved(*by), self.used.moved(*by)
 
-class _Density:
-    """Each block's shade in a zoomed-out view. Only tiles that have changed are counted again."""
+    def copy(self) -> TrailsCopy:
+        return TrailsCopy(
+            self.area, transfer.crop(self._gpu, self.surface, self._texels(self.used)), self.story
+        )
 
-    def __init__(self, gpu: Gpu) -> None:
-        self._gpu = gpu
-        self.surface: Surface | None = None
-        self._of: object = None
-        self._stale: TileMap = np.zeros((0, 0), np.bool_)
+    def restore(self, copy: TrailsCopy) -> None:
+        """It is a copy of the same area."""
+        self.clear(copy.story.generation)
+        transfer.paste(self.surface, copy.crop)
+        x, y, width, height = copy.crop.rect
+        self.used = Rect(x * ACROSS, y, width * ACROSS, height).moved(*self.area[:2]).intersection(self.area)
+        self.story = copy.story
 
-    def close(self) -> None:
-        if self.surface:
-            self.surface.close()
+    def _reach_out(self, board: Board, corner: Point) -> None:
+        if self.used != self.area:
+            tiles = self.area.moved(-corner[0], -corner[1]).in_blocks(TILE)
+            visited = tiling.extent(board.stepper.visited.map[tiles.slices]).moved(tiles.x, tiles.y)
+            self.used = self.used.around(visited.scaled(TILE).moved(*corner)).intersection(self.area)
 
-    def update(self, board: Board, view: View) -> Job[None]:
-        unseen = board.stepper.unseen.take()
-        if self.surface and self._of == (weakref.ref(board), view):
-            self._stale |= unseen
-        else:
-            self.close()
-            self.surface = Surface(self._gpu, view.blocks[2:], 1, "f1")
-            self.surface.target.clear()
-            self._of, self._stale = (weakref.ref(board), view), board.tally.occupied()
-        self._stale &= board.tiles_under(view.cells)
-        tiles_a_draw = self._gpu.slice_tiles * (4 if view.block >= TEXEL[0] else 1)
-        for index, part in enumerate(tiling.slices(tiling.cover(self._stale), tiles_a_draw)):
-            if index:
-                yield
-            cells = part * TILE
-            blocks = np.hstack([cells[:, :2] // view.block, -(-cells[:, 2:] // view.block)])
-            self._gpu.draw(
-                "density.frag",
-                self.surface.target,
-                blocks - np.array(view.blocks[:2] * 2, np.int32),
-                defines={"WITHIN_TEXEL": view.block < TEXEL[0]},
-                cells=board.cells,
-                origin=view.blocks[:2],
-                block=view.block,
-            )
-        self._stale[:] = False
-
-
-def _around(a: Rect, b: Rect) -> Rect:
-    if not (a.area and b.area):
-        return a if a.area else b
-    return Rect.spanning(
-        (min(a.x, b.x), min(a.y, b.y)), (max(a.right, b.right) - 1, max(a.bottom, b.bottom) - 1)
-    )
+    def _texels(self, cells: Rect) -> Rect:
+        if not cells.area:
+            return Rect(0, 0, 0, 0)
+        left, right = (cells.x - self.area.x) // ACROSS, -(-(cells.right - self.area.x) // ACROSS)
+        return Rect(left, cells.y - self.area.y, right - left, cells.height)

@@ -1,10 +1,11 @@
 """Moves lists of tiles, and reports about them, between the host and the GPU."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gpulife.core.geometry import Rect
 from gpulife.core.tiles import BATCH, TILE, Tiles
 from gpulife.gpu.device import Gpu, Surface
 from gpulife.gpu.tiling import TEXEL, TILE_TEXELS, tile_rects, unit_rects, whole
@@ -13,6 +14,27 @@ _SLOTS_ACROSS = 64  # tiles in a row of the staging texture
 _LIST_SIZE = (1024, 64)
 MOST_LISTED = _LIST_SIZE[0] * _LIST_SIZE[1]
 _ACROSS, _DOWN = TILE_TEXELS
+
+
+class Crop(NamedTuple):
+    """A rectangle of a surface, on the host."""
+
+    rect: Rect
+    values: NDArray[Any]  # [y, x, channel]
+
+
+def crop(gpu: Gpu, surface: Surface, rect: Rect) -> Crop:
+    channels, kind = surface.texture.components, surface.texture.dtype
+    values = np.empty((rect.height, rect.width, channels), kind)
+    if rect.area:
+        surface.target.read_into(values, viewport=rect, components=channels, dtype=kind)
+        gpu.check_alive()
+    return Crop(rect, values)
+
+
+def paste(surface: Surface, part: Crop) -> None:
+    if part.rect.area:
+        surface.texture.write(part.values, viewport=part.rect)
 
 
 def stage(gpu: Gpu, tiles: Tiles) -> tuple[Surface, NDArray[np.int32]]:
@@ -83,7 +105,4 @@ def _slots(count: int) -> tuple[NDArray[np.int32], int, int]:
 
 
 def _read(gpu: Gpu, surface: Surface, width: int, height: int) -> NDArray[np.uint32]:
-    texels = np.empty((height, width, 4), np.uint32)
-    surface.target.read_into(texels, viewport=(0, 0, width, height), components=4, dtype="u4")
-    gpu.check_alive()
-    return texels
+    return crop(gpu, surface, Rect(0, 0, width, height)).values

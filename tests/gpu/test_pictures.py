@@ -13,7 +13,7 @@ from gpulife.core.look import THEMES, TRAIL_MODES, Look
 from gpulife.gpu.opening import GridOptions
 from gpulife.gpu.studio import Studio
 
-BACKGROUND = np.round(np.multiply(Look().colours.background, 255))
+BACKGROUND = np.round(np.multiply(Look().inks.background, 255))
 GLIDER = oracle.picture(".O./..O/OOO")
 
 

@@ -1,0 +1,4 @@
+flat in vec4 colour;
+out vec4 pixelColour;
+
+void main() { pixelColour = colour; }

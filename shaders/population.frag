@@ -1,0 +1,17 @@
+// One fragment a listed tile: its population in each generation of the last pass, in 16 bits each.
+#include "cells.glsl"
+
+uniform isampler2D listed;
+uniform usampler2D counts;  // the same for each texel, in 8 bits each, from step.frag
+out uvec4 report;
+
+void main() {
+    ivec2 corner = texelFetch(listed, ivec2(gl_FragCoord.xy), 0).xy * TILE;
+    report = uvec4(0u);
+    for (int y = 0; y < TILE.y; y++) {
+        for (int x = 0; x < TILE.x; x++) {
+            uvec4 bytes = texelAt(counts, corner + ivec2(x, y)).xxyy >> uvec4(0u, 16u, 0u, 16u);
+            report += (bytes & 0xFFu) | (bytes & 0xFF00u) << 8;
+        }
+    }
+}

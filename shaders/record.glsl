@@ -1,0 +1,24 @@
+// Close up, the picture keeps a record of each cell: four to a texel, side by side.
+struct Records {
+    uvec4 alive;        // 1 bit
+    uvec4 same, other;  // 4 bits each: how much it has lived lately, on generations of this parity and of
+                        // the other. With the two apart, a blinker counts as unchanging, like a still life.
+    uvec4 trail;        // 23 bits: FRESH less the generations since it lived; in an exposure, time alive
+};
+
+const uint STEADY = 15u, FRESH = 0x7FFFFFu;
+
+Records unpacked(uvec4 bits) { return Records(bits & 1u, (bits >> 1) & 15u, (bits >> 5) & 15u, bits >> 9); }
+
+uvec4 packedUp(Records cells) { return cells.alive | cells.same << 1 | cells.other << 5 | cells.trail << 9; }
+
+uint channel(uvec4 texel, int index) {
+    uvec2 pair = (index & 2) == 0 ? texel.xy : texel.zw;
+    return (index & 1) == 0 ? pair.x : pair.y;
+}
+
+// The four cells from this one rightward. Its x is a multiple of four.
+uvec4 fourCells(usampler2D cells, ivec2 first) {
+    uint row = rowOf(texelAt(cells, first >> TEXEL_SHIFT), first.y & 7) >> (first.x & 15);
+    return (uvec4(row) >> uvec4(0u, 1u, 2u, 3u)) & 1u;
+}
