@@ -1,60 +1,58 @@
-"""The system's file dialog. It runs in a process of its own, so that the window keeps drawing."""
+"""The system's file dialog, in a helper process. Each helper prints the path, or an empty line for Cancel."""
 
-import json
 import os
-import signal
-import subprocess
 import sys
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from pathlib import Path
 
 from gpulife.core.errors import GpulifeError
+from gpulife.ui.helpers import Helpers, python
 
-_NEEDS = ": install zenity or kdialog" if sys.platform == "linux" else ""
+_FILEDIALPY = """
+import os, sys
+output, sys.stdout = sys.stdout, sys.stderr  # one of its back ends prints
+import filedialpy
+function, title, folder, name = sys.argv[1:]
+chosen = getattr(filedialpy, function)(title=title, initial_dir=folder, initial_file=name or None)
+output.buffer.write(os.fsencode(chosen) + b"\\n")
+output.flush()
+"""
+# On macOS filedialpy takes Cancel for a path, splits names at commas and loses the volume.
+_APPLESCRIPT = """
+on run argv
+    set dialogTitle to item 1 of argv
+    set startFolder to (POSIX file (item 2 of argv)) as alias
+    activate
+    try
+        return POSIX path of ({choose} with prompt dialogTitle default location startFolder)
+    on error number -128
+        return ""
+    end try
+end run
+"""
 
 
 class FileDialog:
-    def __init__(self) -> None:
-        self._thread = ThreadPoolExecutor(1)
-        self._process: subprocess.Popen[bytes] | None = None
+    def __init__(self, platform: str = sys.platform) -> None:
+        self._platform, self._helpers = platform, Helpers()
 
     def ask(self, saving: bool, near: Path | None) -> Future[Path | None]:
         start = (near or Path("untitled.rle")).absolute()
-        self._process = subprocess.Popen(
-            [sys.executable, "-m", "gpulife.ui.file_dialog", "save" if saving else "open", str(start)],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
-        return self._thread.submit(_answer, self._process)
+        folder = str(next((folder for folder in start.parents if folder.is_dir()), Path.home()))
+        title, name = ("Save as .rle, .cells, .lif or .npz", start.name) if saving else ("Open a pattern", "")
+        if self._platform == "darwin":
+            choose = "choose file name default name (item 3 of argv)" if saving else "choose file"
+            command = ["osascript", "-e", _APPLESCRIPT.format(choose=choose)]
+        else:
+            command = python(_FILEDIALPY, "saveFile" if saving else "openFile")
+        return self._helpers.start([*command, title, folder, name], self._chosen)
 
     def dismiss(self) -> None:
-        if self._process and self._process.poll() is None:
-            if sys.platform == "win32":
-                self._process.terminate()
-            else:  # the dialog is a child of that process
-                os.killpg(self._process.pid, signal.SIGTERM)
+        self._helpers.stop()
 
-
-def _answer(process: subprocess.Popen[bytes]) -> Path | None:
-    output, _ = process.communicate()
-    if process.returncode:
-        raise GpulifeError(f"the system's file dialog would not open{_NEEDS}")
-    chosen = json.loads(output.splitlines()[-1])
-    return Path(chosen) if chosen else None
-
-
-def _show(action: str, start: Path) -> None:
-    import filedialpy
-
-    if action == "save":
-        title = "Save as .rle, .cells, .lif or .npz"
-        chosen = filedialpy.saveFile(initial_dir=str(start.parent), initial_file=start.name, title=title)
-    else:
-        chosen = filedialpy.openFile(initial_dir=str(start.parent), title="Open a pattern")
-    print(json.dumps(chosen))
-
-
-if __name__ == "__main__":
-    _show(sys.argv[1], Path(sys.argv[2]))
+    def _chosen(self, status: int, output: bytes) -> Path | None:
+        if status:
+            advice = ": install zenity or kdialog" if self._platform == "linux" else ""
+            raise GpulifeError(f"the system's file dialog would not open{advice}")
+        name = os.fsdecode(output.removesuffix(b"\n"))
+        return Path(name) if name else None

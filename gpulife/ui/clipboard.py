@@ -1,0 +1,62 @@
+"""Reads the clipboard without freezing the window.
+
+On X11 the text stays with the program that copied it, and glfw waits for ever if that one does not answer.
+"""
+
+import ctypes
+import signal
+from concurrent.futures import Future
+
+import glfw
+
+from gpulife.core.errors import GpulifeError
+from gpulife.ui.helpers import Helpers, python
+
+# The helper sets its own alarm, so it ends even if the window's process is killed meanwhile.
+_READER = """
+import signal, sys, glfw
+glfw.ERROR_REPORTING = "ignore"  # an empty clipboard is an error to glfw
+if not glfw.init():
+    sys.exit(1)
+signal.setitimer(signal.ITIMER_REAL, float(sys.argv[1]))
+text = glfw.get_clipboard_string(None)
+signal.setitimer(signal.ITIMER_REAL, 0)
+sys.stdout.buffer.write(text or b"")
+"""
+_OWN_ID_BITS = 18  # X11 leaves at least these low bits of a window's id to its program
+
+
+class Clipboard:
+    def __init__(self, patience_seconds: float = 5) -> None:
+        self._patience, self._helpers = patience_seconds, Helpers()
+
+    def read(self) -> Future[str]:
+        """Call on the window's thread. An empty clipboard gives ""."""
+        if glfw.get_platform() == glfw.PLATFORM_X11 and not _is_ours_on_x11():
+            return self._helpers.start(python(_READER, str(self._patience)), _text)
+        text: Future[str] = Future()
+        text.set_result(_text(0, glfw.get_clipboard_string(None) or b""))
+        return text
+
+    def close(self) -> None:
+        self._helpers.stop()
+
+
+def _is_ours_on_x11() -> bool:
+    """Our own text must not go through the X server: glfw sends it in one piece, and dies beyond 16 MB."""
+    window = glfw.get_current_context()
+    if not window:
+        return False
+    xlib, display = ctypes.CDLL("libX11.so.6"), ctypes.c_void_p(glfw.get_x11_display())
+    xlib.XInternAtom.restype = xlib.XGetSelectionOwner.restype = ctypes.c_ulong
+    owner = xlib.XGetSelectionOwner(display, ctypes.c_ulong(xlib.XInternAtom(display, b"CLIPBOARD", 0)))
+    return bool(owner >> _OWN_ID_BITS == glfw.get_x11_window(window) >> _OWN_ID_BITS)
+
+
+def _text(status: int, output: bytes) -> str:
+    if status:
+        silent = status == -signal.SIGALRM
+        raise GpulifeError(
+            "the program that holds the clipboard does not answer" if silent else "cannot read the clipboard"
+        )
+    return output.decode(errors="replace")

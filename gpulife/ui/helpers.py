@@ -1,0 +1,54 @@
+"""Processes that do what could block, so that the window keeps drawing."""
+
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def python(program: str, *arguments: str) -> list[str]:
+    """A command for a few lines of Python, which start far sooner than a module that imports gpulife."""
+    return [sys.executable, "-c", program, *arguments]
+
+
+class Helpers:
+    def __init__(self) -> None:
+        self._threads = ThreadPoolExecutor()
+        self._processes: list[subprocess.Popen[bytes]] = []
+
+    def start(self, command: list[str], answer: Callable[[int, bytes], T]) -> Future[T]:
+        """The future holds what `answer` makes of the exit status and the output."""
+        process = subprocess.Popen(
+            command,
+            cwd=sys.prefix,  # `python -c` imports from its folder, and the user's may hold any .py file
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+        self._processes = [*self._running(), process]
+
+        def wait() -> T:
+            output, _ = process.communicate()
+            return answer(process.returncode, output)
+
+        return self._threads.submit(wait)
+
+    def stop(self) -> None:
+        for process in self._running():
+            if sys.platform == "win32":
+                process.terminate()
+            else:  # a dialog may be the helper's child
+                with suppress(
+                    ProcessLookupError, PermissionError
+                ):  # it has just ended; macOS says the second
+                    os.killpg(process.pid, signal.SIGTERM)
+
+    def _running(self) -> list[subprocess.Popen[bytes]]:
+        return [process for process in self._processes if process.poll() is None]
