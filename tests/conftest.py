@@ -1,5 +1,4 @@
 import pytest
-from driver import Driver
 
 from gpulife.gpu.context import headless_gpu
 
@@ -27,4 +26,6 @@ def gpu():
 
 @pytest.fixture
 def app(gpu):
+    from driver import Driver  # here, so that the engine's tests need no editor
+
     return Driver(gpu)
