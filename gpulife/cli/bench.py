@@ -1,16 +1,32 @@
-"""Measure this machine: both kernels, dense and sparse, and frame times."""
+"""Measure this machine: both kernels on a young soup, an old one and a long run, and frame times."""
 
 import argparse
 import json
+import os
+import platform
+from collections.abc import Callable
 from contextlib import closing
+from typing import Any
 
 from gpulife.cli import options
+from gpulife.core.jobs import complete
 from gpulife.core.look import Look
 from gpulife.gpu import limits, timing
 from gpulife.gpu.context import headless_gpu
-from gpulife.gpu.kernels import available_kernels
+from gpulife.gpu.device import Gpu
+from gpulife.gpu.kernels import KernelName, available_kernels
 
+Size = tuple[int, int]
+Say = Callable[[str], None]
 _SPARSE_GENERATIONS = 2048
+_OLD_AT = 4096  # the old soup is timed from this generation to twice that
+# Cells to a pixel's side, and the look.
+_FRAMES = {
+    "trails_on": (1, Look()),
+    "trails_off": (1, Look(trails=0)),
+    "16_cells_a_pixel": (4, Look()),
+    "64_cells_a_pixel": (8, Look()),
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,40 +34,77 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--size",
         type=options.size,
         metavar="WxH",
-        help="of the dense soup (16384x16384; without a GPU 8192x8192)",
+        help="of the soups (16384x16384; without a GPU 8192x8192, and 4096x4096 for the old one)",
     )
     parser.add_argument("--json", action="store_true", help="print the figures as one JSON object")
 
 
 def main(args: argparse.Namespace) -> None:
     gpu = headless_gpu()
-    size = args.size or ((8192, 8192) if gpu.is_software else (16384, 16384))
-    side = min(limits.largest_like(gpu, 16384, 16384))
+    large = limits.largest_like(gpu, 16384, 16384)
+    sizes = {
+        "dense_size": args.size or ((8192, 8192) if gpu.is_software else large),
+        "old_size": args.size or ((4096, 4096) if gpu.is_software else large),
+        "sparse_size": (min(large), min(large)),
+    }
 
     def say(line: str) -> None:
         if not args.json:
             print(line, flush=True)
 
     say(f"{gpu.name}, OpenGL {gpu.version}")
-    kernels = {}
-    for kernel in available_kernels(gpu):
-        with closing(timing.soup(gpu, size, kernel)) as board:
-            dense = timing.dense_rate(board, 256 if gpu.is_software else 1024)
-        say(f"{kernel:<9} dense, {size[0]}x{size[1]} soup: {dense / 1e9:,.1f} billion cell updates a second")
-        with closing(timing.long_run(gpu, side, kernel)) as board:
-            sparse = _SPARSE_GENERATIONS / timing.step_seconds(board, _SPARSE_GENERATIONS)
-        say(f"{kernel:<9} sparse, run:2000 on {side}x{side}: {sparse:,.0f} generations a second")
-        kernels[kernel] = {"dense_updates_per_second": dense, "sparse_generations_per_second": sparse}
-
-    frames = {}
-    for name, look in {"trails_on": Look(), "trails_off": Look(trails=0)}.items():
-        with closing(timing.soup(gpu, timing.SCREEN)) as board:
-            frames[name] = 1000 * timing.frame_seconds(board, look)
-        say(f"frame     1920x1080 soup, {name.replace('_', ' ')}: {frames[name]:.1f} ms")
+    kernels = {kernel: _time_kernel(gpu, kernel, say, **sizes) for kernel in available_kernels(gpu)}
+    figures = {**_machine(gpu), **sizes, "kernels": kernels, "frame_ms": _time_frames(gpu, say)}
     if args.json:
-        sizes = {"dense_size": size, "sparse_size": (side, side)}
-        print(
-            json.dumps(
-                {"renderer": gpu.name, "opengl": gpu.version, **sizes, "kernels": kernels, "frame_ms": frames}
-            )
-        )
+        print(json.dumps(figures))
+
+
+def _machine(gpu: Gpu) -> dict[str, Any]:
+    return {
+        "renderer": gpu.name,
+        "vendor": gpu.context.info["GL_VENDOR"],
+        "opengl": gpu.version,
+        "software": gpu.is_software,
+        "system": f"{platform.system()} {platform.machine()}",
+        "cpus": os.cpu_count(),
+        "python": platform.python_version(),
+    }
+
+
+def _time_kernel(
+    gpu: Gpu, kernel: KernelName, say: Say, dense_size: Size, old_size: Size, sparse_size: Size
+) -> dict[str, float]:
+    def tell(what: str, size: Size, rate: str, speed: timing.Speed) -> None:
+        say(f"{kernel:<9} {what}, {size[0]}x{size[1]}: {rate} a second, host busy {speed.host_share:.0%}")
+
+    timing.warm_up(gpu, kernel)
+    with closing(timing.soup(gpu, dense_size, kernel)) as board:
+        dense = timing.speed_of(board, 256 if gpu.is_software else 1024)
+    tell("young soup", dense_size, f"{dense.updates_per_second / 1e9:,.1f} billion cell updates", dense)
+    with closing(timing.soup(gpu, old_size, kernel)) as board:
+        complete(board.advance(_OLD_AT))
+        old = timing.speed_of(board, _OLD_AT)
+    tell("old soup", old_size, f"{old.generations_per_second:,.0f} generations", old)
+    with closing(timing.long_run(gpu, sparse_size[0], kernel)) as board:
+        sparse = timing.speed_of(board, _SPARSE_GENERATIONS)
+    tell("run:2000", sparse_size, f"{sparse.generations_per_second:,.0f} generations", sparse)
+    return {
+        "dense_updates_per_second": dense.updates_per_second,
+        "dense_host_share": dense.host_share,
+        "old_generations_per_second": old.generations_per_second,
+        "old_host_share": old.host_share,
+        "sparse_generations_per_second": sparse.generations_per_second,
+        "sparse_host_share": sparse.host_share,
+    }
+
+
+def _time_frames(gpu: Gpu, say: Say) -> dict[str, float]:
+    """Leaves out a grid that the GPU cannot hold."""
+    frames = {}
+    for name, (block, look) in _FRAMES.items():
+        size = timing.SCREEN[0] * block, timing.SCREEN[1] * block
+        if limits.largest_like(gpu, *size) == size:
+            with closing(timing.soup(gpu, size)) as board:
+                frames[name] = 1000 * timing.frame_seconds(board, look)
+            say(f"frame     1920x1080 of soup, {name.replace('_', ' ')}: {frames[name]:.1f} ms")
+    return frames

@@ -1,8 +1,9 @@
 """The ping-pong: passes over the awake patches, and the probes that decide which those are."""
 
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,8 @@ from gpulife.gpu.device import Gpu, Surface
 from gpulife.gpu.kernels import Kernel, KernelName, Side
 from gpulife.gpu.plans import Plan, Planner
 from gpulife.gpu.tally import Marks, Tally
+
+T = TypeVar("T")
 
 
 class _Probe(NamedTuple):
@@ -50,6 +53,7 @@ class Stepper:
         self.unseen = Marks((rows, columns))  # drawn or edited since the picture last took these
         self.version = 0  # grows whenever the cells or the rule may have changed
         self.updates = 0  # cell updates really computed
+        self.waited = 0.0  # seconds of this thread's own time; some drivers spin while they wait
         self._activity = Activity(grid, grain_for(gpu, kernel))
         self._planner = Planner(self._activity, grid, self._many_boxes, kernel == "compute")
         self._edited: Marks | None = None  # since the last pass
@@ -172,11 +176,17 @@ class Stepper:
         self.visited.add(plan.tiles)
         for index, part in enumerate(plan.slices):
             if index:
-                self._gpu.keep_up()
+                self._wait(self._gpu.keep_up)
                 if not (yield from self._pause()):
                     return False
             self._kernel.run(part, generations, self.front, self.back, self.keeps_reach, self._counting)
         return True
+
+    def _wait(self, for_gpu: Callable[[], T]) -> T:
+        began = time.thread_time()
+        result = for_gpu()
+        self.waited += time.thread_time() - began
+        return result
 
     def _pause(self) -> Job[bool]:
         """Says if both sides are still as they were."""
@@ -205,7 +215,7 @@ class Stepper:
                 report.close()
 
     def _take(self, probe: _Probe) -> None:
-        reports = np.concatenate([report.read() for report in probe.reports])
+        reports = np.concatenate([self._wait(report.read) for report in probe.reports])
         self._forget_probe()
         self._thinning = probe.sampled and not self._activity.stays_crowded(reports)
         if not probe.sampled:

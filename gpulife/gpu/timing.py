@@ -4,6 +4,7 @@ import statistics
 import time
 from collections.abc import Callable
 from contextlib import closing
+from typing import NamedTuple
 
 from gpulife.core.camera import Camera
 from gpulife.core.formats import Document
@@ -12,12 +13,21 @@ from gpulife.core.look import Look
 from gpulife.core.shapes import run_shape
 from gpulife.gpu.board import Board
 from gpulife.gpu.device import Gpu, Surface
-from gpulife.gpu.kernels import DEEPEST, KernelName
+from gpulife.gpu.heat import SAMPLE_EVERY
+from gpulife.gpu.kernels import KernelName
 from gpulife.gpu.opening import GridOptions, open_board
+from gpulife.gpu.overview import View
+from gpulife.gpu.picture import Picture
 from gpulife.gpu.renderer import Renderer
-from gpulife.gpu.trails import Trails, View
 
 SCREEN = (1920, 1080)
+
+
+class Speed(NamedTuple):
+    seconds: float
+    generations_per_second: float
+    updates_per_second: float  # of the cells that were really computed
+    host_share: float  # of the time, in which the host was busy and not waiting for the GPU
 
 
 def seconds(gpu: Gpu, work: Callable[[], object]) -> float:
@@ -38,34 +48,47 @@ def long_run(gpu: Gpu, side: int, kernel: KernelName = "fragment") -> Board:
     )
 
 
-def step_seconds(board: Board, generations: int) -> float:
-    """Leaves out the compiling of shaders, which a first pass and census pay for."""
-    complete(board.advance(DEEPEST))
-    complete(board.count())
-    board.stepper.updates = 0
-    return seconds(board.gpu, lambda: complete(board.advance(generations)))
+def warm_up(gpu: Gpu, kernel: KernelName = "fragment") -> None:
+    """A driver compiles a shader when it is first drawn with, and that must not be timed."""
+    with closing(soup(gpu, (2048, 2048), kernel)) as dense, closing(long_run(gpu, 4096, kernel)) as sparse:
+        complete(dense.advance(16))
+        complete(sparse.advance(256))
 
 
-def dense_rate(board: Board, generations: int) -> float:
-    """Cell updates a second, counting only the cells that were really computed."""
-    elapsed = step_seconds(board, generations)
-    return min(board.stepper.updates, board.grid.rect.area * generations) / elapsed
+def speed_of(board: Board, generations: int) -> Speed:
+    stepper = board.stepper
+    board.gpu.finish()
+    stepper.updates, stepper.waited = 0, 0.0
+    start, thread_start = time.perf_counter(), time.thread_time()
+    complete(board.advance(generations))
+    busy = time.thread_time() - thread_start - stepper.waited
+    board.gpu.finish()
+    elapsed = time.perf_counter() - start
+    updates = min(stepper.updates, board.grid.rect.area * generations)
+    return Speed(elapsed, generations / elapsed, updates / elapsed, min(1.0, max(0.0, busy / elapsed)))
 
 
-def frame_seconds(board: Board, look: Look, frames: int = 60) -> float:
-    """The median frame at 1920x1080 with the whole grid in view: a generation, a census and the picture."""
+def frame_seconds(board: Board, look: Look, rounds: int = 3) -> float:
+    """A frame at 1920x1080 with the whole grid in view: a generation and the picture.
+    Some work comes only every so many frames, so this is the mean of a round of them, in the median round."""
     gpu, grid = board.gpu, board.grid.rect
-    camera = Camera(*SCREEN) if grid[2:] == SCREEN else Camera(*SCREEN).fitted(grid)
+    scale = SCREEN[0] / grid.width
+    fills_screen = scale * grid.height == SCREEN[1]
+    camera = Camera(*SCREEN, scale) if fills_screen else Camera(*SCREEN).fitted(grid)
+    view = View.of(camera, grid)
     with (
         closing(Surface(gpu, SCREEN, 4, "f1")) as screen,
-        closing(Trails(gpu)) as trails,
+        closing(Picture(board)) as picture,
         closing(Renderer(gpu)) as renderer,
     ):
 
-        def frame() -> None:
-            complete(board.advance(1))
-            complete(board.count())
-            complete(trails.update(board, View.of(camera, grid), look))
-            renderer.draw(screen.target, trails, camera, grid, look)
+        def frames(count: int) -> None:
+            for _ in range(count):
+                complete(picture.advance(1, look))
+                complete(picture.show(view, look))
+                renderer.draw(screen.target, picture.layer(), camera, grid, look)
+                gpu.finish()
 
-        return statistics.median(seconds(gpu, frame) for _ in range(frames))
+        frames(2)  # compiles the shaders
+        times = [seconds(gpu, lambda: frames(SAMPLE_EVERY)) for _ in range(rounds)]
+        return statistics.median(times) / SAMPLE_EVERY

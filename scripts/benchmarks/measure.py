@@ -7,7 +7,10 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+import platformdirs
+
 MIB = 2**20
+CACHE = platformdirs.user_cache_path("gpulife-benchmarks")  # for the peers that have to be fetched or built
 
 
 def medians(*measures: Callable[[], float], rounds: int = 3) -> list[float]:

@@ -1,15 +1,18 @@
 """Skipping quiet tiles changes nothing but the cost."""
 
+from functools import partial
+
 import numpy as np
 import oracle
 import pytest
 from boards import as_array, board_with, cells_of
 
 from gpulife.core.cells import Cells
-from gpulife.core.geometry import Rect
+from gpulife.core.geometry import Grid, Rect
 from gpulife.core.jobs import complete
 from gpulife.core.rule import Rule
-from gpulife.gpu import activity, plans, stepper, tiling
+from gpulife.gpu import activity, atlas, fate, plans, stepper, tiling
+from gpulife.gpu.board import Board
 
 GLIDER = oracle.picture(".O./..O/OOO")
 OBJECTS = [GLIDER, *map(oracle.picture, ["OOO", "OO/OO", ".O..O/O..../O...O/OOOO.", "OOOOOOOOOO", "O"])]
@@ -158,6 +161,28 @@ def test_reach_is_every_cell_that_ever_lived(gpu, kernel, edges, deepest):
         cells = oracle.step(cells, edges=edges)
         reach |= cells
     assert np.array_equal(as_array(Cells.from_tiles(board.read_reach()), board.grid), reach)
+
+
+@pytest.mark.parametrize("edges", ["dead", "wrap"])
+def test_a_fate_is_traced(gpu, kernel, edges):
+    cells = np.roll(oracle.centred(np.ones((1, 41), dtype=bool), 400, 300), 140 * (edges == "wrap"), axis=0)
+    board = board_with(gpu, cells, edges=edges, kernel=kernel, keeps_reach=True)
+    outcome, expected = complete(fate.settle(board, 1000)), oracle.fate(cells, 1000, edges=edges)
+    found, reach = outcome.fates[0], cells.copy()
+    assert (found.settled_at, found.period, found.population) == expected
+    for _ in range(found.settled_at + found.period):
+        cells = oracle.step(cells, edges=edges)
+        reach |= cells
+    assert np.array_equal(as_array(Cells.from_tiles(outcome.reach), board.grid), reach)
+
+
+def test_the_atlas_is_the_same_however_it_is_stepped(gpu, monkeypatch, kernel):
+    runs = atlas.Atlas(range(1, 61), box=Grid(130, 71))
+    monkeypatch.setattr(atlas, "Board", partial(Board, skips=False))
+    expected = complete(atlas.explore(gpu, runs))
+    monkeypatch.setattr(atlas, "Board", partial(Board, kernel=kernel))
+    assert complete(atlas.explore(gpu, runs)) == expected
+    assert {run.touched_edge for run in expected} == {True, False}
 
 
 def test_an_edit_that_makes_the_textures_equal_still_wakes_its_tile(gpu):
