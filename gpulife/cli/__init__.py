@@ -15,6 +15,7 @@ from gpulife.cli import atlas, bench, info, patterns, render, run, window
 from gpulife.cli.console import INTERRUPTED, tell
 from gpulife.core import signals
 from gpulife.core.errors import GpulifeError, UsageError
+from gpulife.gpu.device import explaining_loss
 
 SUBCOMMANDS = {
     "run": run,
@@ -37,7 +38,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console's code page holds few characters
     try:
-        with signals.handling(signals.INTERRUPTS, signal.default_int_handler):
+        with signals.handling(signals.INTERRUPTS, signal.default_int_handler), explaining_loss():
             try:
                 return _perform(list(sys.argv[1:] if arguments is None else arguments))
             finally:

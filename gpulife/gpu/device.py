@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import moderngl
@@ -30,6 +31,7 @@ _TEXELS_A_TILE = 128
 _SLICE_SECONDS = 0.003, 0.012  # long beside the cost of waiting for a GPU, and short beside a frame
 _SLICE_TILES = 2**11, 2**18
 _CANARY_COLOUR = (1.0, 0.0, 1.0, 1.0)
+_LOST = "the board is lost with its OpenGL context, as after a driver reset or a sleep: start again"
 
 
 class OutOfMemory(GpulifeError):
@@ -38,6 +40,17 @@ class OutOfMemory(GpulifeError):
 
 class ContextLost(Fatal):
     pass
+
+
+@contextmanager
+def explaining_loss() -> Iterator[None]:
+    """A lost context hands out no new objects, and moderngl complains of whichever was asked for first."""
+    try:
+        yield
+    except moderngl.Error as error:
+        if str(error).startswith(("cannot create", "cannot map")):
+            raise ContextLost(_LOST) from error
+        raise
 
 
 class Surface:
@@ -110,9 +123,7 @@ class Gpu:
         pixel = bytearray(4)
         self._canary.read_into(pixel, components=4)
         if tuple(value / 255 for value in pixel) != _CANARY_COLOUR:
-            raise ContextLost(
-                "the board is lost with its OpenGL context, as after a driver reset or a sleep: start again"
-            )
+            raise ContextLost(_LOST)
 
     def release(self, target: Target) -> None:
         """moderngl binds the last target again after many calls, so that one must stay valid."""

@@ -1,0 +1,84 @@
+"""Every variant of every shader passes Khronos's reference compiler, which is stricter than Mesa's."""
+
+import itertools
+import re
+import subprocess
+from importlib import resources
+from types import SimpleNamespace
+
+import pytest
+
+from gpulife import Rule
+from gpulife.gpu import circuit
+from gpulife.gpu.programs import link, shader_source
+
+SHADERS = sorted(
+    file.name
+    for file in resources.files("gpulife.shaders").iterdir()
+    if file.name.endswith((".frag", ".comp"))
+)
+RULES = "B3/S23", "B36/S125", "B3/S2-i34q"  # Life's own circuit, the general adders, and a decision diagram
+RULE_NAMES = {name for rule in RULES for name in circuit.defines_of(Rule(rule))}
+# A define that is not listed is a flag.
+VALUES = {
+    "GENERATIONS": (1, 2, 4, 8),
+    "BLOCK": (2, 4, 8, 16, 64),
+    ("density.frag", "BLOCK"): (0, 2, 4, 8),
+    "SHRINK": (1, 4),
+    "PATCH_ACROSS": (4, 8),
+    "PATCH_DOWN": (4, 16),
+    "MARGIN": (8, 32),
+}
+
+
+def variants(shader):
+    """All choices for the upper-case names that the shader uses and does not define."""
+    code = re.sub("//.*", "", shader_source(shader))
+    own = " ".join(re.findall(r"#define \w+|\w+(?:\[\d*\])? =(?!=)", code))
+    wanted = set(re.findall(r"\b[A-Z][A-Z_]+\b", code)) - set(re.findall(r"\w+", own))
+    names = sorted(wanted - RULE_NAMES)
+    rules = [circuit.defines_of(Rule(rule)) for rule in RULES] if wanted & RULE_NAMES else [{}]
+    choices = [VALUES.get((shader, name), VALUES.get(name, (0, 1))) for name in names]
+    for rule, *values in itertools.product(rules, *choices):
+        yield {**rule, **dict(zip(names, values, strict=True))}
+
+
+def stages(shader, defines):
+    """The sources that the driver is given, by the suffix that names their stage."""
+    if shader.endswith(".comp"):
+        return {"comp": shader_source(shader, defines, 430)}
+    own = shader.replace(".frag", ".vert")
+    vertex = own if resources.files("gpulife.shaders").joinpath(own).is_file() else "rects.vert"
+    context = SimpleNamespace(program=lambda **sources: sources)
+    sources = link(context, vertex, shader, defines)
+    return {"vert": sources["vertex_shader"], "frag": sources["fragment_shader"]}
+
+
+def validate(folder, sources):
+    """One process for them all: starting it costs more than a shader does."""
+    for name, source in sources.items():
+        (folder / name).write_text(source, encoding="utf-8")
+    result = subprocess.run(["glslangValidator", *sources], cwd=folder, capture_output=True, text=True)
+    return result.returncode, [line for line in result.stdout.splitlines() if line.startswith("ERROR")]
+
+
+def test_every_variant_is_valid_glsl(tmp_path):
+    sources = {
+        source: f"{shader}-{index}.{stage}"
+        for shader in SHADERS
+        for index, defines in enumerate(variants(shader))
+        for stage, source in stages(shader, defines).items()
+    }
+    assert {name.partition("-")[0] for name in sources.values()} == set(SHADERS)
+    assert validate(tmp_path, {name: source for source, name in sources.items()}) == (0, [])
+
+
+@pytest.mark.parametrize("shader", ["step.frag", "step.comp"])
+def test_the_variants_cover_each_circuit_and_depth(shader):
+    found = {(defines.get("BIRTHS"), defines["GENERATIONS"]) for defines in variants(shader)}
+    assert found == set(itertools.product((8, 72, None), (1, 2, 4, 8)))
+
+
+def test_a_fault_is_noticed(tmp_path):
+    status, errors = validate(tmp_path, {"bad.frag": "#version 330 core\nvoid main() { uint one = 1; }"})
+    assert status and "cannot convert" in errors[0]
