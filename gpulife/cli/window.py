@@ -8,7 +8,6 @@ from pathlib import Path
 from gpulife.cli import options
 from gpulife.cli.console import tell
 from gpulife.core import autosave, files
-from gpulife.core.camera import LARGEST_CELL
 from gpulife.core.errors import GpulifeError
 from gpulife.editor.launch import Launch
 from gpulife.editor.settings import FASTEST, SLOWEST
@@ -21,10 +20,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--window", type=_window_size, default=Launch.window, metavar="WxH", help="in pixels")
     group.add_argument(
         "--cell-size",
-        type=options.number(int, 1, LARGEST_CELL),
+        type=options.cell_size,
         metavar="PX",
-        help="pixels a cell (default 4)",
+        help="pixels a cell (default 4), or 1/2, 1/4 ... 1/64 for many cells a pixel",
     )
+    group.add_argument("--follow", action="store_true", help="keep the live cells in view")
     group.add_argument("--fullscreen", action="store_true", help="F11 goes back and forth")
     group.add_argument("--play", action="store_true", help="start running")
     group.add_argument("--speed", type=_speed, metavar="N|max", help="generations a second")
@@ -49,7 +49,7 @@ def main(args: argparse.Namespace) -> None:
     if args.speed:
         choices["speed"] = args.speed
     launch = Launch(
-        loaded=options.load_pattern(args.pattern),
+        loaded=options.load_pattern(args),
         grid=grid,
         choices=choices,
         window=args.window,
@@ -58,6 +58,7 @@ def main(args: argparse.Namespace) -> None:
         overlays=not args.no_panel,
         play=args.play or bool(args.soup),
         ambient=args.ambient,
+        follow=args.follow,
         output=args.output,
     )
     from gpulife.ui.app import run_window  # the only way in to a window library

@@ -1,5 +1,9 @@
 """All that the window does, without the window: driven by presses, keys and ticks.
 
-Every change to the board is a job in one queue (work.py), so changes happen in the order asked for
-and a long one is spread over frames. The picture is brought up to date only between them.
+    loop, commands     a frame's timing; the table of all that a user can ask for
+    editor             composes the parts, and runs a frame
+    views/, tools/     the camera and all that is shown; gestures, the stamp and the selection
+    world/             the board with its past and its file; it knows no camera or tool
+
+Each imports only from those below it.
 """

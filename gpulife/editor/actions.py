@@ -5,14 +5,14 @@ from typing import TypeVar
 
 from gpulife.core import symmetry
 from gpulife.core.errors import GpulifeError
-from gpulife.core.jobs import Job
 from gpulife.core.look import THEMES, TRAIL_MODES
 from gpulife.core.shapes import MAX_BRUSH_SIZE, SHAPES, Shape
-from gpulife.editor.atlas_view import AtlasView
 from gpulife.editor.editor import Editor, Sheet
-from gpulife.editor.history import OPEN
 from gpulife.editor.pacing import next_speed
-from gpulife.editor.tools import STAMP_MODES, StampMode
+from gpulife.editor.tools.stamp import STAMP_MODES, StampMode
+from gpulife.editor.views.atlas import AtlasView
+from gpulife.editor.world import changes, edits
+from gpulife.editor.world.travel import Travel
 from gpulife.gpu.atlas import Atlas
 
 T = TypeVar("T")
@@ -24,33 +24,41 @@ def _after(current: T, choices: Sequence[T]) -> T:
 
 
 def escape(editor: Editor) -> None:
-    tools = editor.tools
-    if tools.drag:
-        tools.cancel()
+    pointer = editor.pointer
+    if pointer.drag:
+        pointer.cancel()
     elif editor.sheet:
+        if editor.sheet == "census":
+            editor.world.work.cancel()
         editor.sheet = None
     elif editor.atlas:
         toggle_atlas(editor)
-    elif editor.work.cancel():
-        editor.notices.info(f"Stopped at generation {editor.board.generation:,}")
-    elif tools.stamp:
-        tools.stamp = None
-    elif editor.stage.selection:
-        editor.stage.selection = None
+    elif editor.world.work.cancel():
+        editor.notices.info(f"Stopped at generation {editor.world.board.generation:,}")
+    elif pointer.hand.stamp:
+        pointer.hand.drop()
+    elif pointer.selection.area:
+        pointer.selection.select(None)
     else:
         editor.host.is_fullscreen = False
 
 
 def undo(editor: Editor, redoing: bool = False) -> None:
-    def job() -> Job[None]:
-        history = editor.history
-        entries = history.undone if redoing else history.done
-        if entries and entries[-1].label == OPEN:
-            editor.documents.begin_another()
-        yield from history.redo() if redoing else history.undo()
-
     editor.playback.play(False)
-    editor.work.add(job(), "Restoring")
+    editor.world.work.add(changes.undo(editor.world, editor.travel, redoing), "Restoring")
+
+
+def toggle_play(editor: Editor) -> None:
+    editor.playback.toggle()
+    editor.autosaver.note_running()
+
+
+def paused(editor: Editor) -> Travel:
+    """For a command that moves in time."""
+    editor.playback.play(False)
+    editor.autosaver.note_running()
+    editor.autosaver.save_if_due(early=True)  # or it would wait in the queue all the way
+    return editor.travel
 
 
 def change_speed(editor: Editor, direction: int) -> None:
@@ -59,6 +67,7 @@ def change_speed(editor: Editor, direction: int) -> None:
 
 def ask_generation(editor: Editor) -> None:
     editor.overlays = editor.wants_generation = True
+    editor.sheet = None
 
 
 def change_brush(editor: Editor, by: int) -> None:
@@ -67,38 +76,48 @@ def change_brush(editor: Editor, by: int) -> None:
 
 
 def set_shape(editor: Editor, shape: Shape | None = None) -> None:
-    editor.tools.shape = shape or _after(editor.tools.shape, SHAPES)
-    editor.notices.info(f"Runs are {'plain' if editor.tools.shape == 'run' else editor.tools.shape}")
+    pen = editor.pointer.pen
+    pen.shape = shape or _after(pen.shape, SHAPES)
+    editor.notices.info(f"Runs are {'plain' if pen.shape == 'run' else pen.shape}")
 
 
 def set_arms(editor: Editor, arms: int) -> None:
-    editor.tools.shape, editor.tools.arms = "spiral", max(1, min(MOST_ARMS, arms))
-    editor.notices.info(f"Spiral arms of {editor.tools.arms}")
+    pen = editor.pointer.pen
+    pen.shape, pen.arms = "spiral", max(1, min(MOST_ARMS, arms))
+    editor.notices.info(f"Spiral arms of {pen.arms}")
 
 
 def toggle_snapping(editor: Editor) -> None:
-    editor.tools.snapping = not editor.tools.snapping
-    editor.notices.info("Runs snap to the centre lines" if editor.tools.snapping else "Runs do not snap")
+    pen = editor.pointer.pen
+    pen.snapping = not pen.snapping
+    editor.notices.info("Runs snap to the centre lines" if pen.snapping else "Runs do not snap")
 
 
 def set_symmetry(editor: Editor, chosen: symmetry.Symmetry | None = None) -> None:
-    tools, grid = editor.tools, editor.board.grid
-    tools.symmetry = chosen or _after(tools.symmetry, symmetry.SYMMETRIES)
-    off_centre = symmetry.spans(tools.symmetry, grid) != (grid.width, grid.height)
+    pen, grid = editor.pointer.pen, editor.world.board.grid
+    pen.symmetry = chosen or _after(pen.symmetry, symmetry.SYMMETRIES)
+    off_centre = symmetry.spans(pen.symmetry, grid) != (grid.width, grid.height)
     remark = ", about the centre cell: one side of this grid is odd and one even" * off_centre
-    editor.notices.info(f"Symmetry: {tools.symmetry}{remark}")
+    editor.notices.info(f"Symmetry: {pen.symmetry}{remark}")
 
 
 def set_stamp_mode(editor: Editor, mode: StampMode | None = None) -> None:
-    editor.tools.stamp_mode = mode or _after(editor.tools.stamp_mode, STAMP_MODES)
-    editor.notices.info(f"Stamps {editor.tools.stamp_mode}")
+    hand = editor.pointer.hand
+    hand.mode = mode or _after(hand.mode, STAMP_MODES)
+    editor.notices.info(f"Stamps {hand.mode}")
 
 
 def take_stamp(editor: Editor, name: str) -> None:
-    editor.tools.take(name)
+    editor.pointer.hand.take(name)
     editor.sheet = None
     if editor.atlas:
         toggle_atlas(editor)
+
+
+def adopt_stamps_rule(editor: Editor) -> None:
+    if (rule := editor.pointer.hand.other_rule) is None:
+        raise GpulifeError("no stamp in hand is meant for another rule")
+    edits.set_rule(editor.world, rule)
 
 
 def assign_key(editor: Editor, number: int, name: str) -> None:
@@ -107,18 +126,8 @@ def assign_key(editor: Editor, number: int, name: str) -> None:
     editor.notices.info(f"Key {number} is now {editor.shelf.title_of(name)}")
 
 
-def fit_cells(editor: Editor) -> None:
-    def job() -> Job[None]:
-        yield from editor.board.count()
-        rect = editor.stage.selection or editor.board.bounds
-        if rect is None:
-            raise GpulifeError("there are no live cells to fit")
-        editor.stage.fit(rect.grown(2), largest=32)
-
-    editor.work.add(job())
-
-
-def pan(editor: Editor, across: int, down: int) -> None:
+def pan(editor: Editor, arrow: int) -> None:
+    across, down = ((-1, 0), (1, 0), (0, -1), (0, 1))[arrow - 1]
     step = min(editor.stage.camera.width, editor.stage.camera.height) // 8
     if editor.atlas:
         editor.atlas.scroll(down * step)
@@ -126,8 +135,17 @@ def pan(editor: Editor, across: int, down: int) -> None:
         editor.stage.pan(across * step, down * step)
 
 
-def toggle_setting(editor: Editor, name: str) -> None:
-    editor.choose(**{name: not getattr(editor.settings, name)})
+def toggle_following(editor: Editor) -> None:
+    editor.stage.follow(not editor.stage.is_following)
+    editor.notices.info("Following the live cells" if editor.stage.is_following else "The view stays put")
+
+
+def show_loupe(editor: Editor, wanted: bool = True) -> None:
+    editor.wants_loupe = wanted
+
+
+def toggle_fullscreen(editor: Editor) -> None:
+    editor.host.is_fullscreen = not editor.host.is_fullscreen
 
 
 def set_theme(editor: Editor, theme: str | None = None) -> None:
@@ -144,9 +162,7 @@ def toggle_overlays(editor: Editor) -> None:
     """Also the way out of the ambient display."""
     editor.overlays = not editor.overlays
     if editor.ambient:
-        editor.ambient.close()
-        editor.ambient = None
-        editor.playback.interrupt()
+        editor.leave_ambient()
 
 
 def toggle_sheet(editor: Editor, sheet: Sheet) -> None:
@@ -155,22 +171,45 @@ def toggle_sheet(editor: Editor, sheet: Sheet) -> None:
         editor.shelf.reload()
 
 
+def toggle_census(editor: Editor) -> None:
+    if editor.sheet == "census":
+        escape(editor)
+    elif editor.census.is_of(editor.pointer.selection.rect):
+        editor.sheet = "census"
+    else:
+        take_census(editor)
+
+
+def take_census(editor: Editor) -> None:
+    editor.playback.play(False)  # so that what it finds stays where it was found
+    editor.sheet = "census"
+    editor.census.take(editor.pointer.selection.rect)
+
+
+def copy_apgcode(editor: Editor) -> None:
+    """Of what the status line names, or else of the kind chosen in the census."""
+    named = editor.naming.answer or editor.census.chosen
+    if not (named and named.apgcode):
+        raise GpulifeError("rest the pointer on an object that repeats, or select one, to copy its apgcode")
+    editor.host.write_clipboard(named.apgcode)
+    editor.notices.info(f"Copied {named.apgcode[:60]}")
+
+
 def toggle_atlas(editor: Editor) -> None:
     if editor.atlas:
         editor.atlas.close()
         editor.atlas = None
     else:
-        tools, editor.sheet = editor.tools, None
-        editor.atlas = AtlasView(
-            editor, Atlas(shape=tools.shape, arms=min(tools.arms, 28), rule=editor.board.rule)
-        )
+        pen, editor.sheet = editor.pointer.pen, None
+        atlas = Atlas(shape=pen.shape, arms=min(pen.arms, 28), rule=editor.world.board.rule)
+        editor.atlas = AtlasView(editor.gpu, editor.notices, atlas, editor.stage.camera)
 
 
 def show_atlas_of(editor: Editor, shape: Shape) -> None:
     by_lifetime = bool(editor.atlas and editor.atlas.by_lifetime)
     if editor.atlas:
         toggle_atlas(editor)
-    editor.tools.shape = shape
+    editor.pointer.pen.shape = shape
     toggle_atlas(editor)
     sort_atlas(editor, by_lifetime)
 

@@ -1,19 +1,38 @@
 """The one table of commands. It drives the keys, the panel, the help sheet and docs/controls.md."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from dataclasses import KW_ONLY, dataclass
+from pathlib import Path
+from typing import Concatenate, Generic, ParamSpec
 
 from gpulife.core import symmetry
 from gpulife.core.cells import Cells
-from gpulife.editor import actions, drags, edits, selection
+from gpulife.core.geometry import Edges
+from gpulife.core.rule import Rule
+from gpulife.editor import actions
 from gpulife.editor.editor import Editor
+from gpulife.editor.world import edits
+from gpulife.gpu.census import Kind
+
+P = ParamSpec("P")
 
 
-class Command(NamedTuple):
-    name: str
+@dataclass(frozen=True, eq=False)
+class Command(Generic[P]):
+    group: str
     label: str
     keys: str  # separated by spaces; none for a command that needs a value from the panel
-    function: Callable[..., object]
+    function: Callable[Concatenate[Editor, P], object]
+    _: KW_ONLY
+    repeats: bool = False  # while its key is held
+    in_drag: bool = False  # any other first ends a drag, so that no stroke is split by another change
+    in_atlas: bool = False  # any other first closes the atlas, so that no board changes out of sight
+    numbered: str = ""  # how to write its keys, if it is told which of them it was, from 1
+    on_release: Callable[[Editor], object] | None = None  # of its key
+
+    @property
+    def keys_shown(self) -> str:
+        return self.numbered or " / ".join(self.keys.split()[:2])
 
 
 GESTURES = (
@@ -27,149 +46,112 @@ GESTURES = (
 )
 
 # fmt: off
-GROUPS = {
-    "Time": (
-        Command("play", "Run or pause", "Space Enter", lambda e: e.playback.toggle()),
-        Command("step", "One generation", "N", lambda e: e.playback.step()),
-        Command("step_back", "One generation back", "Backspace", lambda e: e.playback.step_back()),
-        Command("reset", "Back to the last edit", "Ctrl+R", lambda e: e.playback.back_to_last_edit()),
-        Command("faster", "Faster", "+ =", lambda e: actions.change_speed(e, 1)),
-        Command("slower", "Slower", "-", lambda e: actions.change_speed(e, -1)),
-        Command("ask_generation", "Go to a generation", "Ctrl+G", actions.ask_generation),
-        Command("go_to", "Go to a generation", "", lambda e, generation: e.playback.go_to(generation)),
-        Command("speed", "Generations a second", "", lambda e, speed: e.choose(speed=speed)),
-        Command("pause_on_settle", "Pause when the board settles", "", lambda e: actions.toggle_setting(e, "pause_on_settle")),
-    ),
-    "Draw": (
-        Command("paint", "Paint", "B", lambda e: e.tools.choose("paint")),
-        Command("erase", "Erase", "E", lambda e: e.tools.choose("erase")),
-        Command("run", "Straight runs", "L", lambda e: e.tools.choose("run")),
-        Command("select", "Select", "M", lambda e: e.tools.choose("select")),
-        Command("pan", "Pan", "V", lambda e: e.tools.choose("pan")),
-        Command("larger_brush", "Larger brush", "}", lambda e: actions.change_brush(e, 1)),
-        Command("smaller_brush", "Smaller brush", "{", lambda e: actions.change_brush(e, -1)),
-        Command("brush_size", "Brush size", "", lambda e, size: e.choose(brush_size=size)),
-        Command("symmetry", "Next symmetry", "W", actions.set_symmetry),
-        Command("shape", "Plain, spiral or broken runs", "K", actions.set_shape),
-        Command("longer_arms", "Longer spiral arms", ".", lambda e: actions.set_arms(e, e.tools.arms + 1)),
-        Command("shorter_arms", "Shorter spiral arms", ",", lambda e: actions.set_arms(e, e.tools.arms - 1)),
-        Command("arms", "Spiral arms", "", actions.set_arms),
-        Command("snap", "Snap runs to the centre lines", "J", actions.toggle_snapping),
-        Command("foresight", "Show what a run or stamp would do", "", lambda e: actions.toggle_setting(e, "foresight")),
-    ),
-    "Stamps": (
-        Command("stamp_key", "Choose a stamp", "1 2 3 4 5 6 7 8 9", lambda e, n: actions.take_stamp(e, e.settings.stamp_keys[n - 1])),
-        Command("library", "Pattern library", "P", lambda e: actions.toggle_sheet(e, "library")),
-        Command("atlas", "Atlas of runs", "Shift+A", actions.toggle_atlas),
-        Command("rotate", "Rotate clockwise", "> R", lambda e: e.tools.transform("rotate", symmetry.turned)),
-        Command("rotate_back", "Rotate anticlockwise", "< Shift+R", lambda e: e.tools.transform("rotate", symmetry.turned_back)),
-        Command("flip_x", "Flip left to right", "X", lambda e: e.tools.transform("flip", Cells.flipped_x)),
-        Command("flip_y", "Flip top to bottom", "Y", lambda e: e.tools.transform("flip", Cells.flipped_y)),
-        Command("advance_stamp", "Advance the stamp", "A", lambda e: e.tools.advance_stamp()),
-        Command("stamp_mode", "Add, replace or toggle", "I", actions.set_stamp_mode),
-        Command("stamp", "Make this the stamp", "", actions.take_stamp),
-        Command("assign_key", "Put this pattern on a key", "", actions.assign_key),
-        Command("atlas_shape", "The shape of the atlas's runs", "", actions.show_atlas_of),
-        Command("atlas_order", "Sort the atlas", "", actions.sort_atlas),
-    ),
-    "Edit": (
-        Command("undo", "Undo", "Ctrl+Z", actions.undo),
-        Command("redo", "Redo", "Ctrl+Shift+Z Ctrl+Y", lambda e: actions.undo(e, redoing=True)),
-        Command("clear", "Clear the cells", "C", edits.clear),
-        Command("soup", "Random soup", "S", edits.soup),
-        Command("select_all", "Select all", "Ctrl+A", selection.select_all),
-        Command("copy", "Copy", "Ctrl+C", selection.copy),
-        Command("cut", "Cut", "Ctrl+X", lambda e: selection.copy(e, cutting=True)),
-        Command("paste", "Paste as the stamp", "Ctrl+V", selection.paste),
-        Command("clear_selection", "Clear the selection", "Delete", lambda e: selection.refill(e, "clear", 0)),
-        Command("soup_selection", "Soup in the selection", "Shift+S", lambda e: selection.refill(e, "soup", e.settings.soup_density)),
-        Command("escape", "Drop, stop or leave full screen", "Esc", actions.escape),
-        Command("keep_selection", "Save the selection in your library", "", selection.save_to_library),
-        Command("density", "Soup density", "", lambda e, density: e.choose(soup_density=density)),
-        Command("rule", "Rule", "", edits.set_rule),
-        Command("edges", "What lies past the edges", "", edits.set_edges),
-        Command("resize", "Grid size", "", edits.resize),
-    ),
-    "View": (
-        Command("zoom_in", "Zoom in", "]", lambda e: e.stage.zoom(1, e.tools.pointer)),
-        Command("zoom_out", "Zoom out", "[", lambda e: e.stage.zoom(-1, e.tools.pointer)),
-        Command("pan_view", "Pan", "Left Right Up Down", lambda e, n: actions.pan(e, *((-1, 0), (1, 0), (0, -1), (0, 1))[n - 1])),
-        Command("fit", "Fit the grid", "F", lambda e: e.stage.fit_grid()),
-        Command("fit_cells", "Fit the live cells", "Shift+F", actions.fit_cells),
-        Command("fullscreen", "Full screen", "F11", lambda e: setattr(e.host, "is_fullscreen", not e.host.is_fullscreen)),
-        Command("panel", "Show or hide the panel", "Tab", actions.toggle_overlays),
-        Command("help", "Help", "H F1 ?", lambda e: actions.toggle_sheet(e, "help")),
-        Command("clear_trails", "Clear the trails", "T", lambda e: e.stage.trails.clear()),
-        Command("trail_mode", "Next trail mode", "Shift+T", actions.set_trail_mode),
-        Command("theme", "Next theme", "Ctrl+T", actions.set_theme),
-        Command("glow", "Glow", "G", lambda e: actions.toggle_setting(e, "glow")),
-        Command("trails", "Half-life of the trails, in generations", "", lambda e, trails: e.choose(trails=trails)),
-        Command("reduced_flicker", "Fade cells in and out", "", lambda e: actions.toggle_setting(e, "reduced_flicker")),
-    ),
-    "Files": (
-        Command("open", "Open", "Ctrl+O", lambda e: e.documents.ask_and_open()),
-        Command("open_path", "Open this file", "", lambda e, path: e.documents.open(path)),
-        Command("save", "Save", "Ctrl+S", lambda e: e.documents.save()),
-        Command("save_as", "Save as", "Ctrl+Shift+S", lambda e: e.documents.ask_and_save()),
-        Command("screenshot", "Screenshot", "F12", lambda e: e.capture.screenshot()),
-        Command("record", "Start or stop recording", "F9", lambda e: e.capture.toggle_recording()),
-        Command("quit", "Quit", "Ctrl+Q", lambda e: e.host.close()),
-    ),
-}
+PLAY = Command("Time", "Run or pause", "Space Enter", actions.toggle_play)
+STEP: Command[[]] = Command("Time", "One generation", "N", lambda e: actions.paused(e).step(1), repeats=True)
+STEP_BACK: Command[[]] = Command("Time", "One back; hold to play backwards", "Backspace", lambda e: actions.paused(e).step(-1), repeats=True)
+RESET: Command[[]] = Command("Time", "Back to the last edit", "Ctrl+R", lambda e: actions.paused(e).back_to_last_edit())
+FASTER: Command[[]] = Command("Time", "Faster", "+ =", lambda e: actions.change_speed(e, 1), in_drag=True)
+SLOWER: Command[[]] = Command("Time", "Slower", "-", lambda e: actions.change_speed(e, -1), in_drag=True)
+ASK_GENERATION = Command("Time", "Go to a generation", "Ctrl+G", actions.ask_generation)
+GO_TO: Command[[int]] = Command("Time", "Go to a generation", "", lambda e, generation: actions.paused(e).go_to(generation))
+SEEK: Command[[int]] = Command("Time", "Drag along the timeline to go back or forward", "", lambda e, generation: actions.paused(e).seek(generation))
+SPEED: Command[[float]] = Command("Time", "Generations a second", "", lambda e, speed: e.choose(speed=speed))
+PAUSE_ON_SETTLE: Command[[]] = Command("Time", "Pause when the board settles", "", lambda e: e.choose(pause_on_settle=not e.settings.pause_on_settle))
+
+PAINT: Command[[]] = Command("Draw", "Paint", "B", lambda e: e.pointer.choose("paint"))
+ERASE: Command[[]] = Command("Draw", "Erase", "E", lambda e: e.pointer.choose("erase"))
+RUN: Command[[]] = Command("Draw", "Straight runs", "L", lambda e: e.pointer.choose("run"))
+SELECT: Command[[]] = Command("Draw", "Select", "M", lambda e: e.pointer.choose("select"))
+PAN: Command[[]] = Command("Draw", "Pan", "V", lambda e: e.pointer.choose("pan"))
+LARGER_BRUSH: Command[[]] = Command("Draw", "Larger brush", "}", lambda e: actions.change_brush(e, 1))
+SMALLER_BRUSH: Command[[]] = Command("Draw", "Smaller brush", "{", lambda e: actions.change_brush(e, -1))
+BRUSH_SIZE: Command[[int]] = Command("Draw", "Brush size", "", lambda e, size: e.choose(brush_size=size))
+SYMMETRY = Command("Draw", "Next symmetry", "W", actions.set_symmetry, in_drag=True)
+SHAPE = Command("Draw", "Plain, spiral or broken runs", "K", actions.set_shape, in_drag=True)
+LONGER_ARMS: Command[[]] = Command("Draw", "Longer spiral arms", ".", lambda e: actions.set_arms(e, e.pointer.pen.arms + 1), in_drag=True)
+SHORTER_ARMS: Command[[]] = Command("Draw", "Shorter spiral arms", ",", lambda e: actions.set_arms(e, e.pointer.pen.arms - 1), in_drag=True)
+ARMS = Command("Draw", "Spiral arms", "", actions.set_arms)
+SNAP = Command("Draw", "Snap runs to the centre lines", "J", actions.toggle_snapping, in_drag=True)
+FORESIGHT: Command[[]] = Command("Draw", "Show what a run or stamp would do", "", lambda e: e.choose(foresight=not e.settings.foresight))
+
+STAMP_KEY: Command[[int]] = Command("Stamps", "Choose a stamp", "1 2 3 4 5 6 7 8 9", lambda e, n: actions.take_stamp(e, e.settings.stamp_keys[n - 1]), numbered="1 to 9")
+LIBRARY: Command[[]] = Command("Stamps", "Pattern library", "P", lambda e: actions.toggle_sheet(e, "library"))
+ATLAS = Command("Stamps", "Atlas of runs", "Shift+A", actions.toggle_atlas, in_atlas=True)
+ROTATE: Command[[]] = Command("Stamps", "Rotate clockwise", "> R", lambda e: e.pointer.transform("rotate", symmetry.turned))
+ROTATE_BACK: Command[[]] = Command("Stamps", "Rotate anticlockwise", "< Shift+R", lambda e: e.pointer.transform("rotate", symmetry.turned_back))
+FLIP_X: Command[[]] = Command("Stamps", "Flip left to right", "X", lambda e: e.pointer.transform("flip", Cells.flipped_x))
+FLIP_Y: Command[[]] = Command("Stamps", "Flip top to bottom", "Y", lambda e: e.pointer.transform("flip", Cells.flipped_y))
+ADVANCE_STAMP: Command[[]] = Command("Stamps", "Advance the stamp", "A", lambda e: e.pointer.hand.advance(), repeats=True)
+STAMP_MODE = Command("Stamps", "Add, replace or toggle", "I", actions.set_stamp_mode)
+STAMP_RULE = Command("Stamps", "Switch to the stamp's rule", "U", actions.adopt_stamps_rule)
+STAMP = Command("Stamps", "Make this the stamp", "", actions.take_stamp, in_atlas=True)
+ASSIGN_KEY = Command("Stamps", "Put this pattern on a key", "", actions.assign_key)
+ATLAS_SHAPE = Command("Stamps", "The shape of the atlas's runs", "", actions.show_atlas_of, in_atlas=True)
+ATLAS_ORDER = Command("Stamps", "Sort the atlas", "", actions.sort_atlas, in_atlas=True)
+
+UNDO = Command("Edit", "Undo", "Ctrl+Z", actions.undo, repeats=True)
+REDO: Command[[]] = Command("Edit", "Redo", "Ctrl+Shift+Z Ctrl+Y", lambda e: actions.undo(e, redoing=True), repeats=True)
+CLEAR: Command[[]] = Command("Edit", "Clear the cells", "C", lambda e: edits.clear(e.world))
+SOUP: Command[[]] = Command("Edit", "Random soup", "S", lambda e: edits.soup(e.world, e.settings.soup_density))
+SELECT_ALL: Command[[]] = Command("Edit", "Select all", "Ctrl+A", lambda e: e.pointer.selection.select_all())
+COPY: Command[[]] = Command("Edit", "Copy", "Ctrl+C", lambda e: e.pointer.selection.copy(e.host.write_clipboard))
+CUT: Command[[]] = Command("Edit", "Cut", "Ctrl+X", lambda e: e.pointer.selection.copy(e.host.write_clipboard, cutting=True))
+PASTE: Command[[]] = Command("Edit", "Paste as the stamp", "Ctrl+V", lambda e: e.pointer.hand.paste(e.host.read_clipboard()))
+CLEAR_SELECTION: Command[[]] = Command("Edit", "Clear the selection", "Delete", lambda e: e.pointer.selection.refill("clear", 0))
+SOUP_SELECTION: Command[[]] = Command("Edit", "Soup in the selection", "Shift+S", lambda e: e.pointer.selection.refill("soup", e.settings.soup_density))
+ESCAPE = Command("Edit", "Drop, stop or leave full screen", "Esc", actions.escape, in_drag=True, in_atlas=True)
+KEEP_SELECTION: Command[[str]] = Command("Edit", "Save the selection in your library", "", lambda e, title: e.pointer.selection.save_to_library(title, e.shelf.reload))
+DENSITY: Command[[float]] = Command("Edit", "Soup density", "", lambda e, density: e.choose(soup_density=density))
+RULE: Command[[str | Rule]] = Command("Edit", "Rule", "", lambda e, rule: edits.set_rule(e.world, rule))
+EDGES: Command[[Edges]] = Command("Edit", "What lies past the edges", "", lambda e, edges: edits.set_edges(e.world, edges))
+RESIZE: Command[[tuple[int, int]]] = Command("Edit", "Grid size", "", lambda e, size: e.stage.resize_grid(size))
+FILL_WINDOW: Command[[float]] = Command("Edit", "A grid that fills the window with cells of this size", "", lambda e, size: e.stage.fill_window(size))
+
+ZOOM_IN: Command[[]] = Command("View", "Zoom in", "]", lambda e: e.stage.zoom(1, e.pointer.pixel), in_drag=True)
+ZOOM_OUT: Command[[]] = Command("View", "Zoom out", "[", lambda e: e.stage.zoom(-1, e.pointer.pixel), in_drag=True)
+PAN_VIEW = Command("View", "Pan", "Left Right Up Down", actions.pan, repeats=True, in_drag=True, in_atlas=True, numbered="Arrows")
+FIT: Command[[]] = Command("View", "Fit the grid", "F", lambda e: e.stage.fit_grid(), in_drag=True)
+FIT_CELLS: Command[[]] = Command("View", "Fit the live cells", "Shift+F", lambda e: e.stage.fit_cells(e.pointer.selection.rect))
+FOLLOW = Command("View", "Follow the live cells", "O", actions.toggle_following)
+LOUPE = Command("View", "Loupe, while held", "Z", actions.show_loupe, in_drag=True, on_release=lambda e: actions.show_loupe(e, False))
+CENTRE_ON: Command[[tuple[float, float], bool]] = Command("View", "Go there", "", lambda e, position, gliding: e.stage.centre_on(position, gliding))
+FULLSCREEN = Command("View", "Full screen", "F11", actions.toggle_fullscreen, in_atlas=True)
+PANEL = Command("View", "Show or hide the panel", "Tab", actions.toggle_overlays)
+HELP: Command[[]] = Command("View", "Help", "H F1 ?", lambda e: actions.toggle_sheet(e, "help"), in_atlas=True)
+CLEAR_TRAILS: Command[[]] = Command("View", "Clear the trails", "T", lambda e: e.world.clear_trails())
+TRAIL_MODE = Command("View", "Next trail mode", "Shift+T", actions.set_trail_mode)
+THEME = Command("View", "Next theme", "Ctrl+T", actions.set_theme, in_atlas=True)
+GLOW: Command[[]] = Command("View", "Glow", "G", lambda e: e.choose(glow=not e.settings.glow))
+TRAILS: Command[[float]] = Command("View", "Half-life of the trails, in generations", "", lambda e, trails: e.choose(trails=trails))
+REDUCED_FLICKER: Command[[]] = Command("View", "Fade cells in and out", "", lambda e: e.choose(reduced_flicker=not e.settings.reduced_flicker))
+
+CENSUS = Command("Objects", "Census of the board or selection", "Shift+C", actions.toggle_census)
+RECOUNT = Command("Objects", "Take the census again", "", actions.take_census)
+VISIT: Command[[Kind]] = Command("Objects", "Fly to one of these", "", lambda e, kind: e.census.visit(kind))
+VISIT_NEXT: Command[[]] = Command("Objects", "Fly to the next of its kind", "Shift+N", lambda e: e.census.visit())
+COPY_APGCODE = Command("Objects", "Copy the object's apgcode", "Ctrl+Shift+C", actions.copy_apgcode)
+
+OPEN: Command[[]] = Command("Files", "Open", "Ctrl+O", lambda e: e.documents.ask_and_open())
+OPEN_CLIPBOARD: Command[[]] = Command("Files", "Open the clipboard as a board", "Ctrl+Shift+O", lambda e: e.documents.open_clipboard())
+OPEN_PATH: Command[[Path]] = Command("Files", "Open this file", "", lambda e, path: e.documents.open(path))
+ABOUT: Command[[]] = Command("Files", "Name, author and comments", "Ctrl+I", lambda e: actions.toggle_sheet(e, "about"))
+SAVE: Command[[]] = Command("Files", "Save", "Ctrl+S", lambda e: e.documents.save())
+SAVE_AS: Command[[]] = Command("Files", "Save as", "Ctrl+Shift+S", lambda e: e.documents.ask_and_save())
+SCREENSHOT: Command[[]] = Command("Files", "Screenshot", "F12", lambda e: e.capture.screenshot(), in_atlas=True)
+POSTER: Command[[]] = Command("Files", "Poster of the view or selection", "Shift+F12", lambda e: e.capture.poster(e.stage.camera, e.pointer.selection.rect))
+RECORD: Command[[]] = Command("Files", "Start or stop recording", "F9", lambda e: e.capture.toggle_recording(e.stage.camera), in_atlas=True)
+QUIT: Command[[]] = Command("Files", "Quit", "Ctrl+Q", lambda e: e.host.close(), in_atlas=True)
 # fmt: on
 
-COMMANDS = {command.name: command for group in GROUPS.values() for command in group}
-_BY_KEY = {key: command for command in COMMANDS.values() for key in command.keys.split()}
-_NUMBERED = {"stamp_key": "1 to 9", "pan_view": "Arrows"}  # these are told which of their keys it was
-_REPEATING = {"step", "step_back", "undo", "redo", "pan_view", "advance_stamp"}
-# Any other command first ends a drag, so that a stroke is never split by another change.
-_DURING_DRAG = {"escape", "shape", "longer_arms", "shorter_arms", "snap", "symmetry", "zoom_in", "zoom_out", "pan_view", "fit", "faster", "slower"}  # fmt: skip
-# Any other first closes the atlas, so that nothing happens to a board that is out of sight.
-_IN_ATLAS = {"escape", "atlas", "atlas_shape", "atlas_order", "stamp", "help", "pan_view", "fullscreen", "theme", "screenshot", "record", "quit"}  # fmt: skip
-
-
-def keys_of(name: str) -> str:
-    """As the user reads them."""
-    return _NUMBERED.get(name) or " / ".join(COMMANDS[name].keys.split()[:2])
+COMMANDS: dict[str, Command[...]] = {
+    name.lower(): row for name, row in dict(globals()).items() if isinstance(row, Command)
+}
 
 
 def help_rows() -> dict[str, list[tuple[str, str]]]:
     """(keys, label) by group."""
-    keyed = {
-        group: [(keys_of(command.name), command.label) for command in members if command.keys]
-        for group, members in GROUPS.items()
-    }
-    return {"Mouse": list(GESTURES), **keyed}
-
-
-def perform(editor: Editor, name: str, *values: Any) -> None:
-    with editor.notices.catching():
-        if name not in _DURING_DRAG:
-            editor.tools.release()
-        if editor.atlas and name not in _IN_ATLAS:
-            actions.toggle_atlas(editor)
-        COMMANDS[name].function(editor, *values)
-        editor.tools.move(editor.tools.pointer)  # the view may have moved under a drag
-
-
-def press_key(editor: Editor, key: str, repeated: bool = False) -> None:
-    """`key` is a character or a name such as "Ctrl+Shift+Z"."""
-    if not repeated:
-        editor.catch_up()
-    elif editor.work.current and key not in COMMANDS["pan_view"].keys.split():
-        return  # or a held key would pile up more work than a large board can do
-    drag = editor.tools.drag
-    if drag and key not in _BY_KEY:
-        key = key.removeprefix("Shift+").removeprefix("Ctrl+")
-    elif isinstance(drag, drags.Run):
-        key = {"<": ",", ">": "."}.get(key, key.removeprefix("Shift+"))  # it may still be held
-    if isinstance(drag, drags.Run) and key in ("Backspace", "Enter", *"0123456789"):
-        if key == "Enter":
-            editor.tools.release()
-        elif key == "Backspace":
-            drag.erase_digit()
-        else:
-            drag.type_digit(int(key))
-    elif (command := _BY_KEY.get(key)) and (not repeated or command.name in _REPEATING):
-        which = [command.keys.split().index(key) + 1] if command.name in _NUMBERED else []
-        perform(editor, command.name, *which)
+    rows = {"Mouse": list(GESTURES)}
+    for command in COMMANDS.values():
+        if command.keys:
+            rows.setdefault(command.group, []).append((command.keys_shown, command.label))
+    return rows

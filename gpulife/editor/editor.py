@@ -1,218 +1,304 @@
-"""The editor's state, and what happens in one frame."""
-
-from __future__ import annotations
+"""Composes the editor's parts, and runs a frame."""
 
 import math
-import time
 from dataclasses import replace
 from typing import Any, Literal
 
 from PIL import Image
 
-from gpulife.core import places
+from gpulife.core import files, places
 from gpulife.core.camera import Camera
+from gpulife.core.errors import GpulifeError
 from gpulife.core.jobs import Job, complete
 from gpulife.core.look import Look
+from gpulife.core.shapes import onto
 from gpulife.editor import settings
-from gpulife.editor.ambient import Ambient
-from gpulife.editor.atlas_view import AtlasView
-from gpulife.editor.capture import Capture
-from gpulife.editor.documents import Documents
-from gpulife.editor.foresight import Aim, Foresight
-from gpulife.editor.history import History
 from gpulife.editor.launch import Host, Launch
 from gpulife.editor.notices import Notices
-from gpulife.editor.playback import Playback
-from gpulife.editor.shelf import Shelf
-from gpulife.editor.stage import Stage, cells_to_fill
-from gpulife.editor.tools import Tools
-from gpulife.editor.work import Slot, Work
-from gpulife.gpu.atlas import Atlas, Entry
-from gpulife.gpu.board import Board
+from gpulife.editor.tools.pointer import Pointer
+from gpulife.editor.tools.shelf import Shelf
+from gpulife.editor.views.ambient import Ambient
+from gpulife.editor.views.atlas import AtlasView
+from gpulife.editor.views.capture import Capture
+from gpulife.editor.views.census import Census
+from gpulife.editor.views.darkroom import Darkroom
+from gpulife.editor.views.display import Display
+from gpulife.editor.views.foresight import Aim, Foresight
+from gpulife.editor.views.naming import Naming
+from gpulife.editor.views.stage import Stage, default_cell_size
+from gpulife.editor.world.autosaver import Autosaver
+from gpulife.editor.world.compiler import Compiler
+from gpulife.editor.world.documents import Documents, Loaded, first_board
+from gpulife.editor.world.playback import Playback
+from gpulife.editor.world.settle_watch import SettleWatch
+from gpulife.editor.world.timeline import Drawing
+from gpulife.editor.world.travel import Travel
+from gpulife.editor.world.work import Slot
+from gpulife.editor.world.world import World
 from gpulife.gpu.device import Gpu, Target
-from gpulife.gpu.opening import open_board
-from gpulife.gpu.renderer import Ghost, Renderer, photograph
+from gpulife.gpu.renderer import Ghost, photograph
 
-Sheet = Literal["help", "library"]
+Sheet = Literal["help", "library", "census", "about"]
 _CATCH_UP = 0.02  # seconds
+_THREAD_POLL = 0.05  # seconds
 
 
 class Editor:
     def __init__(self, gpu: Gpu, host: Host, launch: Launch, pixels: tuple[int, int]) -> None:
         self.gpu, self.host = gpu, host
-        self.notices = Notices()
+        self.notices = Notices(gpu.clock)
         remembered, problem = settings.load(places.settings_file())
         self.settings = replace(remembered, **launch.choices)
         self._chosen: dict[str, Any] = {}
         if problem:
             self.notices.warn(problem)
 
-        board = complete(open_board(gpu, launch.loaded, launch.grid, cells_to_fill(pixels, launch.cell_size)))
-        own_grid = launch.grid.size or (launch.loaded and launch.loaded.grid)
-        self.stage = Stage(board, pixels, launch.cell_size, follows_window=not own_grid)
-        self.work = Work(gpu, self.notices)
-        self.history = History(self.stage, self.notices, self.changed)
-        self.playback = Playback(self)
-        self.tools = Tools(self)
-        self.documents = Documents(self, launch.grid, launch.output)
-        self.foresight = Foresight(gpu, self.notices)
-        self.shelf = Shelf(self.work, self.notices)
-        self.capture = Capture(self)
+        cell_size = launch.cell_size or default_cell_size(host.content_scale)
+        board, room = complete(first_board(gpu, launch.loaded, launch.grid, pixels, cell_size))
+        world = self.world = World(
+            board, Drawing(launch.output), room == "window", self.settings, self.notices
+        )
+        self.travel = Travel(world)
+        self.playback = Playback(world, self.travel)
+        self.watch = SettleWatch(world)
+        self.autosaver = Autosaver(world)
+        self.documents = Documents(world, host, launch.grid, launch.output)
+        self._compiler = Compiler(world)
+
+        self.stage = Stage(world, pixels, launch.cell_size, host.content_scale)
+        self.pointer = Pointer(world, self.travel, self.stage)
+        self.shelf = Shelf(world.work, self.notices)
+        self.display, self._darkroom = Display(world), Darkroom(world)
+        self.foresight, self.naming = Foresight(world), Naming(world)
+        self.census = Census(world, self.stage)
+        self.capture = Capture(world, self._photograph)
+        self.atlas: AtlasView | None = None
+        self.ambient: Ambient | None = None
+
         self.overlays = launch.overlays and not launch.ambient
         self.sheet: Sheet | None = None
-        self.atlas: AtlasView | None = None
-        self.known_atlases: dict[Atlas, list[Entry]] = {}
+        self.ui_scale = 1.0  # pixels to the overlays' unit
         self.wants_generation = False  # asks the panel to focus its field
-        self._renderer = Renderer(gpu)
-        self._frame = Slot(gpu, self.notices)
-        self._now = time.monotonic()
+        self.wants_loupe = False
+        self.is_hidden = False  # the window is minimised
+        self._counting = Slot(gpu, self.notices)
         self._scrolling = False
-        self.ambient = Ambient(self, self._now) if launch.ambient else None
-        self.documents.show(launch.loaded)
-        self.playback.play(launch.play or launch.ambient)
 
-    @property
-    def board(self) -> Board:
-        return self.stage.board
+        self.documents.opened.listen(self._show_opened)
+        self.watch.settled.listen(self._pause_at)
+        self._hand_out_settings()
+        self.stage.frame(launch.loaded, room == "roomy")
+        self.stage.follow(launch.follow)
+        self.playback.play(launch.play or launch.ambient)
+        if launch.ambient:
+            self.autosaver.is_off = self.watch.is_quiet = True
+            self.ambient = Ambient(world, self.stage, self.display, self.playback, launch)
 
     def choose(self, **changes: Any) -> None:
-        """Changes settings, to be remembered."""
-        was_exposing, self.settings = self.settings.exposing, replace(self.settings, **changes)
+        """Changes settings, to be remembered. A chosen theme puts the colours of --colours aside."""
+        colours = () if "theme" in changes else self.settings.colours
+        self.settings = replace(self.settings, colours=colours, **changes)
         self._chosen |= changes
-        if self.settings.exposing != was_exposing:
-            self.stage.trails.clear()
+        self._hand_out_settings()
 
-    def changed(self) -> None:
-        """The board has been changed by something other than its rule."""
-        self.playback.interrupt()
-        self.documents.edited()
+    def leave_ambient(self) -> None:
+        self.ambient, self.display.earlier_opacity = None, 0
+        self.autosaver.is_off = self.watch.is_quiet = False
+        self._hand_out_settings()
 
     def catch_up(self) -> None:
-        """Call before a key or click, so that earlier ones in its frame have their selection and stamp."""
+        """Call before a key, so that Esc or quitting does not cancel what the key before it asked for."""
         self._change_board(_CATCH_UP)
 
     def close(self) -> list[str]:
         """Finishes what was asked for, saves, and returns any warnings that the user has yet to see."""
-        self.tools.release()
-        for slot in (self._frame, *self._background()):
+        self.pointer.release()
+        self._hold_still()
+        for slot in self._background():
             slot.drop()
         seen = self.notices.current()
-        if self.capture.recording:
-            self.capture.toggle_recording()
-        self.work.finish()
+        self.capture.stop_recording()
+        self.world.work.finish()
         with self.notices.catching():
             if self._chosen:
                 settings.save(places.settings_file(), self._chosen)
         late = [n.text for n in self.notices.current() if n.level == "warning" and n not in seen]
-        return late + self.documents.save_on_exit()
+        try:
+            if self.documents.output:
+                late += files.save(self.documents.output, self.world.board.snapshot())
+        except GpulifeError as error:
+            self.autosaver.save_on_exit(even_untouched=True)
+            raise GpulifeError(f"{error}; `gpulife --resume` brings the board back") from None
+        self.autosaver.save_on_exit()
+        return late
 
     # A frame
 
-    def tick(self, now: float, budget: float) -> bool:
+    def pass_time(self, seconds: float) -> None:
+        """Call before the frame's input, which happened at the end of that time."""
+        self._scrolling = self.pointer.scroll_past_edge(min(0.1, seconds))
+        for part in (self.playback, self.stage, self.capture, self.atlas, self.ambient):
+            if part and not (part is self.ambient and self.is_hidden):
+                part.pass_time(seconds)
+
+    def tick(self, budget: float) -> bool:
         """Works for about `budget` seconds at each of its duties. Says if there is anything new to draw."""
-        elapsed, self._now = min(0.1, now - self._now), now
-        news = self.work.collect() or bool(self.work.current or self._frame or self.ambient or self.atlas)
-        self._scrolling = self.tools.scroll_past_edge(elapsed)
-        self.documents.autosave_if_due()
-        if self.ambient:
-            self.ambient.tick(now)
-        self._change_board(budget)
-        if not self.work.current and self._outgrown:  # after the changes, for an undo can shrink the grid
-            self.work.add(self._grow(), "Growing the grid")
+        world, work, drag = self.world, self.world.work, self.pointer.drag
+        unwatched = self.atlas or (self.ambient and self.is_hidden)
+        self.playback.is_held = bool(unwatched or (drag and drag.holds_simulation))
+        news = work.collect() or bool(work.current or self.ambient or self.atlas or self._scrolling)
+        self.autosaver.save_if_due()
+        if not (self.display.is_busy and world.is_on_show):  # or a long journey would never be seen
+            self._change_board(budget)
+        if not work.current and self._outgrown:  # after the changes, for an undo can shrink the grid
+            work.add(self._grow(), "Growing the grid")
             self._change_board(budget)
 
         if self.atlas:
-            self.atlas.tick(now)
-        elif not self.work.half_done:
-            shown = self.board.generation, self.stage.is_current
-            if not self._frame:
-                self._frame.start(self._run_and_refresh(now, time.monotonic() + budget))
-            self._frame.run_until(time.monotonic() + 3 * budget)  # the picture may overrun a little
-            news |= shown != (self.board.generation, True)
-
-        self.foresight.look_at(self._aim(), now)
-        for slot in filter(None, self._background()):
-            slot.run_until(time.monotonic() + (3 * budget if self.atlas else budget))
-            news |= not slot
+            self.atlas.tick(self.stage.camera)
+        elif world.is_whole:
+            news |= self._run_and_show(budget)
+        news |= self._think(3 * budget if self.atlas else budget)
         self.capture.take_frame()
-        return news or self._scrolling
+        return news
 
     def seconds_until_busy(self) -> float:
         """How long the window may sleep if no input comes."""
-        busy = self.work.current or self._frame or any(self._background()) or self.foresight.thinking
-        if busy or self._scrolling or self.ambient or self.atlas or self.capture.recording:
+        world, now = self.world, self.gpu.clock()
+        if world.work.current or self._counting or any(self._background()) or self._outgrown:
             return 0
-        if not self.stage.is_current or self._outgrown:
-            return 0
-        waits = [0.05 if self.work.waiting else math.inf]
-        if self._running:
-            waits.append(self.playback.pacer.seconds_until_due(self.settings.speed))
-        if self.documents.autosave_at is not None:
-            waits.append(self.documents.autosave_at - time.monotonic())
+        if not self.is_hidden:
+            moving = self._scrolling or self.stage.is_moving or self.ambient or self.capture.recording
+            if moving or self.atlas or not self.is_shown:
+                return 0
+        waits = [_THREAD_POLL if world.work.waiting else math.inf, self.playback.seconds_until_due()]
+        waits += [part.due_at - now for part in (self.autosaver, self.foresight, self.naming)]
         return max(0, min(waits))
 
-    def draw(self, target: Target) -> None:
-        self._draw_picture(target, self.stage.camera)
-        if not self.atlas:
-            self._renderer.draw_ghosts(target, self._ghosts(), self.stage.camera, self.board.grid.rect)
-
-    def photograph(self, size: tuple[int, int] | None = None) -> Image.Image:
-        camera = self.stage.camera.resized(*size) if size else self.stage.camera
-        return photograph(
-            self.gpu, (camera.width, camera.height), lambda film: self._draw_picture(film, camera)
-        )
-
-    def _draw_picture(self, target: Target, camera: Camera) -> None:
-        if self.atlas:
-            self.atlas.draw(self._renderer, target)
-            return
-        look, grid = self._look(), self.board.grid.rect
-        self._renderer.draw(target, self.stage.trails, camera, grid, look)
-        if self.ambient and self.ambient.fading and self.ambient.fading.picture:
-            self._renderer.draw(target, self.ambient.fading, camera, grid, look, self.ambient.opacity)
-
     @property
-    def _running(self) -> bool:
-        return self.playback.playing and not (self.tools.drag and self.tools.drag.holds_simulation)
+    def is_shown(self) -> bool:
+        """Whether the picture has caught up with the board and the camera."""
+        return self.display.is_current(self.stage.camera, self._look, self.playback.is_running)
+
+    def draw(self, target: Target) -> None:
+        self._draw(target, self.stage.camera, self._ghosts())
+
+    def _change_board(self, budget: float) -> None:
+        if self.world.work.current:
+            self._hold_still()
+            self.world.work.run_until(self.gpu.clock() + budget)
+
+    def _hold_still(self) -> None:
+        """Drops the work that needs the board to stay as it is."""
+        self.playback.stop_work()
+        self.display.stop_work()
+        self._counting.drop()
+        self._darkroom.tend(resting=False)
+
+    def _run_and_show(self, budget: float) -> bool:
+        """The board waits for its count and its picture, and the camera for nothing."""
+        world, clock, playback, before = self.world, self.gpu.clock, self.playback, self.stage.camera
+        news = self.stage.is_moving
+        if not (world.work.current or self._counting or self.display.is_busy):
+            playback.run_until(clock() + budget)
+        if not (world.is_counted or world.work.current or self._counting):
+            self._counting.start(world.count(hurried=playback.is_running))
+        if self._counting:
+            self._counting.run_until(clock() + budget)
+            news |= world.is_counted
+        self.stage.keep_up()
+        camera = self.stage.camera
+        if news or camera != before:
+            self.pointer.move(self.pointer.pixel)  # the view has moved under a drag
+        if self.is_hidden:
+            self.display.stop_work()
+            return news
+        loupe_at = self.pointer.cell if self.wants_loupe else None
+        self.display.aim_insets(camera, self.ui_scale, self.overlays, loupe_at)
+        return self.display.refresh(camera, self._look, playback.is_running, clock() + 2 * budget) or news
+
+    def _think(self, budget: float) -> bool:
+        """The work that nobody waits for. Says if any has come to an end."""
+        pointer, running = self.pointer, self.playback.is_running
+        attentive = self.overlays and not self.atlas
+        parts = pointer.aim() if attentive and self.settings.foresight else []
+        mode = "add" if pointer.drag else pointer.hand.mode
+        self.foresight.look_at(Aim(tuple(parts), mode) if parts else None, running)
+        idle = attentive and not (pointer.drag or pointer.hand.stamp)
+        cell = pointer.cell if self.stage.camera.scale >= 1 or self.wants_loupe else None
+        self.naming.look_at((pointer.selection.rect or cell) if idle else None)
+        resting = not (running or pointer.drag or self.world.work.current or self.stage.is_moving)
+        self._darkroom.tend(resting and self.is_shown)
+        ended = False
+        for slot in filter(None, self._background()):
+            slot.run_until(self.gpu.clock() + budget)
+            ended |= not slot
+        return ended or self.foresight.has_news()
+
+    def _background(self) -> list[Slot]:
+        parts = self.foresight, self.naming, self.watch, self._darkroom, self.atlas
+        return [part.slot for part in parts if part]
 
     @property
     def _outgrown(self) -> bool:
-        return not self.tools.drag and self.stage.grid_for_window() != self.board.grid
-
-    def _change_board(self, budget: float) -> None:
-        if self.work.current:
-            self._frame.drop()
-            self.work.run_until(time.monotonic() + budget)
-
-    def _run_and_refresh(self, now: float, deadline: float) -> Job[None]:
-        if self._running and not self.work.current:
-            yield from self.playback.run(now, deadline)
-        yield from self.stage.refresh(self.settings)
+        return not self.pointer.drag and self.stage.grid_for_window() != self.world.board.grid
 
     def _grow(self) -> Job[None]:
-        self.playback.interrupt()
-        follows, self.stage.follows_window = self.stage.grid_for_window(), False  # a refusal is not repeated
-        board = yield from self.stage.regridded(follows)
-        self.stage.follows_window = True
-        self.stage.swap(board)
+        grid, timeline = self.stage.grid_for_window(), self.world.timeline
+        timeline.fills_window = False  # so that a refusal is not repeated
+        yield from self.world.grow(grid)
+        timeline.fills_window = True
+        self.stage.stay_home()
 
-    def _background(self) -> list[Slot]:
-        return [self.foresight.slot, self.playback.watch.slot, *([self.atlas.slot] if self.atlas else [])]
+    # What the parts tell each other
 
-    def _aim(self) -> Aim | None:
-        parts = self.tools.aim() if self.overlays and self.settings.foresight and not self.atlas else []
-        return Aim(tuple(parts), self.board.grid, self.board.rule) if parts else None
+    def _hand_out_settings(self) -> None:
+        self.world.change_look(self.settings)
+        self.playback.speed, self.pointer.pen.size = self.settings.speed, self.settings.brush_size
 
+    def _show_opened(self, loaded: Loaded, roomy: bool) -> None:
+        self.playback.play(False)
+        self.pointer.cancel()
+        self.pointer.selection.select(None)
+        self.stage.frame(loaded, roomy)
+
+    def _pause_at(self, generation: int) -> None:
+        if self.settings.pause_on_settle and self.playback.playing:
+            self.playback.play(False)
+            self.travel.go_to(generation)
+
+    # Drawing
+
+    @property
     def _look(self) -> Look:
         """A paused board does not flicker, and what is painted on it must show at once."""
-        if self.settings.reduced_flicker and not self._running:
-            return replace(self.settings, reduced_flicker=False)
-        return self.settings
+        look = self.world.look
+        return (
+            replace(look, reduced_flicker=False)
+            if look.reduced_flicker and not self.playback.is_running
+            else look
+        )
+
+    def _draw(self, target: Target, camera: Camera, ghosts: list[Ghost]) -> None:
+        if self.atlas:
+            self.atlas.draw(target, self.world.look)
+        else:
+            self.display.draw(target, camera, self._look, ghosts)
+
+    def _photograph(self, size: tuple[int, int] | None) -> Image.Image:
+        camera = self.stage.camera.resized(*size) if size else self.stage.camera
+        return photograph(self.gpu, (camera.width, camera.height), lambda film: self._draw(film, camera, []))
 
     def _ghosts(self) -> list[Ghost]:
-        tools, accent, forecast = self.tools, self.settings.colours.accent, self.foresight.forecast
+        pointer, accent, forecast = self.pointer, self.world.look.inks.accent, self.foresight.answer
         ghosts = [Ghost(forecast.reach, accent, 0.13, solid=True)] if forecast else []
         ghosts += [
-            Ghost(part, accent, 0.85) for part in (tools.drag.preview() if tools.drag else tools.aim())
+            Ghost(part, accent, 0.85) for part in (pointer.drag.preview() if pointer.drag else pointer.aim())
         ]
-        return ghosts + [Ghost(part, accent, 0.35) for part in tools.brush_outline() if self.overlays]
+        ghosts += [Ghost(part, accent, 0.35) for part in pointer.brush_outline() if self.overlays]
+        grid = self.world.board.grid
+        return (
+            [ghost._replace(cells=onto(ghost.cells, grid)) for ghost in ghosts]
+            if grid.edges == "wrap"
+            else ghosts
+        )

@@ -16,18 +16,26 @@ class Launch:
     grid: GridOptions = field(default_factory=GridOptions)
     choices: Mapping[str, Any] = field(default_factory=dict)  # settings given as flags
     window: tuple[int, int] = (1280, 720)
-    cell_size: int | None = None
+    cell_size: float | None = None
     fullscreen: bool = False
     overlays: bool = True
     play: bool = False
     ambient: bool = False
+    follow: bool = False
     output: Path | None = None
 
 
 class Host(Protocol):
-    clipboard: str
     is_fullscreen: bool
 
+    @property
+    def content_scale(self) -> float:
+        """Pixels to the system's unit of length: 2 on most HiDPI screens."""
+
     def ask_path(self, saving: bool, near: Path | None) -> Future[Path | None]: ...
+
+    def read_clipboard(self) -> Future[str]: ...
+
+    def write_clipboard(self, text: str) -> None: ...
 
     def close(self) -> None: ...

@@ -1,7 +1,6 @@
 """Messages on the screen."""
 
-import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Literal, NamedTuple
 
@@ -19,11 +18,12 @@ class Notice(NamedTuple):
 
 
 class Notices:
-    def __init__(self) -> None:
+    def __init__(self, clock: Callable[[], float]) -> None:
+        self._clock = clock
         self._notices: list[Notice] = []
 
     def current(self) -> list[Notice]:
-        return [notice for notice in self._notices if notice.until > time.monotonic()]
+        return [notice for notice in self._notices if notice.until > self._clock()]
 
     def info(self, text: str) -> None:
         """Replaces the last piece of news, but no warning."""
@@ -42,5 +42,5 @@ class Notices:
             self.warn(str(error))
 
     def _add(self, text: str, level: Level, seconds: float, kept: list[Notice]) -> None:
-        notice = Notice(plain(text), level, time.monotonic() + seconds + len(text) / 30)
+        notice = Notice(plain(text), level, self._clock() + seconds + len(text) / 30)
         self._notices = [*(other for other in kept if other.text != notice.text), notice][-_MOST_SHOWN:]

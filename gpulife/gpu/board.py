@@ -182,6 +182,10 @@ class Board:
     def read_cells(self, rect: Rect) -> Cells:
         return Cells.from_tiles(self.read(self.tiles_under(rect))).clipped(rect)
 
+    def glimpse(self, rect: Rect) -> Cells:
+        """The same for a small rectangle, without a count of all the rest of the board."""
+        return Cells.from_tiles(complete(self.peek(self.tiles_under(rect)))).clipped(rect)
+
     def read_reach(self) -> Iterator[Tiles]:
         """The texture lacks the cells that were put there since the last pass."""
         reach, visited = self.stepper.front.reach, self.stepper.visited.map

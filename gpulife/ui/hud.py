@@ -1,49 +1,70 @@
 """What is written over the board: status, hint, messages, guides and the caption beside the cursor."""
 
-import time
+import math
 
 from slimgui import imgui
 
 from gpulife.core import symmetry
 from gpulife.editor import commands
-from gpulife.editor.drags import Move, Run
-from gpulife.ui.panel import speed_text
+from gpulife.editor.editor import Editor
+from gpulife.editor.tools.drags import Move, Run
+from gpulife.ui.panel import TOOLS, speed_text
 from gpulife.ui.style import MARGIN, packed
 from gpulife.ui.widgets import Widgets
 
-_PATIENCE = 0.3  # seconds before a task is announced
-_DOT = "   ·   "
+_DOT = "  ·  "
 
 
 def status(ui: Widgets) -> None:
-    editor, palette = ui.editor, ui.palette
-    stage, tools, playback, wanted = editor.stage, editor.tools, editor.playback, editor.settings.speed
-    pace = f"paused, {speed_text(wanted)}"
-    if playback.playing:
-        rate = playback.pacer.rate
-        reached = rate is None or abs(rate / wanted - 1) < 0.05
-        pace = speed_text(wanted if reached or rate is None else round(rate, 1 if rate < 10 else 0))
-        pace += "" if reached else " (max)" if wanted == float("inf") else f" (of {wanted:,.10g})"
-    tool = tools.stamp.title[:40] if tools.stamp else commands.COMMANDS[tools.tool].label
+    editor, palette, room = ui.editor, ui.palette, imgui.get_io().display_size
+    grid, scale, stamp = editor.world.board.grid, editor.stage.camera.scale, editor.pointer.hand.stamp
+    zoom = f"{scale:.3g}" if scale >= 1 else f"1/{1 / scale:.0f}" if scale < 0.1 else f"1/{1 / scale:.2g}"
+    verdict, named = editor.watch.verdict, editor.naming.answer
+    tool = stamp.title[:40] if stamp else TOOLS[editor.pointer.tool].label
     parts = [
         ("Generation ", palette.dim),
-        (f"{stage.generation:,}", palette.text),
+        (f"{editor.display.generation:,}", palette.text),
+        (f" ({verdict})" * bool(verdict), palette.lead),
         (f"{_DOT}Population ", palette.dim),
-        (f"{stage.population:,}", palette.text),
-        (f"{_DOT}{pace}{_DOT}", palette.dim),
-        (tool, palette.text),
+        (f"{editor.world.population:,}", palette.text),
+        (f"{_DOT}{grid.width:,} × {grid.height:,}{_DOT}zoom {zoom}", palette.dim),
+        (", following" * editor.stage.is_following, palette.dim),
+        (f"{_DOT}{_pace(editor)}{_DOT}", palette.dim),
+        (ui.shortened(named.caption, 420), palette.accent) if named else (tool, palette.text),
     ]
-    if playback.watch.verdict:
-        parts[2:2] = [(f" ({playback.watch.verdict})", palette.lead)]
-    if editor.capture.recording:
-        parts.append((f"{_DOT}Recording", palette.warning))
-    room = imgui.get_io().display_size
+    for optional in (slice(3, 5), slice(3, 5)):  # the population, and then the grid, in a narrow window
+        if imgui.calc_text_size("".join(text for text, _ in parts))[0] > room[0] - 4 * MARGIN:
+            del parts[optional]
     ui.pill(parts, (room[0] - MARGIN, room[1] - MARGIN), (1, 1))
+
+
+def _pace(editor: Editor) -> str:
+    playback = editor.playback
+    wanted, rate = playback.speed, playback.pacer.rate
+    if not playback.playing:
+        return f"paused, {speed_text(wanted)}"
+    if rate is None or rate > 0.95 * wanted - 1:
+        return speed_text(wanted)
+    asked = "max" if wanted == math.inf else f"of {wanted:,.10g}"
+    return f"{speed_text(round(rate, 1 if rate < 10 else 0))} ({asked})"
+
+
+def recording(ui: Widgets) -> None:
+    """Shown even with the overlays hidden. The film has none of them."""
+    if film := ui.editor.capture.recording:
+        minutes, seconds = divmod(int(film.seconds), 60)
+        parts = [("•  Recording ", ui.palette.warning), (f"{minutes}:{seconds:02}", ui.palette.text)]
+        ui.pill(parts, (imgui.get_io().display_size[0] / 2, MARGIN), (0.5, 0))
 
 
 def hint(ui: Widgets, left: float) -> None:
     editor = ui.editor
-    if editor.documents.touched or editor.stage.population or editor.tools.drag or editor.tools.stamp:
+    if (
+        editor.autosaver.touched
+        or editor.world.population
+        or editor.pointer.drag
+        or editor.pointer.hand.stamp
+    ):
         return
     room, draw = imgui.get_io().display_size, imgui.get_background_draw_list()
     x, y = (left + room[0]) / 2, room[1] / 2 - 90
@@ -55,8 +76,8 @@ def hint(ui: Widgets, left: float) -> None:
     ways = (
         ("Drag", "paints cells"),
         ("Shift+drag", "lays a straight run: try 41"),
-        (commands.keys_of("stamp_key"), "pick a pattern to stamp"),
-        (commands.keys_of("soup"), "fills the grid with soup"),
+        (commands.STAMP_KEY.keys_shown, "pick a pattern to stamp"),
+        (commands.SOUP.keys_shown, "fills the grid with soup"),
         ("H", "shows every control"),
     )
     for index, (keys, effect) in enumerate(ways):
@@ -73,52 +94,64 @@ def messages(ui: Widgets) -> None:
         for notice in editor.notices.current()
         if editor.overlays or notice.level == "warning"
     ]
-    task = editor.work.current
-    if task and editor.overlays and time.monotonic() - task.since > _PATIENCE:
+    task = editor.world.work.current
+    if task and editor.overlays and editor.gpu.clock() >= task.shown_from:
         more = f" {min(1, task.progress()):.0%}{_DOT}Esc stops" if task.progress else ""
         lines.append((f"{task.label}…{more}", palette.lead))
+    if editor.documents.loading:
+        lines.append((f"Reading {editor.documents.loading}…", palette.lead))
     y = room[1] - MARGIN - 36
     for line in reversed(lines):
         y -= ui.pill([line], (room[0] - MARGIN, y), (1, 1), wrap=min(720, room[0] - 60)) + 6
 
 
-def marks(ui: Widgets, scale: float) -> None:
-    """The selection, and the centre lines while they matter."""
+def marks(ui: Widgets) -> None:
+    """The selection, the object that the census flew to, and the centre lines while they matter."""
     editor, draw = ui.editor, imgui.get_background_draw_list()
-    camera, tools, grid = editor.stage.camera, editor.tools, editor.board.grid
+    camera, pointer, grid, scale = (
+        editor.stage.camera,
+        editor.pointer,
+        editor.world.board.grid,
+        editor.ui_scale,
+    )
+    pen = pointer.pen
 
     def spot(x: float, y: float) -> tuple[float, float]:
         px, py = camera.pixel_of((x, y))
         return max(-9, min(px, camera.width + 9)) / scale, max(-9, min(py, camera.height + 9)) / scale
 
-    if rect := editor.stage.selection:
-        rect = rect.moved(*tools.drag.offset) if isinstance(tools.drag, Move) else rect
+    if rect := pointer.selection.rect:
+        rect = rect.moved(*pointer.drag.offset) if isinstance(pointer.drag, Move) else rect
         (left, top), (right, bottom) = spot(rect.x, rect.y), spot(rect.right, rect.bottom)
         draw.add_rect_filled((left, top), (right, bottom), packed(ui.palette.accent, 0.1))
         draw.add_rect((left - 1, top - 1), (right + 1, bottom + 1), packed(ui.palette.accent))
-    snapping = tools.snapping and (tools.tool == "run" or isinstance(tools.drag, Run))
-    if editor.overlays and (snapping or tools.symmetry != "none"):
-        x, y = (span / 2 for span in symmetry.spans(tools.symmetry, grid))
-        if snapping or tools.symmetry != "top-bottom":
+    if editor.sheet == "census" and (rect := editor.census.visited):
+        x, y = camera.pixel_of((rect.x + rect.width / 2, rect.y + rect.height / 2))
+        radius = max(9, (0.71 * rect.width + 3) * camera.scale / scale)
+        draw.add_circle((x / scale, y / scale), radius, packed(ui.palette.accent, 0.8), 64, 1.5)
+    snapping = pen.snapping and (pointer.tool == "run" or isinstance(pointer.drag, Run))
+    if editor.overlays and (snapping or pen.symmetry != "none"):
+        x, y = (span / 2 for span in symmetry.spans(pen.symmetry, grid))
+        if snapping or pen.symmetry != "top-bottom":
             draw.add_line(spot(x, 0), spot(x, grid.height), packed(ui.palette.accent, 0.28))
-        if snapping or tools.symmetry != "left-right":
+        if snapping or pen.symmetry != "left-right":
             draw.add_line(spot(0, y), spot(grid.width, y), packed(ui.palette.accent, 0.28))
 
 
-def caption(ui: Widgets, scale: float) -> None:
-    editor, palette = ui.editor, ui.palette
-    tools, forecast = editor.tools, editor.foresight.forecast
-    text = tools.drag.caption() if tools.drag else ""
+def caption(ui: Widgets) -> None:
+    editor, palette, scale = ui.editor, ui.palette, ui.editor.ui_scale
+    pointer, stamp, forecast = editor.pointer, editor.pointer.hand.stamp, editor.foresight.answer
+    text = pointer.drag.caption() if pointer.drag else ""
     below = 22.0
-    if tools.stamp and not tools.drag and editor.overlays:
-        text = tools.stamp.title[:40] + (f" +{tools.stamp.advanced}" if tools.stamp.advanced else "")
-        below += min(120, tools.stamp.cells.height * editor.stage.camera.scale / scale / 2)
-    if not (text and tools.pointer):
+    if stamp and not pointer.drag and editor.overlays:
+        text = stamp.title[:40] + (f" +{stamp.advanced}" if stamp.advanced else "")
+        below += min(120, stamp.cells.height * editor.stage.camera.scale / scale / 2)
+    if not (text and pointer.pixel):
         return
     parts = [(text, palette.text)]
-    if forecast:
+    if forecast and forecast.verdict:
         parts.append((f": {forecast.verdict}", palette.accent))
         parts.append((f"{_DOT}{forecast.warning}" * bool(forecast.warning), palette.warning))
     elif editor.foresight.thinking:
         parts.append((" …", palette.dim))
-    ui.pill(parts, (tools.pointer[0] / scale + 18, tools.pointer[1] / scale + below))
+    ui.pill(parts, (pointer.pixel[0] / scale + 18, pointer.pixel[1] / scale + below))

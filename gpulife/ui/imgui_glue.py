@@ -38,6 +38,11 @@ class Imgui:
     def add_image(self, image: Image.Image) -> int:
         return self._add_texture(image.size, image.convert("RGBA").tobytes())
 
+    def borrow(self, texture: moderngl.Texture) -> int:
+        """One that its owner draws on and releases."""
+        self._textures[texture.glo] = texture
+        return texture.glo
+
     def begin(self, pixels: tuple[int, int], scale: float, seconds: float) -> None:
         """Widgets are laid out in units of `scale` pixels, and fonts are drawn sharp at that size."""
         io = imgui.get_io()
@@ -88,6 +93,4 @@ class Imgui:
             request.set_status(imgui.TextureStatus.DESTROYED)
 
     def _add_texture(self, size: tuple[int, int], pixels: bytes) -> int:
-        texture = self._gl.texture(size, 4, pixels)
-        self._textures[texture.glo] = texture
-        return texture.glo
+        return self.borrow(self._gl.texture(size, 4, pixels))

@@ -5,7 +5,7 @@ from slimgui import imgui
 from gpulife.core.camera import Pixel
 from gpulife.editor.editor import Editor
 from gpulife.gpu.device import Target
-from gpulife.ui import atlas_page, hud, panel, sheets
+from gpulife.ui import atlas_page, census_sheet, hud, insets, panel, sheets
 from gpulife.ui.imgui_glue import Imgui
 from gpulife.ui.style import MARGIN, Palette
 from gpulife.ui.widgets import Widgets
@@ -21,7 +21,6 @@ class Overlays:
         self._library = sheets.LibrarySheet(self._ui)
         self._ui.palette.apply()
         self._menu_open = False
-        self.scale = 1.0
 
     @property
     def takes_keys(self) -> bool:
@@ -29,40 +28,52 @@ class Overlays:
 
     def covers(self, pixel: Pixel) -> bool:
         """ImGui's own answer is a frame late, which would let a quick click through."""
-        x, y = pixel[0] / self.scale, pixel[1] / self.scale
+        x, y = pixel[0] / self._editor.ui_scale, pixel[1] / self._editor.ui_scale
         return self._menu_open or any(
             0 <= x - left < width and 0 <= y - top < height for (left, top), (width, height) in self._ui.solid
         )
 
     def left_margin(self, width: int) -> int:
         """The pixels that a fitted grid should keep clear of."""
-        margin = round((_PANEL_RIGHT - MARGIN) * self.scale)
-        return margin if self._editor.overlays and width > 3 * margin else 0
+        margin = round((_PANEL_RIGHT - MARGIN) * self._editor.ui_scale)
+        return (
+            margin if (self._editor.overlays or self._editor.sheet == "census") and width > 3 * margin else 0
+        )
 
     def draw(self, target: Target, seconds: float, opacity: float) -> None:
         """`opacity` is that of the panel and the status line, which fade when the pointer rests."""
         editor, ui = self._editor, self._ui
-        if ui.palette.theme != editor.settings.colours:
-            ui.palette = Palette(editor.settings.colours)
+        if ui.palette.theme != editor.world.look.inks:
+            ui.palette = Palette(editor.world.look.inks)
             ui.palette.apply()
-        self._glue.begin(target.viewport[2:], self.scale, seconds)
+        self._glue.begin(target.viewport[2:], editor.ui_scale, seconds)
         ui.solid = []
         if editor.atlas:
-            atlas_page.draw(ui, editor.atlas, self.scale)
+            atlas_page.draw(ui, editor.atlas, editor.ui_scale)
         else:
-            hud.marks(ui, self.scale)
+            hud.marks(ui)
+            insets.loupe(ui)
             if editor.overlays and editor.sheet is None:
                 hud.hint(ui, _PANEL_RIGHT)
             if editor.overlays and opacity and editor.sheet != "help":
                 imgui.push_style_var(imgui.StyleVar.ALPHA, opacity)
-                panel.draw(ui)
+                if editor.sheet != "census":
+                    panel.draw(ui)
+                if editor.sheet in (None, "census"):
+                    insets.minimap(ui)
                 hud.status(ui)
                 imgui.pop_style_var()
-            hud.caption(ui, self.scale)
-        if editor.sheet == "help":
-            sheets.draw_help(ui)
-        elif editor.sheet == "library":
-            self._library.draw(_PANEL_RIGHT if editor.overlays else MARGIN)
+            hud.caption(ui)
+        match editor.sheet:
+            case "help":
+                sheets.draw_help(ui)
+            case "about":
+                sheets.draw_about(ui)
+            case "census":
+                census_sheet.draw(ui)
+            case "library":
+                self._library.draw(_PANEL_RIGHT if editor.overlays else MARGIN)
         hud.messages(ui)
+        hud.recording(ui)
         self._menu_open = imgui.is_popup_open("", imgui.PopupFlags.ANY_POPUP)
         self._glue.draw(target)

@@ -2,20 +2,31 @@
 
 import math
 from collections.abc import Callable
+from fractions import Fraction
 
 from slimgui import imgui
 
 from gpulife.core import parsing
+from gpulife.core.camera import SMALLEST_CELL, ZOOMS
+from gpulife.core.geometry import Edges
 from gpulife.core.look import THEMES, TRAIL_MODES
-from gpulife.core.rule import PRESETS
+from gpulife.core.rule import PRESETS, Rule
+from gpulife.core.shapes import Shape
 from gpulife.core.symmetry import SYMMETRIES
+from gpulife.editor import commands as do
 from gpulife.editor.pacing import SPEEDS
-from gpulife.editor.tools import STAMP_MODES
+from gpulife.editor.tools.stamp import STAMP_MODES
+from gpulife.ui import timeline_graph
 from gpulife.ui.style import MARGIN, packed
 from gpulife.ui.widgets import Widgets
 
 WIDTH = 272
-SHAPE_NAMES = {"run": "Plain", "spiral": "Spiral", "broken": "Broken"}
+TOOLS = {"paint": do.PAINT, "erase": do.ERASE, "run": do.RUN, "select": do.SELECT, "pan": do.PAN}
+SHAPE_NAMES: dict[Shape, str] = {"run": "Plain", "spiral": "Spiral", "broken": "Broken"}
+_EDGE_NAMES: dict[Edges, str] = {"dead": "Dead", "wrap": "Wrap"}
+_CELL_SIZES = {
+    size: f"Fill window, {Fraction(size)} px" for size in ZOOMS[::-1] if SMALLEST_CELL <= size <= 16
+}
 _BRUSHES = (1, 2, 3, 4, 5, 7, 9, 12, 16, 24, 32, 48, 64)
 _HALF_LIVES = (0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 100, 150, 250, 500, 1000)
 _DENSITIES = (0.01, 0.02, *(step / 20 for step in range(1, 20)))
@@ -30,27 +41,31 @@ def draw(ui: Widgets) -> None:
         (WIDTH, 0), (WIDTH, max(40, imgui.get_io().display_size[1] - 2 * MARGIN))
     )
     with ui.card("panel", (MARGIN, MARGIN), size=(WIDTH, 0)):
-        editor = ui.editor
+        editor, pointer, history = ui.editor, ui.editor.pointer, ui.editor.world.history
         _time(ui)
-        tools = {"paint": "Paint", "erase": "Erase", "run": "Line", "select": "Select", "pan": "Pan"}
-        ui.row(tools, on=None if editor.tools.stamp else editor.tools.tool)
-        ui.row({"library": "Patterns", "atlas": "Atlas", "soup": "Soup", "clear": "Clear"}, on=editor.sheet)
+        texts = dict(zip(TOOLS.values(), ("Paint", "Erase", "Line", "Select", "Pan"), strict=True))
+        ui.row(texts, on=None if pointer.hand.stamp else TOOLS[pointer.tool])
+        texts = {do.LIBRARY: "Patterns", do.ATLAS: "Atlas", do.CENSUS: "Census"}
+        ui.row(texts, on=do.LIBRARY if editor.sheet == "library" else None)
+        ui.row({do.SOUP: "Soup", do.CLEAR: "Clear"})
         # What is in hand takes the place of the drawing options, so that the panel stays short.
-        if editor.tools.stamp:
+        if pointer.hand.stamp:
             _section(ui, "Stamp", _stamp, always=True)
-        elif editor.stage.selection and not editor.tools.drag:
+        elif pointer.selection.rect and not pointer.drag:
             _section(ui, "Selection", _selection, always=True)
         else:
             _section(ui, "Draw", _drawing)
         _section(ui, "Board", _board)
         _section(ui, "Look", _look)
         imgui.separator()
-        history = editor.history
-        idle = [name for name, entries in (("undo", history.done), ("redo", history.undone)) if not entries]
+        idle = [
+            command
+            for command, changes in ((do.UNDO, history.done), (do.REDO, history.undone))
+            if not changes
+        ]
         ui.row(
-            {"undo": "Undo", "redo": "Redo", "open": "Open", "save": "Save", "help": "Help"},
-            editor.sheet,
-            idle,
+            {do.UNDO: "Undo", do.REDO: "Redo", do.OPEN: "Open", do.SAVE: "Save", do.HELP: "Help"},
+            disabled=idle,
         )
 
 
@@ -77,116 +92,110 @@ def _section(ui: Widgets, title: str, contents: Callable[[Widgets], None], alway
 
 
 def _time(ui: Widgets) -> None:
-    editor = ui.editor
-    width, can_go_back = ui.share(5), bool(editor.history.runs_since_edit())
-    for name in ("reset", "step_back"):
-        ui.button(name, name, width=width, enabled=can_go_back)
+    editor, world, speed = ui.editor, ui.editor.world, ui.editor.settings.speed
+    width, can_go_back = ui.share(5), editor.display.generation > world.timeline.start
+    for command, icon in ((do.RESET, "reset"), (do.STEP_BACK, "step_back")):
+        ui.button(command, icon, width, enabled=can_go_back)
         imgui.same_line()
-    ui.button("play", "pause" if editor.playback.playing else "play", width=2 * width + 5, on=True)
+    ui.button(do.PLAY, "pause" if editor.playback.playing else "play", 2 * width + 5, on=True)
     imgui.same_line()
-    ui.button("step", "step", width=width)
-    _graph(ui)
+    ui.button(do.STEP, "step", width)
+    timeline_graph.draw(ui)
     ui.label("Speed")
-    ui.slider("speed", SPEEDS, editor.settings.speed, speed_text(editor.settings.speed), "slower", "faster")
+    ui.slider(do.SPEED, SPEEDS, speed, speed_text(speed), do.SLOWER, do.FASTER)
     ui.label("Go to")
     if editor.wants_generation:
         imgui.set_keyboard_focus_here()
         editor.wants_generation = False
-    if text := ui.field("go_to", "", "generation, or +100", "ask_generation"):
-        with editor.notices.catching():
-            ui.perform("go_to", parsing.generation(text, editor.stage.generation))
+    now = editor.display.generation
+    ui.field(
+        do.GO_TO, lambda text: parsing.generation(text, now), "", "generation, or +100", do.ASK_GENERATION
+    )
     imgui.separator()
 
 
-def _graph(ui: Widgets) -> None:
-    counts, palette = ui.editor.stage.populations, ui.palette
-    (x, y), width, height = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail()[0], 46
-    imgui.dummy((width, height))
-    draw = imgui.get_window_draw_list()
-    draw.add_rect_filled((x, y), (x + width, y + height), packed(palette.on_lead, 0.75), 6)
-    if len(counts) > 1:
-        shown = list(counts)[::-2][::-1] if len(counts) > 120 else counts
-        low, high = min(shown), max(shown)
-        across, up = (width - 12) / (len(shown) - 1), (height - 25) / max(1, high - low)
-        points = [(x + 6 + i * across, y + height - 5 - (count - low) * up) for i, count in enumerate(shown)]
-        draw.add_polyline(points, packed(palette.lead), imgui.DrawFlags.NONE, 1.5)
-    population = f"{ui.editor.stage.population:,}"
-    draw.add_text((x + 7, y + 2), packed(palette.dim), "Population")
-    draw.add_text(
-        (x + width - 7 - imgui.calc_text_size(population)[0], y + 2), packed(palette.text), population
-    )
-
-
 def _drawing(ui: Widgets) -> None:
-    tools, settings = ui.editor.tools, ui.editor.settings
+    pen = ui.editor.pointer.pen
     ui.label("Brush")
-    size = f"{settings.brush_size} cell{'s' * (settings.brush_size > 1)}"
-    ui.slider("brush_size", _BRUSHES, settings.brush_size, size, "smaller_brush", "larger_brush")
+    size = f"{pen.size} cell{'s' * (pen.size > 1)}"
+    ui.slider(do.BRUSH_SIZE, _BRUSHES, pen.size, size, do.SMALLER_BRUSH, do.LARGER_BRUSH)
     _symmetry(ui)
     ui.label("Runs")
-    ui.choice("shape", SHAPE_NAMES, tools.shape)
-    if tools.shape == "spiral":
+    ui.choice(do.SHAPE, SHAPE_NAMES, pen.shape)
+    if pen.shape == "spiral":
         ui.label("Arms")
-        ui.slider("arms", range(1, 21), tools.arms, str(tools.arms), "shorter_arms", "longer_arms")
-    ui.check("snap", "Snap to centre", tools.snapping)
+        ui.slider(do.ARMS, range(1, 21), pen.arms, str(pen.arms), do.SHORTER_ARMS, do.LONGER_ARMS)
+    ui.check(do.SNAP, "Snap to centre", pen.snapping)
     imgui.same_line(spacing=16)
-    ui.check("foresight", "Foresee fate", settings.foresight)
+    ui.check(do.FORESIGHT, "Foresee fate", ui.editor.settings.foresight)
 
 
 def _symmetry(ui: Widgets) -> None:
     ui.label("Symmetry")
-    ui.menu("symmetry", {name: name.capitalize() for name in SYMMETRIES}, ui.editor.tools.symmetry)
+    ui.menu(do.SYMMETRY, {name: name.capitalize() for name in SYMMETRIES}, ui.editor.pointer.pen.symmetry)
 
 
 def _stamp(ui: Widgets) -> None:
-    ui.row({"rotate": "Rotate", "flip_x": "Flip X", "flip_y": "Flip Y", "advance_stamp": "Advance"})
+    hand = ui.editor.pointer.hand
+    if hand.other_rule:
+        ui.row(
+            {do.STAMP_RULE: ui.shortened(f"Switch to its rule, {hand.other_rule}", WIDTH - 44)},
+            on=do.STAMP_RULE,
+        )
+    ui.row({do.ROTATE: "Rotate", do.FLIP_X: "Flip X", do.FLIP_Y: "Flip Y", do.ADVANCE_STAMP: "Advance"})
     ui.label("Mode")
-    ui.choice("stamp_mode", {mode: mode.capitalize() for mode in STAMP_MODES}, ui.editor.tools.stamp_mode)
+    ui.choice(do.STAMP_MODE, {mode: mode.capitalize() for mode in STAMP_MODES}, hand.mode)
     _symmetry(ui)
 
 
 def _selection(ui: Widgets) -> None:
-    ui.row({"copy": "Copy", "cut": "Cut", "clear_selection": "Clear", "soup_selection": "Soup"})
-    ui.row({"rotate": "Rotate", "flip_x": "Flip X", "flip_y": "Flip Y", "escape": "Drop"})
+    ui.row({do.COPY: "Copy", do.CUT: "Cut", do.CLEAR_SELECTION: "Clear", do.SOUP_SELECTION: "Soup"})
+    ui.row({do.ROTATE: "Rotate", do.FLIP_X: "Flip X", do.FLIP_Y: "Flip Y", do.ESCAPE: "Drop"})
     ui.label("Keep as")
-    if (title := ui.field("keep_selection", "", "a name, then Enter")) is not None:
-        ui.perform("keep_selection", title)
+    ui.field(do.KEEP_SELECTION, str, "", "a name, then Enter")
 
 
 def _board(ui: Widgets) -> None:
-    editor = ui.editor
-    board, density = editor.board, editor.settings.soup_density
+    editor, world = ui.editor, ui.editor.world
+    board, density = world.board, editor.settings.soup_density
     ui.label("Rule")
-    ui.menu("rule", {rule: name for name, rule in PRESETS.items()}, board.rule, "Custom")
+    ui.menu(do.RULE, {rule: name for name, rule in PRESETS.items()}, board.rule, "Custom")
     ui.label("")
-    if text := ui.field("rule", str(board.rule)):
-        ui.perform("rule", text)
+    ui.field(do.RULE, Rule, str(board.rule))
     ui.label("Edges")
-    ui.choice("edges", {"dead": "Dead", "wrap": "Wrap"}, board.grid.edges)
+    ui.choice(do.EDGES, _EDGE_NAMES, board.grid.edges)
     ui.label("Size")
-    imgui.set_next_item_width(-66)
-    if text := ui.field("resize", f"{board.grid.width}x{board.grid.height}"):
-        with editor.notices.catching():
-            ui.perform("resize", parsing.size(text))
-    imgui.same_line()
-    ui.button("resize", "Window", None, width=61, on=editor.stage.follows_window)
+    ui.menu(do.FILL_WINDOW, _CELL_SIZES, editor.stage.scale if world.timeline.fills_window else 0, "Fixed")
+    ui.label("")
+    ui.field(do.RESIZE, parsing.size, f"{board.grid.width}x{board.grid.height}")
     ui.label("Soup")
-    ui.slider("density", _DENSITIES, density, f"{density:.0%} alive")
-    ui.check("pause_on_settle", "Pause when settled", editor.settings.pause_on_settle)
+    ui.slider(do.DENSITY, _DENSITIES, density, f"{density:.0%} alive")
+    ui.check(do.PAUSE_ON_SETTLE, "Pause when settled", editor.settings.pause_on_settle)
+    if any(board.description):
+        ui.row({do.ABOUT: "About this pattern"})
 
 
 def _look(ui: Widgets) -> None:
     editor, settings = ui.editor, ui.editor.settings
     ui.label("Theme")
-    ui.menu("theme", {name: name.capitalize() for name in THEMES}, settings.theme)
+    ui.menu(
+        do.THEME,
+        {name: name.capitalize() for name in THEMES},
+        "" if settings.colours else settings.theme,
+        "Your colours",
+    )
     ui.label("Trails")
-    ui.menu("trail_mode", {mode: mode.capitalize() for mode in TRAIL_MODES}, settings.trail_mode)
+    ui.menu(do.TRAIL_MODE, {mode: mode.capitalize() for mode in TRAIL_MODES}, settings.trail_mode)
     ui.label("Length")
     length = f"{settings.trails:g} generations" if settings.trails else "no trails"
-    ui.slider("trails", _HALF_LIVES, settings.trails, length)
-    ui.check("glow", "Glow", settings.glow)
+    ui.slider(do.TRAILS, _HALF_LIVES, settings.trails, length)
+    ui.check(do.GLOW, "Glow", settings.glow)
     imgui.same_line(spacing=16)
-    ui.check("reduced_flicker", "Reduce flicker", settings.reduced_flicker)
-    recording = "record" if editor.capture.recording else None
-    ui.row({"fit": "Fit", "fullscreen": "Full screen", "clear_trails": "Clear trails"})
-    ui.row({"screenshot": "Screenshot", "record": "Stop recording" if recording else "Record"}, on=recording)
+    ui.check(do.REDUCED_FLICKER, "Reduce flicker", settings.reduced_flicker)
+    ui.row({do.FIT: "Fit", do.FOLLOW: "Follow"}, on=do.FOLLOW if editor.stage.is_following else None)
+    ui.row({do.FULLSCREEN: "Full screen", do.CLEAR_TRAILS: "Clear trails"})
+    recording = do.RECORD if editor.capture.recording else None
+    ui.row(
+        {do.SCREENSHOT: "Screenshot", do.POSTER: "Poster", do.RECORD: "Stop" if recording else "Record"},
+        on=recording,
+    )

@@ -1,19 +1,20 @@
-"""The larger overlays: help, and the pattern library."""
+"""The larger overlays: help, what a pattern's file says of it, and the pattern library."""
 
-import math
-
-import numpy as np
-from PIL import Image
 from slimgui import imgui
 
-from gpulife.core.cells import Cells
+from gpulife.core.formats.document import plain
 from gpulife.core.library import Entry
 from gpulife.editor import commands
 from gpulife.ui.style import MARGIN, packed
 from gpulife.ui.widgets import Widgets, key_text
 
-_HELP_COLUMN, _KEYS_WIDTH = 350, 138
+_HELP_COLUMN, _KEYS_WIDTH = 372, 140
+_ABOUT_WIDTH, _MOST_COMMENTS = 640, 2000
 _CARD, _THUMBNAIL = (112, 112), (100, 78)
+_RULES = (
+    "A live cell with two or three live neighbours, of its eight, lives on. Any other dies.",
+    "A dead cell with exactly three comes to life. All cells change at once, and that is one generation.",
+)
 
 
 def draw_help(ui: Widgets) -> None:
@@ -24,8 +25,10 @@ def draw_help(ui: Widgets) -> None:
         min(columns, key=lambda column: sum(len(groups[other]) + 2 for other in column)).append(group)
     imgui.set_next_window_size_constraints((0, 0), (room[0], room[1] - 2 * MARGIN))
     with ui.card("help", (room[0] / 2, room[1] / 2), (0.5, 0.5), (count * _HELP_COLUMN + 30, 0)):
-        _heading(ui, "Controls", "help")
-        imgui.push_style_var(imgui.StyleVar.ITEM_SPACING, (0, 2))
+        ui.heading("Life, and its controls", commands.HELP)
+        imgui.push_style_var(imgui.StyleVar.ITEM_SPACING, (0, 1))
+        for line in _RULES:
+            imgui.text_wrapped(line)
         for index, column in enumerate(columns):
             if index:
                 imgui.same_line(12 + index * _HELP_COLUMN)
@@ -42,11 +45,18 @@ def draw_help(ui: Widgets) -> None:
         imgui.pop_style_var()
 
 
-def _heading(ui: Widgets, title: str, closing_command: str) -> None:
-    with ui.bold(23):
-        imgui.text(title)
-    imgui.same_line(imgui.get_content_region_avail()[0] - 48)
-    ui.button(closing_command, "Close", width=60)
+def draw_about(ui: Widgets) -> None:
+    room, board = imgui.get_io().display_size, ui.editor.world.board
+    name, author, comments = board.description
+    imgui.set_next_window_size_constraints((0, 0), (room[0], room[1] - 2 * MARGIN))
+    with ui.card("about", (room[0] / 2, room[1] / 2), (0.5, 0.5), (min(_ABOUT_WIDTH, room[0]), 0)):
+        with ui.bold(23):
+            title = ui.shortened(plain(name) or "Untitled", imgui.get_content_region_avail()[0] - 70)
+        ui.heading(title, commands.ABOUT)
+        imgui.text_disabled("  ·  ".join(filter(None, (plain(author)[:80], str(board.rule)[:40]))))
+        imgui.separator()
+        for line in comments[:_MOST_COMMENTS] or ["It has no comments."]:
+            imgui.text_wrapped(plain(line))
 
 
 class LibrarySheet:
@@ -54,7 +64,6 @@ class LibrarySheet:
         self._ui = ui
         self._query = ""
         self._described: Entry | None = None
-        self._thumbnails: dict[tuple[Cells, float], int] = {}
 
     def draw(self, left: float) -> None:
         ui, room = self._ui, imgui.get_io().display_size
@@ -62,7 +71,7 @@ class LibrarySheet:
         columns = max(1, min(8, int((room[0] - left - MARGIN - 34) // (_CARD[0] + 5))))
         size = columns * (_CARD[0] + 5) + 32, min(760, room[1] - 2 * MARGIN - 38)
         with ui.card("library", (left, MARGIN), size=size):
-            _heading(ui, "Patterns", "library")
+            ui.heading("Patterns", commands.LIBRARY)
             if imgui.is_window_appearing():
                 self._query, self._described = "", None
                 imgui.set_keyboard_focus_here()
@@ -79,7 +88,7 @@ class LibrarySheet:
                 and self._query
                 and entries
             ):
-                ui.perform("stamp", entries[0].name)
+                ui.perform(commands.STAMP, entries[0].name)
             if imgui.begin_child("cards", (0, -78)):
                 self._cards(entries, columns)
             imgui.end_child()
@@ -104,12 +113,12 @@ class LibrarySheet:
         x, y = imgui.get_cursor_screen_pos()
         imgui.push_id(entry.name.replace("#", "_"))  # ImGui reads ## in an id as markup
         if imgui.invisible_button("card", _CARD):
-            ui.perform("stamp", entry.name)
+            ui.perform(commands.STAMP, entry.name)
         hovered, visible = imgui.is_item_hovered(), imgui.is_item_visible()
         if imgui.begin_popup_context_item("keys"):
             for number, name in enumerate(ui.editor.settings.stamp_keys, 1):
                 if imgui.selectable(f"Put on key {number}", name == entry.name)[0]:
-                    ui.perform("assign_key", number, entry.name)
+                    ui.perform(commands.ASSIGN_KEY, number, entry.name)
                 imgui.same_line(110)
                 imgui.text_disabled(ui.editor.shelf.title_of(name))
             imgui.end_popup()
@@ -120,11 +129,8 @@ class LibrarySheet:
             self._described = entry
         draw, corner = imgui.get_window_draw_list(), (x + _CARD[0], y + _CARD[1])
         draw.add_rect_filled((x, y), corner, packed(palette.hovered if hovered else palette.on_lead), 8)
-        picture = (x + 6, y + 6), (x + 6 + _THUMBNAIL[0], y + 6 + _THUMBNAIL[1])
-        draw.add_image(self._thumbnail(entry.document.cells), *picture, col=packed((*palette.theme.old, 1)))
-        title = entry.title
-        while imgui.calc_text_size(title)[0] > _CARD[0] - 8:
-            title = title.rstrip("…")[:-1][:40].rstrip() + "…"
+        ui.thumbnail(entry.document.cells, (x + 6, y + 6), _THUMBNAIL, (*palette.theme.old, 1))
+        title = ui.shortened(entry.title, _CARD[0] - 8)
         draw.add_text(
             (round(x + (_CARD[0] - imgui.calc_text_size(title)[0]) / 2), y + 89), packed(palette.text), title
         )
@@ -148,30 +154,3 @@ class LibrarySheet:
         cells = entry.document.cells
         imgui.text_disabled("  ·  ".join(filter(None, (entry.discoverer, f"{cells.width} × {cells.height}"))))
         imgui.text_wrapped(entry.description[:260])
-
-    def _thumbnail(self, cells: Cells) -> int:
-        scale = imgui.get_io().display_framebuffer_scale[0]
-        if (cells, scale) not in self._thumbnails:
-            self._thumbnails[cells, scale] = self._ui.glue.add_image(thumbnail(cells, scale))
-        return self._thumbnails[cells, scale]
-
-
-def thumbnail(cells: Cells, scale: float) -> Image.Image:
-    """White cells on nothing, to be tinted."""
-    size = round(_THUMBNAIL[0] * scale), round(_THUMBNAIL[1] * scale)
-    opacity = Image.new("L", size)
-    if cells:
-        fit = min(size[0] / cells.width, (size[1] - 4) / cells.height, 9 * scale)
-        side = max(1, math.floor(fit))
-        dot = np.full((side, side), 255, np.uint8)
-        gap = round(scale) if side >= 4 * scale else 0
-        dot[side - gap :] = dot[:, side - gap :] = 0
-        shape = Image.fromarray(np.kron(cells.to_array(), dot))
-        if fit < 1:
-            shape = shape.reduce(math.ceil(1 / fit)).point(
-                lambda level: min(255, 96 + 2 * level) * (level > 0)
-            )
-        opacity.paste(shape, ((size[0] - shape.width) // 2, (size[1] - shape.height) // 2))
-    image = Image.new("RGBA", size, "white")
-    image.putalpha(opacity)
-    return image

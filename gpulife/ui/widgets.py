@@ -1,19 +1,23 @@
 """Controls that perform a command of the table and show its keys in their tooltip."""
 
 import math
-import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from slimgui import imgui
 
-from gpulife.editor import commands
+from gpulife.core.cells import Cells
+from gpulife.editor import dispatch
+from gpulife.editor.commands import Command, P
 from gpulife.editor.editor import Editor
 from gpulife.ui.imgui_glue import Imgui
+from gpulife.ui.keys import IS_MAC
 from gpulife.ui.style import FONT_SIZE, Palette, Rgba, packed
+from gpulife.ui.thumbnails import thumbnail
 
 T = TypeVar("T")
+Number = TypeVar("Number", int, float)
 Spot = tuple[float, float]
 Polygon = Sequence[Spot]
 _Flags = imgui.WindowFlags
@@ -35,29 +39,28 @@ ICONS: dict[str, Sequence[Polygon]] = {
 
 
 def key_text(keys: str) -> str:
-    return keys.replace("Ctrl", "Cmd") if sys.platform == "darwin" else keys
+    return keys.replace("Ctrl", "Cmd") if IS_MAC else keys
 
 
 class Widgets:
     def __init__(self, editor: Editor, glue: Imgui) -> None:
         self.editor, self.glue = editor, glue
-        self.palette = Palette(editor.settings.colours)
+        self.palette = Palette(editor.world.look.inks)
         self.solid: list[tuple[Spot, Spot]] = []  # where this frame's overlays take the pointer
         self.unfolding: str | None = None  # a section just clicked, to be scrolled into view
+        self.scrolled_to: object = None  # the row of a list that was last brought into view
+        self._thumbnails: dict[object, int] = {}
 
-    def perform(self, name: str, *values: Any) -> None:
-        commands.perform(self.editor, name, *values)
+    def perform(self, command: Command[P], *args: P.args, **kwargs: P.kwargs) -> None:
+        dispatch.perform(self.editor, command, *args, **kwargs)
 
     @contextmanager
-    def card(
-        self, name: str, at: Spot, pivot: Spot = (0, 0), size: Spot = (0, 0), solid: bool = True
-    ) -> Iterator[None]:
-        """A side of 0 fits the contents. The pointer goes through a card that is not solid."""
+    def card(self, name: str, at: Spot, pivot: Spot = (0, 0), size: Spot = (0, 0)) -> Iterator[None]:
+        """A side of 0 fits the contents."""
         imgui.set_next_window_pos(at, imgui.Cond.ALWAYS, pivot)
         imgui.set_next_window_size(size)
-        imgui.begin(name, flags=_PLAIN if solid else _PLAIN | _Flags.NO_INPUTS | _Flags.NO_FOCUS_ON_APPEARING)
-        if solid:
-            self.solid.append((imgui.get_window_pos(), imgui.get_window_size()))
+        imgui.begin(name, flags=_PLAIN)
+        self.solid.append((imgui.get_window_pos(), imgui.get_window_size()))
         yield
         imgui.end()
 
@@ -85,12 +88,29 @@ class Widgets:
             left += size[0]
         return height
 
-    def tooltip(self, name: str, *keyed: str) -> None:
+    def heading(self, title: str, closing: Command[[]]) -> None:
+        with self.bold(23):
+            imgui.text(title)
+        imgui.same_line(imgui.get_content_region_avail()[0] - 48)
+        self.button(closing, "Close", width=60)
+
+    def shortened(self, text: str, width: float) -> str:
+        while len(text) > 2 and imgui.calc_text_size(text)[0] > width:
+            text = text.rstrip("…")[:-1][:60].rstrip() + "…"
+        return text
+
+    def thumbnail(self, cells: Cells, at: Spot, size: tuple[int, int], ink: Rgba) -> None:
+        key = cells, size, self.editor.ui_scale
+        if key not in self._thumbnails:
+            self._thumbnails[key] = self.glue.add_image(thumbnail(*key))
+        corner = at[0] + size[0], at[1] + size[1]
+        imgui.get_window_draw_list().add_image(self._thumbnails[key], at, corner, col=packed(ink))
+
+    def tooltip(self, command: Command[...], *keyed: Command[...]) -> None:
         """`keyed` are the commands whose keys do the same."""
         if imgui.begin_item_tooltip():
-            imgui.text(commands.COMMANDS[name].label)
-            others = (commands.COMMANDS[other].keys.split()[0] for other in keyed)
-            if keys := commands.keys_of(name) or " / ".join(others):
+            imgui.text(command.label)
+            if keys := command.keys_shown or " / ".join(other.keys.split()[0] for other in keyed):
                 imgui.same_line(spacing=12)
                 imgui.text_colored(self.palette.lead, key_text(keys))
             imgui.end_tooltip()
@@ -106,9 +126,15 @@ class Widgets:
         imgui.set_next_item_width(-0.01)
 
     def button(
-        self, name: str, text: str, *values: Any, width: float = 0, on: bool = False, enabled: bool = True
+        self, command: Command[[]], text: str, width: float = 0, on: bool = False, enabled: bool = True
     ) -> None:
         """`text` may be the name of an icon."""
+        if self._clicked(command, "", text, width, on, enabled):
+            self.perform(command)
+
+    def _clicked(
+        self, command: Command[...], value: object, text: str, width: float, on: bool, enabled: bool
+    ) -> bool:
         imgui.push_style_var(imgui.StyleVar.FRAME_PADDING, (0 if width else 12, 6 if text in ICONS else 4))
         lit = (imgui.Col.BUTTON, imgui.Col.BUTTON_HOVERED, imgui.Col.BUTTON_ACTIVE) if on else ()
         for use in lit:
@@ -116,7 +142,7 @@ class Widgets:
         ink = self.palette.on_lead if on else self.palette.text
         imgui.push_style_color(imgui.Col.TEXT, ink)
         imgui.begin_disabled(not enabled)
-        clicked = imgui.button(f"{'' if text in ICONS else text}###{name}{values}", (width, 0))
+        clicked = imgui.button(f"{'' if text in ICONS else text}###{id(command)}{value}", (width, 0))
         (left, top), (right, bottom) = imgui.get_item_rect_min(), imgui.get_item_rect_max()
         for polygon in ICONS.get(text, ()):
             points = [((left + right) / 2 + x, (top + bottom) / 2 + y) for x, y in polygon]
@@ -124,37 +150,42 @@ class Widgets:
         imgui.end_disabled()
         imgui.pop_style_color(len(lit) + 1)
         imgui.pop_style_var()
-        self.tooltip(name)
-        if clicked:
-            self.perform(name, *values)
+        self.tooltip(command)
+        return clicked
 
-    def row(self, texts: Mapping[str, str], on: str | None = None, disabled: Sequence[str] = ()) -> None:
+    def row(
+        self,
+        texts: Mapping[Command[[]], str],
+        on: Command[[]] | None = None,
+        disabled: Sequence[Command[[]]] = (),
+    ) -> None:
         """A button for each command."""
         width = self.share(len(texts))
-        for index, (name, text) in enumerate(texts.items()):
+        for index, (command, text) in enumerate(texts.items()):
             if index:
                 imgui.same_line()
-            self.button(name, text, width=width, on=name == on, enabled=name not in disabled)
+            self.button(command, text, width, command is on, command not in disabled)
 
-    def choice(self, name: str, options: Mapping[T, str], current: T, width: float = 0) -> None:
+    def choice(self, command: Command[[T]], options: Mapping[T, str], current: T, width: float = 0) -> None:
         """A button for each value of one command."""
         width = width or self.share(len(options))
         for index, (value, text) in enumerate(options.items()):
             if index:
                 imgui.same_line()
-            self.button(name, text, value, width=width, on=value == current)
+            if self._clicked(command, value, text, width, value == current, enabled=True):
+                self.perform(command, value)
 
-    def menu(self, name: str, options: Mapping[T, str], current: T, otherwise: str = "") -> None:
+    def menu(self, command: Command[[T]], options: Mapping[T, str], current: T, otherwise: str = "") -> None:
         flags = imgui.ComboFlags.HEIGHT_LARGE | imgui.ComboFlags.NO_ARROW_BUTTON
         (x, y), width = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail()[0]
         outer = imgui.get_window_draw_list()
-        if imgui.begin_combo(f"##{name}", options.get(current, otherwise), flags):
+        if imgui.begin_combo(f"##{id(command)}", options.get(current, otherwise), flags):
             for value, text in options.items():
                 if imgui.selectable(text, value == current)[0]:
-                    self.perform(name, value)
+                    self.perform(command, value)
             imgui.end_combo()
         else:
-            self.tooltip(name)
+            self.tooltip(command)
         self.chevron(outer, (x + width - 13, y + imgui.get_frame_height() / 2), down=True)
 
     def chevron(self, draw: imgui.DrawList, at: Spot, down: bool) -> None:
@@ -162,7 +193,14 @@ class Widgets:
         points = [(at[0] + x, at[1] + y) for x, y in offsets]
         draw.add_polyline(points, packed(self.palette.dim), imgui.DrawFlags.NONE, 1.5)
 
-    def slider(self, name: str, stops: Sequence[float], value: float, text: str, *keyed: str) -> None:
+    def slider(
+        self,
+        command: Command[[Number]],
+        stops: Sequence[Number],
+        value: Number,
+        text: str,
+        *keyed: Command[[]],
+    ) -> None:
         """Moves from stop to stop, and fills up to the one nearest the value."""
         at = (
             stops.index(value)
@@ -174,7 +212,7 @@ class Widgets:
             imgui.get_content_region_avail()[0],
             imgui.get_frame_height(),
         )
-        imgui.invisible_button(name, (width, height))
+        imgui.invisible_button(str(id(command)), (width, height))
         draw, palette = imgui.get_window_draw_list(), self.palette
         draw.add_rect_filled(
             (x, y),
@@ -193,22 +231,31 @@ class Widgets:
                 max(0, min(len(stops) - 1, (imgui.get_io().mouse_pos[0] - x) / width * len(stops)))
             )
             if stops[index] != value:
-                self.perform(name, stops[index])
+                self.perform(command, stops[index])
         else:
-            self.tooltip(name, *keyed)
+            self.tooltip(command, *keyed)
 
-    def check(self, name: str, text: str, value: bool) -> None:
+    def check(self, command: Command[[]], text: str, value: bool) -> None:
         imgui.push_style_var(imgui.StyleVar.FRAME_PADDING, (1, 1))
         changed, _ = imgui.checkbox(text, value)
         imgui.pop_style_var()
-        self.tooltip(name)
+        self.tooltip(command)
         if changed:
-            self.perform(name)
+            self.perform(command)
 
-    def field(self, name: str, shown: str, hint: str = "", *keyed: str) -> str | None:
-        """Returns the text once Enter is pressed."""
+    def field(
+        self,
+        command: Command[[T]],
+        parse: Callable[[str], T],
+        shown: str,
+        hint: str = "",
+        *keyed: Command[[]],
+    ) -> None:
+        """Performs the command once Enter is pressed."""
         flags = imgui.InputTextFlags.ENTER_RETURNS_TRUE | imgui.InputTextFlags.AUTO_SELECT_ALL
-        entered, text = imgui.input_text_with_hint(f"##{name} field", hint, shown, flags)
+        entered, text = imgui.input_text_with_hint(f"##{id(command)} field", hint, shown, flags)
         if not imgui.is_item_active():
-            self.tooltip(name, *keyed)
-        return text if entered else None
+            self.tooltip(command, *keyed)
+        if entered and text:
+            with self.editor.notices.catching():
+                self.perform(command, parse(text))

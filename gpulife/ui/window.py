@@ -13,6 +13,7 @@ from moderngl_window.context.glfw.window import Window as GlfwWindow
 from gpulife.core.camera import Pixel
 from gpulife.core.errors import GpulifeError
 from gpulife.gpu.context import cause_of, with_best_version
+from gpulife.ui.clipboard import Clipboard
 from gpulife.ui.file_dialog import FileDialog
 
 
@@ -35,10 +36,12 @@ class Window(GlfwWindow):
         self.exit_key = None
         self.handle: Any = self._window
         self._windowed = (*glfw.get_window_pos(self.handle), *glfw.get_window_size(self.handle))
-        self._dialog = FileDialog()
+        self._dialog, self._clipboard = FileDialog(), Clipboard()
+        self._refresh_rate = (0, 60)  # the second in which it was asked for, and the answer
 
     def destroy(self) -> None:
         self._dialog.dismiss()
+        self._clipboard.close()
         super().destroy()
 
     @property
@@ -53,23 +56,31 @@ class Window(GlfwWindow):
         return x * width / max(1, units[0]), y * height / max(1, units[1])
 
     @property
+    def is_minimised(self) -> bool:
+        return not all(self.pixels) or bool(glfw.get_window_attrib(self.handle, glfw.ICONIFIED))
+
+    @property
+    def content_scale(self) -> float:
+        return float(glfw.get_window_content_scale(self.handle)[0])
+
+    @property
     def ui_scale(self) -> float:
         """The system's scaling, or more on a very large window of a system that reports none."""
-        scale: float = max(1.0, glfw.get_window_content_scale(self.handle)[0], self.pixels[1] // 540 / 2)
-        return scale
+        return max(1.0, self.content_scale, self.pixels[1] // 540 / 2)
 
     @property
-    def frame_seconds(self) -> float:
-        monitor = self._monitor()
-        rate: int = monitor and glfw.get_video_mode(monitor).refresh_rate
-        return 1 / (rate or 60)
+    def refresh_seconds(self) -> float:
+        """Asking is slow, and the window may be moved to another screen, so it is asked once a second."""
+        if (second := int(time.perf_counter())) != self._refresh_rate[0]:
+            monitor = self._monitor()
+            rate: int = (monitor and glfw.get_video_mode(monitor).refresh_rate) or 60
+            self._refresh_rate = second, rate + (rate in (59, 119, 143, 239))  # Windows rounds 59.94 down
+        return 1 / self._refresh_rate[1]
 
-    @property
-    def clipboard(self) -> str:
-        return (glfw.get_clipboard_string(self.handle) or b"").decode(errors="replace")
+    def read_clipboard(self) -> Future[str]:
+        return self._clipboard.read()
 
-    @clipboard.setter
-    def clipboard(self, text: str) -> None:
+    def write_clipboard(self, text: str) -> None:
         glfw.set_clipboard_string(self.handle, text)
 
     @property
@@ -88,8 +99,8 @@ class Window(GlfwWindow):
 
     def wait_for_fullscreen(self) -> None:
         """The window manager takes a moment, and the first grid should be made for the final size."""
-        deadline, monitor = time.monotonic() + 1, self._monitor()
-        while monitor and time.monotonic() < deadline:
+        deadline, monitor = time.perf_counter() + 1, self._monitor()
+        while monitor and time.perf_counter() < deadline:
             if tuple(glfw.get_window_size(self.handle)) == tuple(glfw.get_video_mode(monitor).size):
                 break
             glfw.wait_events_timeout(0.02)

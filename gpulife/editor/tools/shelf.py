@@ -4,7 +4,7 @@ from pathlib import Path
 
 from gpulife.core import library
 from gpulife.editor.notices import Notices
-from gpulife.editor.work import Work
+from gpulife.editor.world.work import Work
 
 
 class Shelf:

@@ -1,10 +1,10 @@
 """Spends a frame's time on jobs, a slice at a time."""
 
-import time
+import math
 from collections import deque
 from collections.abc import Callable
 from concurrent import futures
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TypeVar
 
 from gpulife.core.jobs import Job
@@ -12,6 +12,7 @@ from gpulife.editor.notices import Notices
 from gpulife.gpu.device import Gpu
 
 T = TypeVar("T")
+_PATIENCE = 0.3  # seconds
 
 
 class Slot:
@@ -40,8 +41,8 @@ class Slot:
             return
         with self._notices.catching():
             for _ in job:
-                self._gpu.finish()  # or the clock would count only the queuing of the work
-                if time.monotonic() >= deadline:
+                self._gpu.keep_up()
+                if self._gpu.clock() >= deadline:
                     self._job = job
                     return
 
@@ -49,16 +50,17 @@ class Slot:
 @dataclass
 class Task:
     job: Job[None]
-    label: str  # shown if it takes long
+    label: str
     progress: Callable[[], float] | None = None  # a task that has this can be cancelled
-    since: float = field(default_factory=time.monotonic)
+    patience: float = 0  # seconds before its label is shown
+    shown_from: float = math.inf
 
 
 class Work:
     """The queue of changes to the board, and a thread for files."""
 
     def __init__(self, gpu: Gpu, notices: Notices) -> None:
-        self._notices = notices
+        self._gpu, self._notices = gpu, notices
         self._slot = Slot(gpu, notices)
         self._tasks: deque[Task] = deque()
         self._thread = futures.ThreadPoolExecutor(1)
@@ -69,6 +71,10 @@ class Work:
         return self._tasks[0] if self._tasks else None
 
     @property
+    def last_label(self) -> str | None:
+        return self._tasks[-1].label if self._tasks else None
+
+    @property
     def half_done(self) -> bool:
         return bool(self._slot)
 
@@ -77,9 +83,14 @@ class Work:
         return bool(self._awaited)
 
     def add(
-        self, job: Job[None], label: str = "Working", progress: Callable[[], float] | None = None
+        self,
+        job: Job[None],
+        label: str = "Working",
+        progress: Callable[[], float] | None = None,
+        at_once: bool = False,
     ) -> None:
-        self._tasks.append(Task(job, label, progress))
+        """The label is shown if the job takes long, or `at_once`."""
+        self._tasks.append(Task(job, label, progress, 0 if at_once else _PATIENCE))
 
     def cancel(self) -> bool:
         doomed = [task for task in self._tasks if task.progress]
@@ -92,7 +103,7 @@ class Work:
     def run_until(self, deadline: float) -> None:
         while self._tasks:
             if not self._slot:
-                self._tasks[0].since = time.monotonic()
+                self._tasks[0].shown_from = self._gpu.clock() + self._tasks[0].patience
                 self._slot.start(self._tasks[0].job)
             self._slot.run_until(deadline)
             if self._slot:
@@ -128,6 +139,7 @@ class Work:
 
     def finish(self) -> None:
         self.cancel()
-        self.run_until(float("inf"))
-        self.in_thread(lambda: None).result()
-        self.collect()
+        for _ in range(2):  # what the thread hands back may queue more
+            self.run_until(math.inf)
+            self.in_thread(lambda: None).result()
+            self.collect()

@@ -1,0 +1,58 @@
+"""One turn of the window's loop: wait, take the input, work, and draw if anything has changed."""
+
+import time
+from collections.abc import Callable
+from typing import Protocol
+
+from gpulife.editor.editor import Editor
+from gpulife.editor.pacing import Beat
+
+_LONGEST_WAIT = 0.25  # seconds; Python's signal handlers cannot run during one
+
+
+class Screen(Protocol):
+    @property
+    def refresh_seconds(self) -> float: ...
+
+    @property
+    def is_minimised(self) -> bool: ...
+
+    @property
+    def is_restless(self) -> bool:
+        """Whether it wants the next frame whatever happens."""
+
+    def wait_for_input(self, seconds: float) -> None: ...
+
+    def take_input(self) -> bool:
+        """Says if a frame must be drawn."""
+
+    def draw(self) -> None: ...
+
+    def swap(self) -> None: ...
+
+
+class Loop:
+    def __init__(self, editor: Editor, screen: Screen, sleep: Callable[[float], None] = time.sleep) -> None:
+        self._editor, self._screen, self._sleep = editor, screen, sleep
+        self._beat = Beat(editor.gpu.clock, screen.refresh_seconds)
+
+    def turn(self) -> None:
+        editor, screen, beat = self._editor, self._screen, self._beat
+        beat.period = screen.refresh_seconds
+        self._sleep(beat.seconds_until())
+        editor.is_hidden = screen.is_minimised
+        idle = 0 if screen.is_restless and not editor.is_hidden else editor.seconds_until_busy()
+        screen.wait_for_input(beat.seconds_until(min(idle, _LONGEST_WAIT)))
+        editor.pass_time(beat.advance())
+        news = screen.take_input()
+        news |= editor.tick(beat.budget)
+        if news and not screen.is_minimised:
+            beat.present(self._draw, self._swap)
+
+    def _draw(self) -> None:
+        self._screen.draw()
+        self._editor.gpu.finish()
+
+    def _swap(self) -> None:
+        self._screen.swap()
+        self._editor.gpu.finish()  # many drivers return from the swap at once, and wait for vsync here

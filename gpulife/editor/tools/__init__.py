@@ -1,0 +1,1 @@
+"""What the pointer does: gestures, the stamp in hand and the selection."""

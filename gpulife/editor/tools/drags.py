@@ -1,0 +1,220 @@
+"""What a held button is doing: one small class for each gesture."""
+
+import math
+from collections.abc import Callable
+
+from gpulife.core.camera import Pixel
+from gpulife.core.cells import Cells
+from gpulife.core.geometry import Point, Rect
+from gpulife.core.jobs import Job
+from gpulife.core.shapes import MAX_RUN_LENGTH, brush_stroke, onto, run_shape
+from gpulife.editor.tools.pen import Pen
+from gpulife.editor.tools.selection import Selection
+from gpulife.editor.world import changes, edits
+from gpulife.editor.world.travel import Travel
+from gpulife.editor.world.world import World
+from gpulife.gpu.board import Mode
+
+_SNAP_PIXELS = 24
+_TAN_22_5 = math.tan(math.pi / 8)
+
+
+class Drag:
+    holds_simulation = False
+    scrolls = False  # whether the view follows a pointer that leaves the window
+
+    def __init__(self, cell: Point) -> None:
+        self.start = self.end = cell
+
+    def move(self, cell: Point, pixel: Pixel) -> None:
+        self.end = cell
+
+    def shift(self, by: Point) -> None:
+        """The cells have moved to another grid."""
+        self.start, self.end = ((x + by[0], y + by[1]) for x, y in (self.start, self.end))
+
+    def finish(self) -> None:
+        pass
+
+    def cancel(self) -> None:
+        pass
+
+    def preview(self) -> list[Cells]:
+        return []
+
+    def caption(self) -> str:
+        return ""
+
+
+class Pan(Drag):
+    def __init__(self, cell: Point, pixel: Pixel, pan: Callable[[float, float], None]) -> None:
+        super().__init__(cell)
+        self._last, self._pan = pixel, pan
+
+    def move(self, cell: Point, pixel: Pixel) -> None:
+        if pixel != self._last:
+            self._pan(round(self._last[0]) - round(pixel[0]), round(self._last[1]) - round(pixel[1]))
+        self._last = pixel
+
+
+class Stroke(Drag):
+    """Paints or erases. A click with the one-cell brush toggles."""
+
+    holds_simulation = True
+
+    def __init__(self, cell: Point, world: World, travel: Travel, pen: Pen, mode: Mode) -> None:
+        super().__init__(cell)
+        self._world, self._travel, self._pen = world, travel, pen
+        self._mode: Mode = mode
+        self._may_toggle = mode == "add" and pen.size == 1
+        self._was_alive = False
+        self._edit: changes.Edit | None = None
+        self._lay(cell, mode)
+
+    def move(self, cell: Point, pixel: Pixel) -> None:
+        previous, self.end = self.end, cell
+        if cell != previous:
+            self._may_toggle = False
+            self._lay(previous, self._mode)
+
+    def finish(self) -> None:
+        if self._may_toggle:
+            self._lay(self.end, "erase", only_if_alive=True)
+
+    def cancel(self) -> None:
+        def job() -> Job[None]:
+            history, edit = self._world.history, self._edit
+            if edit and edit.is_open and edit.change in history.done:
+                yield from changes.undo(self._world, self._travel)
+                history.undone = edit.could_redo
+
+        self._world.submit(job(), "Painting")
+
+    def _lay(self, origin: Point, mode: Mode, only_if_alive: bool = False) -> None:
+        world, given_on = self._world, self._world.board.grid
+        stroke = brush_stroke(origin, self.end, self._pen.size)
+        segment = Cells.empty().union(*self._pen.images(stroke, given_on))
+
+        def job() -> Job[None]:
+            grid = world.board.grid
+            if self._edit is None and self._pen.size == 1:
+                under = onto(stroke.moved(*given_on.shift_to(grid)), grid)
+                self._was_alive = bool(world.board.read_cells(under.bounds))
+            if self._was_alive or not only_if_alive:
+                if not (self._edit and self._edit.is_open):
+                    self._edit = changes.Edit(world, "stroke")
+                yield from self._edit.paint(onto(segment.moved(*given_on.shift_to(grid)), grid), mode)
+
+        if onto(segment, given_on):
+            world.submit(job(), "Painting")
+
+
+class Run(Drag):
+    holds_simulation = scrolls = True
+
+    def __init__(self, cell: Point, world: World, pen: Pen, scale: Callable[[], float]) -> None:
+        super().__init__(cell)
+        self._world, self._pen, self._scale = world, pen, scale
+        self._exact = 0  # a length set by wheel or digits, which the pointer then leaves alone
+        self._typing = False
+
+    @property
+    def direction(self) -> Point:
+        dx, dy = self.end[0] - self.start[0], self.end[1] - self.start[1]
+        least = _TAN_22_5 * max(abs(dx), abs(dy))
+        x, y = (int(math.copysign(abs(offset) > least, offset)) for offset in (dx, dy))
+        return (x, y) if x or y else (1, 0)
+
+    @property
+    def length(self) -> int:
+        x, y = self.direction
+        along = (self.end[0] - self.start[0]) * x + (self.end[1] - self.start[1]) * y
+        return min(MAX_RUN_LENGTH, self._exact or 1 + along // (abs(x) + abs(y)))
+
+    def lengthen(self, cells: int) -> None:
+        self._exact, self._typing = max(1, self.length + cells), False
+
+    def type_digit(self, digit: int) -> None:
+        self._exact, self._typing = min(MAX_RUN_LENGTH, self._exact * 10 * self._typing + digit), True
+
+    def erase_digit(self) -> None:
+        self._exact, self._typing = self._exact // 10 * self._typing, True
+
+    def preview(self) -> list[Cells]:
+        pen = self._pen
+        cells = run_shape(pen.shape, self.length, pen.arms, self.direction).moved(*self.start)
+        return pen.images(self._snapped(cells) if pen.snapping else cells, self._world.board.grid)
+
+    def caption(self) -> str:
+        shape = {"run": "", "spiral": f", spiral arms {self._pen.arms}", "broken": ", broken"}[
+            self._pen.shape
+        ]
+        return f"{self.length:,} cell{'s' * (self.length > 1)}{shape}"
+
+    def finish(self) -> None:
+        edits.place(self._world, "run", self.preview(), "add")
+
+    def _snapped(self, cells: Cells) -> Cells:
+        """Each axis on its own: the middle jumps to a centre line that is near."""
+        (x, y, width, height), centre = cells.bounds, self._world.board.grid.centre
+        near = max(1.0, _SNAP_PIXELS / self._scale())
+        dx, dy = centre[0] - width // 2 - x, centre[1] - height // 2 - y
+        return cells.moved(dx * (abs(dx) <= near), dy * (abs(dy) <= near))
+
+
+class Select(Drag):
+    scrolls = True
+
+    def __init__(self, cell: Point, selection: Selection) -> None:
+        super().__init__(cell)
+        self._selection = selection
+        selection.select(None)
+
+    def move(self, cell: Point, pixel: Pixel) -> None:
+        self.end = cell
+        if self._selection.area or cell != self.start:
+            self._selection.select(Rect.spanning(self.start, cell))
+
+    def finish(self) -> None:
+        self._selection.select(self._selection.rect)  # only the part that is on the grid
+
+    def cancel(self) -> None:
+        self._selection.select(None)
+
+    def caption(self) -> str:
+        rect = self._selection.rect
+        return f"{rect.width:,} × {rect.height:,}" if rect else ""
+
+
+class Move(Drag):
+    """Carries the selection, which stops at the grid's edges."""
+
+    holds_simulation = scrolls = True
+
+    def __init__(self, cell: Point, world: World, selection: Selection) -> None:
+        super().__init__(cell)
+        self._world, self._selection, self._cells = world, selection, Cells.empty()
+        world.submit(self._lift(), "Lifting")
+
+    @property
+    def offset(self) -> Point:
+        grid = self._world.board.grid
+        source = self._selection.rect or grid.rect
+        return (
+            max(-source.x, min(self.end[0] - self.start[0], grid.width - source.right)),
+            max(-source.y, min(self.end[1] - self.start[1], grid.height - source.bottom)),
+        )
+
+    def preview(self) -> list[Cells]:
+        return [self._cells.moved(*self.offset)] if any(self.offset) else []
+
+    def caption(self) -> str:
+        return "{:+,}, {:+,}".format(*self.offset)
+
+    def finish(self) -> None:
+        if any(self.offset):
+            self._selection.move(*self.offset)
+
+    def _lift(self) -> Job[None]:
+        if rect := self._selection.rect:
+            self._cells = yield from self._selection.read(rect)

@@ -1,0 +1,21 @@
+"""How strokes and runs are drawn."""
+
+from dataclasses import dataclass
+
+from gpulife.core import symmetry
+from gpulife.core.cells import Cells
+from gpulife.core.geometry import Grid
+from gpulife.core.shapes import Shape
+from gpulife.core.symmetry import Symmetry
+
+
+@dataclass
+class Pen:
+    size: int = 1
+    symmetry: Symmetry = "none"
+    shape: Shape = "run"
+    arms: int = 3
+    snapping: bool = False
+
+    def images(self, cells: Cells, grid: Grid) -> list[Cells]:
+        return symmetry.images(cells, self.symmetry, grid)

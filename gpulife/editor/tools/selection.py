@@ -1,0 +1,143 @@
+"""The selected rectangle, and what can be done with it."""
+
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from gpulife.core import library
+from gpulife.core.cells import Cells
+from gpulife.core.errors import GpulifeError
+from gpulife.core.formats import Document, rle
+from gpulife.core.geometry import Grid, Rect
+from gpulife.core.jobs import Job
+from gpulife.editor.world.changes import Edit
+from gpulife.editor.world.world import World
+
+_MOST_BYTES_LIFTED = 64 * 2**20
+
+
+@dataclass
+class Area:
+    """One selection. A command holds on to the one that it was given for, whatever is selected later.
+    If an earlier command is still to decide where it lies, it will have by the later one's turn."""
+
+    rect: Rect
+    grid: Grid  # that `rect` is measured on
+
+    def on(self, grid: Grid) -> Rect:
+        return self.rect.moved(*self.grid.shift_to(grid)).intersection(grid.rect)
+
+
+class Selection:
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self.area: Area | None = None
+
+    @property
+    def rect(self) -> Rect | None:
+        rect = self.area and self.area.on(self._world.board.grid)
+        return rect if rect and rect.area else None
+
+    def select(self, rect: Rect | None) -> None:
+        self.area = rect and Area(rect, self._world.board.grid)
+
+    def select_all(self) -> None:
+        world = self._world
+        area = self.area = Area(Rect(0, 0, 0, 0), world.board.grid)
+
+        def job() -> Job[None]:
+            yield from world.count()
+            area.rect, area.grid = world.board.bounds or world.board.grid.rect, world.board.grid
+
+        world.submit(job(), "Selecting")
+
+    def refill(self, label: str, density: float) -> None:
+        def job(rect: Rect) -> Job[None]:
+            yield from Edit(self._world, label).fill(rect, density, random.getrandbits(63))
+
+        self._submit(job, "Filling")
+
+    def move(self, dx: int, dy: int) -> None:
+        self._carry("move", lambda source: source.moved(dx, dy), lambda cells: cells)
+
+    def rearrange(self, label: str, transform: Callable[[Cells], Cells]) -> None:
+        def target_of(source: Rect) -> Rect:
+            _, _, width, height = transform(_corners(source)).bounds
+            x, y = source.x + source.width // 2 - width // 2, source.y + source.height // 2 - height // 2
+            return Rect(x, y, width, height)
+
+        self._carry(label, target_of, transform)
+
+    def copy(self, write_clipboard: Callable[[str], None], cutting: bool = False) -> None:
+        world = self._world
+
+        def job(rect: Rect) -> Job[None]:
+            document = Document((yield from self._live_cells(rect)), world.board.rule)
+            write_clipboard((yield from world.work.wait_for(lambda: rle.dumps(document))))
+            world.notices.info(f"{'Cut' if cutting else 'Copied'} {document.cells.population:,} cells")
+            if cutting:
+                yield from Edit(world, "cut").fill(rect, 0)
+
+        self._submit(job, "Copying")
+
+    def save_to_library(self, title: str, then: Callable[[], object]) -> None:
+        def job(rect: Rect) -> Job[None]:
+            cells, rule = (yield from self._live_cells(rect)), self._world.board.rule
+            path = library.save_user_pattern(library.user_folder(), title.strip() or "Untitled", cells, rule)
+            self._world.notices.info(f"Saved as {path}")
+            then()
+
+        self._submit(job, "Saving")
+
+    def read(self, rect: Rect) -> Job[Cells]:
+        board = self._world.board
+        yield from board.count()
+        if board.stored_bytes(board.tiles_under(rect)) > _MOST_BYTES_LIFTED:
+            raise GpulifeError("the selection holds too much to lift: select less, or save the board")
+        kept = yield from board.keep(board.tiles_under(rect))
+        return (yield from self._world.work.wait_for(lambda: Cells.from_tiles(kept).clipped(rect)))
+
+    def _submit(self, job: Callable[[Rect], Job[None]], label: str) -> None:
+        area = self.area
+
+        def when_due(area: Area) -> Job[None]:
+            rect = area.on(self._world.board.grid)
+            if not rect.area:
+                raise GpulifeError("the selection is no longer on the grid")
+            yield from job(rect)
+
+        if area is None:
+            raise GpulifeError("nothing is selected: Ctrl+drag selects")
+        self._world.submit(when_due(area), label)
+
+    def _carry(
+        self, label: str, target_of: Callable[[Rect], Rect], transform: Callable[[Cells], Cells]
+    ) -> None:
+        """The selection stops at the grid's edges, so that no cell is lost."""
+        world = self._world
+
+        def job(source: Rect) -> Job[None]:
+            grid, (x, y, width, height) = world.board.grid, target_of(source)
+            after.rect, after.grid = source, grid
+            if width > grid.width or height > grid.height:
+                raise GpulifeError("the selection would not fit the grid once turned")
+            x, y = max(0, min(x, grid.width - width)), max(0, min(y, grid.height - height))
+            lifted, frame = (yield from self.read(source)), transform(_corners(source)).bounds
+            cells = yield from world.work.wait_for(lambda: transform(lifted).moved(x - frame.x, y - frame.y))
+            edit = Edit(world, label)
+            yield from edit.fill(source, 0)
+            yield from edit.paint(cells, "add")
+            after.rect = Rect(x, y, width, height)
+
+        self._submit(job, "Moving")
+        after = self.area = Area(target_of(self.rect) if self.rect else Rect(0, 0, 0, 0), world.board.grid)
+
+    def _live_cells(self, rect: Rect) -> Job[Cells]:
+        cells = yield from self.read(rect)
+        if not cells:
+            raise GpulifeError("the selection holds no live cells")
+        return cells
+
+
+def _corners(rect: Rect) -> Cells:
+    return Cells.from_points([rect.x, rect.right - 1], [rect.y, rect.bottom - 1])

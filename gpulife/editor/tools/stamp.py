@@ -1,0 +1,95 @@
+"""The pattern in hand."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import closing
+from dataclasses import dataclass, replace
+from typing import Literal, get_args
+
+from gpulife.core import sources
+from gpulife.core.cells import Cells
+from gpulife.core.errors import GpulifeError
+from gpulife.core.formats import Document
+from gpulife.core.geometry import Grid, Point
+from gpulife.core.jobs import complete
+from gpulife.core.rule import Rule
+from gpulife.editor.world.announcement import Announcement
+from gpulife.editor.world.documents import pasted
+from gpulife.editor.world.world import World
+from gpulife.gpu.board import Board
+
+StampMode = Literal["add", "replace", "toggle"]
+STAMP_MODES: tuple[StampMode, ...] = get_args(StampMode)
+
+
+@dataclass(frozen=True)
+class Stamp:
+    title: str
+    cells: Cells
+    rule: Rule | None = None  # that it is meant for
+    advanced: int = 0  # generations
+
+    def centred_on(self, cell: Point) -> Cells:
+        cells = self.cells.at_origin()
+        return cells.moved(cell[0] - cells.width // 2, cell[1] - cells.height // 2)
+
+
+class Hand:
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self.stamp: Stamp | None = None
+        self.mode: StampMode = "add"
+        self.taken: Announcement[[]] = Announcement()
+
+    @property
+    def other_rule(self) -> Rule | None:
+        """The stamp's, if the board runs another."""
+        rule = self.stamp.rule if self.stamp else None
+        return rule if rule != self._world.board.rule else None
+
+    def drop(self) -> None:
+        self.stamp = None
+
+    def take(self, name: str) -> None:
+        self._hold(sources.as_document(sources.load(name)), name)
+
+    def paste(self, text: Future[str]) -> None:
+        work = self._world.work
+
+        def parse(text: str) -> None:
+            work.when_done(
+                work.in_thread(lambda: pasted(text)), lambda document: self._hold(document, "Pasted")
+            )
+
+        work.when_done(text, parse)
+
+    def transform(self, transform: Callable[[Cells], Cells]) -> None:
+        self.stamp = self.stamp and replace(self.stamp, cells=transform(self.stamp.cells))
+
+    def advance(self) -> None:
+        stamp, world = self.stamp, self._world
+        if stamp is None:
+            raise GpulifeError("there is no stamp to advance: 1 to 9 choose one")
+        grid = Grid(stamp.cells.width + 2, stamp.cells.height + 2)
+        with closing(Board(world.gpu, grid, world.board.rule)) as board:
+            complete(board.paint(stamp.cells.at_origin().moved(1, 1)))
+            complete(board.advance(1))
+            cells = board.read_cells(grid.rect)
+        if not cells:
+            raise GpulifeError("the stamp would die out")
+        self.stamp = replace(stamp, cells=cells, advanced=stamp.advanced + 1)
+
+    def _hold(self, document: Document, fallback_title: str) -> None:
+        board, notices = self._world.board, self._world.notices
+        if not document.cells:
+            raise GpulifeError("that pattern has no live cells to stamp")
+        self.stamp = Stamp(document.name or fallback_title, document.cells, document.rule)
+        self.taken()
+        for warning in document.warnings:
+            notices.warn(warning)
+        if self.other_rule:
+            notices.warn(
+                f"This pattern is meant for {document.rule}, and the board runs {board.rule}: U switches"
+            )
+        if document.cells.width > board.grid.width or document.cells.height > board.grid.height:
+            notices.warn("This pattern is larger than the grid, so a stamp of it will not be whole")

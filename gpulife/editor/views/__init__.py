@@ -1,0 +1,1 @@
+"""The camera, and all that is shown through it or worked out beside the board."""

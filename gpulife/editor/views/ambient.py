@@ -1,0 +1,159 @@
+"""The wall display: one scene after another, each until it has nothing more to show."""
+
+import itertools
+import math
+import random
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpulife.core.camera import Camera
+from gpulife.core.geometry import Rect
+from gpulife.core.jobs import Job
+from gpulife.core.look import THEMES
+from gpulife.core.rule import LIFE
+from gpulife.editor.launch import Launch
+from gpulife.editor.views import scenes
+from gpulife.editor.views.display import Display
+from gpulife.editor.views.stage import Stage
+from gpulife.editor.world.playback import Playback
+from gpulife.editor.world.world import World
+from gpulife.gpu import limits, transfer
+from gpulife.gpu.board import Board
+from gpulife.gpu.picture import MAIN
+
+_FADE = 3.0  # seconds
+_SHORTEST = 8.0  # seconds of a scene
+_LOOK_EVERY = 1.0  # seconds between looks at the heat
+_ASH = 0.2  # of the most heat that the view has had
+_DRIFT_FROM, _DRIFT_FOR = 10.0, 30.0  # seconds
+_DRIFT_LAG = 3.0  # seconds
+_CLOSE = 4  # units of pixels a cell, at the end of a drift
+_DARK_THEMES = [name for name, theme in THEMES.items() if not theme.is_light and name != "colourblind"]
+
+
+class Ambient:
+    """What was given as a flag holds for every scene: the theme, trails, speed, rule, and the grid's size."""
+
+    def __init__(
+        self, world: World, stage: Stage, display: Display, playback: Playback, launch: Launch
+    ) -> None:
+        self._world, self._stage, self._display, self._playback = world, stage, display, playback
+        self._flags = launch.choices
+        self._fixed_grid = world.board.grid if launch.grid.size or launch.cell_size else None
+        self._makers = itertools.cycle(scenes.IN_LIFE if world.board.rule == LIFE else scenes.IN_ANY_RULE)
+        self.scenes = 0
+        self._age = self._most_heat = 0.0  # of this scene
+        self._is_ash = False
+        self._begin(scenes.Scene(world.board.grid, stage.camera.scale, playback.speed, 180))
+        if not world.board.population:
+            world.work.add(self._next_scene())
+
+    def pass_time(self, seconds: float) -> None:
+        if self._world.work.current or not self._playback.playing:
+            return
+        before, self._age = self._age, self._age + seconds
+        self._display.earlier_opacity = 1 - _eased(self._age / _FADE)
+        if self._age // _LOOK_EVERY > before // _LOOK_EVERY:
+            self._look_at_heat()
+        if self._scene.camera == "drifts in":
+            self._drift(seconds)
+        if self._age > self._scene.seconds or (self._is_ash and self._age > _SHORTEST):
+            self._world.work.add(self._next_scene())
+
+    def _begin(self, scene: scenes.Scene) -> None:
+        self._scene, self._age, self._most_heat, self._is_ash = scene, 0.0, 0.0, False
+        self._centre = self._lure = self._goal = self._stage.camera.centre
+
+    def _next_scene(self) -> Job[None]:
+        world, camera = self._world, self._stage.camera
+        self._display.freeze(camera, world.look)
+        scene = self._make_scene(camera)
+        board = Board(world.gpu, scene.grid, world.board.rule, world.board.kernel)
+        world.begin_again(board)
+        self._dress(scene)
+        yield from board.start_afresh(scene.soup, random.getrandbits(63))
+        yield from board.paint(scene.cells)
+        world.edited("whole")
+        self._stage.show(camera.showing(scene.grid.centre, camera.middle, scene.scale))
+        world.picture.hide(MAIN)
+        yield from world.picture.travel(scene.lead, world.look)
+        world.timeline.start = world.timeline.end = board.generation
+        yield from world.count()
+        self._stage.follow(scene.camera == "follows")
+        self._begin(scene)
+        self.scenes += 1
+
+    def _make_scene(self, camera: Camera) -> scenes.Scene:
+        gpu, fixed, pixels = self._world.gpu, self._fixed_grid, (camera.width, camera.height)
+        far = max(1, (4 if gpu.is_software else 8) // self._unit)
+        while far > 1 and limits.largest_like(gpu, pixels[0] * far, pixels[1] * far)[0] < pixels[0] * far:
+            far //= 2
+        scene = next(self._makers)(pixels, self._unit, far)
+        if fixed:
+            scale = self._stage.cell_size or camera.fitted(fixed.rect).scale
+            cells = scene.cells.moved(*scene.grid.shift_to(fixed))
+            return scene._replace(grid=fixed, scale=scale, cells=cells, lead=scene.lead * (scale < 1))
+        return scene
+
+    def _dress(self, scene: scenes.Scene) -> None:
+        look = self._world.look
+        theme = random.choice([name for name in _DARK_THEMES if name != look.theme])
+        own = {"theme": theme, "trails": scene.trails, "trail_mode": "fade"}
+        self._world.change_look(replace(look, **{k: v for k, v in own.items() if k not in self._flags}))  # type: ignore[arg-type]
+        self._playback.speed = self._flags.get("speed", scene.speed)
+
+    @property
+    def _unit(self) -> int:
+        """Cells are so many times as large on a screen with many pixels."""
+        return max(1, round(self._stage.camera.height / 1080))
+
+    def _look_at_heat(self) -> None:
+        """Finds how much is happening in view, and the busiest part of it."""
+        heat, camera = self._world.picture.heat, self._stage.camera
+        seen = camera.visible.in_blocks(heat.block).intersection(heat.used)
+        values = transfer.crop(self._world.gpu, heat.surface, seen).values[..., 0] * heat.gain
+        mean = float(values.sum()) / max(1, camera.visible.in_blocks(heat.block).area)
+        self._most_heat = max(self._most_heat, mean)
+        self._is_ash = mean <= _ASH * self._most_heat and self._scene.camera != "follows"
+        if self._scene.camera == "drifts in" and min(values.shape) >= 16:
+            x, y = _busiest(values)
+            self._goal = (seen.x + x) * heat.block, (seen.y + y) * heat.block
+
+    def _drift(self, seconds: float) -> None:
+        """The camera follows a lure that follows the goal, so that it never starts or turns with a jerk."""
+        scene, camera, pull = self._scene, self._stage.camera, 1 - math.exp(-seconds / _DRIFT_LAG)
+        share = _eased((self._age - _DRIFT_FROM) / _DRIFT_FOR)
+        if not share:
+            return
+        scale = scene.scale * (max(scene.scale, _CLOSE * self._unit) / scene.scale) ** share
+        self._lure = _towards(self._lure, self._goal, pull)
+        self._centre = _within(_towards(self._centre, self._lure, pull), scene.grid.rect, camera, scale)
+        self._stage.show(camera.passing(self._centre, camera.middle, scale))
+        self._playback.speed = self._flags.get("speed", scene.speed if scale < 1 else scene.speed / 2)
+
+
+def _busiest(values: NDArray[np.float32]) -> tuple[float, float]:
+    """The middle of the hottest quarter, in x and y. One near the middle is preferred."""
+    rows, columns = (side // 8 for side in values.shape)
+    eighths = values[: 8 * rows, : 8 * columns].reshape(8, rows, 8, columns).sum(axis=(1, 3))
+    sums = np.lib.stride_tricks.sliding_window_view(eighths, (4, 4)).sum(axis=(2, 3))
+    nearness = np.array([0.8, 0.95, 1, 0.95, 0.8])
+    row, column = divmod(int((sums * np.outer(nearness, nearness)).argmax()), 5)
+    return (column + 2) * columns, (row + 2) * rows
+
+
+def _eased(share: float) -> float:
+    share = max(0.0, min(1.0, share))
+    return share * share * (3 - 2 * share)
+
+
+def _towards(a: tuple[float, float], b: tuple[float, float], share: float) -> tuple[float, float]:
+    return a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share
+
+
+def _within(centre: tuple[float, float], grid: Rect, camera: Camera, scale: float) -> tuple[float, float]:
+    """So that no edge comes into view."""
+    across, down = min(grid.width, camera.width / scale) / 2, min(grid.height, camera.height / scale) / 2
+    return max(across, min(grid.width - across, centre[0])), max(down, min(grid.height - down, centre[1]))

@@ -1,0 +1,135 @@
+"""Screenshots, posters and recordings of the picture, without the overlays."""
+
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+from PIL import Image
+
+from gpulife.core import media, places
+from gpulife.core.camera import Camera
+from gpulife.core.errors import GpulifeError
+from gpulife.core.geometry import Rect
+from gpulife.core.jobs import Job
+from gpulife.editor.world.world import World
+from gpulife.gpu.studio import Studio
+
+Photograph = Callable[[tuple[int, int] | None], Image.Image]  # of the window, cut to a size
+_FPS = 25  # a whole number of a GIF's hundredths of a second
+_POSTER_TIMES, _LONGEST_POSTER = 4, 12288  # as long as the window; pixels
+
+
+class Recording:
+    """Each picture stays in the film for as long as it was on the screen, however slow the frames were.
+    They are encoded in a thread, and none is taken while it is busy."""
+
+    def __init__(self, size: tuple[int, int]) -> None:
+        self.size, self.seconds = size, 0.0
+        with ExitStack() as file:
+            self.path = file.enter_context(_fresh_path(".mp4" if media.can_write_mp4() else ".gif"))
+            self._add = file.enter_context(media.film(self.path, size, _FPS))
+            self._file = file.pop_all()
+        self._thread = ThreadPoolExecutor(1)
+        self._encoding: Future[None] | None = None
+        self._showing: Image.Image | None = None
+        self._frames = 0  # written
+
+    @property
+    def is_due(self) -> bool:
+        busy = self._encoding is not None and not self._encoding.done()
+        return self._showing is None or (not busy and int(self.seconds * _FPS) > self._frames)
+
+    @property
+    def failed(self) -> bool:
+        return bool(self._encoding and self._encoding.done() and self._encoding.exception())
+
+    def add(self, picture: Image.Image) -> None:
+        if self._showing:
+            times = int(self.seconds * _FPS) - self._frames
+            self._frames += times
+            self._encoding = self._thread.submit(self._add, self._showing, times)
+        self._showing = picture
+
+    def finish(self) -> Path:
+        with self._thread, self._file:
+            if self._encoding:
+                self._encoding.result()
+            if self._showing:
+                self._add(self._showing, max(1, round(self.seconds * _FPS) - self._frames))
+        return self.path
+
+
+class Capture:
+    def __init__(self, world: World, photograph: Photograph) -> None:
+        self._world, self._photograph = world, photograph
+        self.recording: Recording | None = None
+
+    def screenshot(self) -> None:
+        self._save(self._photograph(None))
+
+    def poster(self, camera: Camera, selection: Rect | None) -> None:
+        """Of the selection, or else the view, at several times the window's size."""
+        world = self._world
+        rect = selection or camera.visible.intersection(world.board.grid.rect)
+        longest = min(_LONGEST_POSTER, _POSTER_TIMES * max(camera.width, camera.height))
+        scale = longest / max(1, *rect[2:])
+        scale = int(scale) or 1 / Camera(1, 1, scale).block
+
+        def job() -> Job[None]:
+            poster = Camera(max(1, round(rect.width * scale)), max(1, round(rect.height * scale)), scale)
+            poster = poster.panned(rect.x * scale, rect.y * scale)
+            with closing(Studio(world.board, world.look, poster, picture=world.picture)) as studio:
+                self._save((yield from studio.image()))
+
+        world.submit(job(), "Making a poster")
+
+    def toggle_recording(self, camera: Camera) -> None:
+        if self.recording:
+            self.stop_recording()
+        else:
+            self.recording = Recording((max(2, camera.width & ~1), max(2, camera.height & ~1)))
+            self.take_frame()
+
+    def stop_recording(self) -> None:
+        if self.recording:
+            self._announce(self.recording.finish)
+            self.recording = None
+
+    def pass_time(self, seconds: float) -> None:
+        if self.recording:
+            self.recording.seconds += seconds
+
+    def take_frame(self) -> None:
+        if self.recording and self.recording.failed:
+            self.stop_recording()
+        if self.recording and self.recording.is_due:
+            self.recording.add(self._photograph(self.recording.size))
+
+    def _save(self, picture: Image.Image) -> None:
+        def write() -> Path:
+            with _fresh_path(".png") as path:
+                media.save_png(path, picture)
+            return path
+
+        self._announce(write)
+
+    def _announce(self, write: Callable[[], Path]) -> None:
+        work, notices = self._world.work, self._world.notices
+        work.when_done(work.in_thread(write), lambda path: notices.info(f"Saved {path}"))
+
+
+@contextmanager
+def _fresh_path(suffix: str) -> Iterator[Path]:
+    """It exists from the start, so that nothing else takes the name, and is removed if the block fails."""
+    folder = places.pictures_folder()
+    try:
+        path = places.unused_path(folder, time.strftime("gpulife-%Y%m%d-%H%M%S"), suffix)
+    except OSError as error:
+        raise GpulifeError(f"cannot write in {folder}: {error.strerror}") from None
+    try:
+        yield path
+    except BaseException:
+        path.unlink(missing_ok=True)
+        raise

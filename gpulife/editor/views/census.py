@@ -1,0 +1,81 @@
+"""The census in the window: its kinds, and a tour of the objects of one of them."""
+
+import numpy as np
+
+from gpulife.core.errors import GpulifeError
+from gpulife.core.geometry import Rect
+from gpulife.core.jobs import Job
+from gpulife.editor.views.stage import Stage
+from gpulife.editor.world.world import World
+from gpulife.gpu.census import Kind, Positions, take_census
+
+_SURROUNDINGS = 16  # cells shown around an object
+_CLOSEST = 14  # pixels a cell
+_FLIGHT_SECONDS = 1.4
+_MOST_MARKS = 500
+
+
+class Census:
+    def __init__(self, world: World, stage: Stage) -> None:
+        self._world, self._stage = world, stage
+        self.progress: float | None = None  # while one is being taken
+        self.generation = 0
+        self.within: Rect | None = None
+        self.kinds: list[Kind] | None = None
+        self.chosen: Kind | None = None
+        self.index = 0  # of the one of that kind that was last flown to
+        world.edited.listen(lambda _: self._forget())
+        world.switched.listen(self._forget)
+
+    def is_of(self, within: Rect | None) -> bool:
+        """Whether the last census still holds for that selection."""
+        return self.kinds is not None and (self.generation, self.within) == (
+            self._world.board.generation,
+            within,
+        )
+
+    def take(self, within: Rect | None) -> None:
+        world = self._world
+
+        def note(progress: float) -> None:
+            self.progress = progress
+
+        def job() -> Job[None]:
+            self._forget()
+            self.progress, world.is_on_show = 0, True
+            try:
+                self.kinds = yield from take_census(world.board, within, note)
+                self.generation, self.within = world.board.generation, within
+            finally:
+                self.progress, world.is_on_show = None, False
+
+        world.submit(job(), "Taking the census", lambda: self.progress or 0)
+
+    def visit(self, kind: Kind | None = None) -> None:
+        """The next of that kind. With none, of the kind last visited, or else the rarest object."""
+        objects = [known for known in self.kinds or () if known.is_object]
+        rarest = min(objects, key=lambda known: (known.count, -known.cells.population), default=None)
+        kind = kind or self.chosen or rarest
+        if kind is None:
+            raise GpulifeError("there is no object to go to: Shift+C takes a census")
+        self.index = (self.index + 1) % kind.count if kind is self.chosen else 0
+        self.chosen = kind
+        self._stage.fit(self._rect_of(kind).grown(_SURROUNDINGS), _CLOSEST, _FLIGHT_SECONDS)
+
+    @property
+    def visited(self) -> Rect | None:
+        return self.chosen and self._rect_of(self.chosen)
+
+    @property
+    def marks(self) -> Positions:
+        """Where the objects of the chosen kind are; of a common one, an even sample."""
+        kind = self.chosen
+        return kind.positions[:: -(-kind.count // _MOST_MARKS)] if kind else np.empty((0, 2), np.int32)
+
+    def _rect_of(self, kind: Kind) -> Rect:
+        x, y = kind.positions[self.index].tolist()
+        side = max(1, kind.cells.width, kind.cells.height)  # it may lie either way round
+        return Rect(x, y, side, side)
+
+    def _forget(self) -> None:
+        self.kinds = self.chosen = None

@@ -1,0 +1,143 @@
+"""Keeps the main view, the minimap and the loupe up with the board and the camera, and draws them."""
+
+from collections.abc import Sequence
+
+from gpulife.core.camera import Camera
+from gpulife.core.geometry import Point
+from gpulife.core.jobs import Job
+from gpulife.core.look import Look
+from gpulife.editor.world.work import Slot
+from gpulife.editor.world.world import World
+from gpulife.gpu.device import OVER, Gpu, Surface, Target
+from gpulife.gpu.overview import View
+from gpulife.gpu.picture import MAIN
+from gpulife.gpu.renderer import Ghost, Renderer
+
+_MINIMAP = 168  # the longer side, in the overlays' units
+_LOUPE, _LOUPE_CELL = 240, 6
+_MINIMAP_EVERY = 48  # passes, while the board runs
+
+
+class Inset:
+    """A small view, drawn on a surface of its own for the overlays to show."""
+
+    def __init__(self, gpu: Gpu, name: str) -> None:
+        self._gpu, self.name = gpu, name
+        self._renderer = Renderer(gpu)
+        self.camera: Camera | None = None  # None while it is not wanted
+        self.surface: Surface | None = None
+        self.shown: object = None
+
+    def refresh(self, world: World, look: Look) -> Job[None]:
+        camera, grid = self.camera, world.board.grid.rect
+        if camera is None:
+            return
+        yield from world.picture.show(View.of(camera, grid), world.look, self.name)
+        if not self.surface or self.surface.size != (camera.width, camera.height):
+            if self.surface:
+                self.surface.close()
+            self.surface = Surface(self._gpu, (camera.width, camera.height), 4, "f1")
+        self._renderer.draw(self.surface.target, world.picture.layer(self.name), camera, grid, look)
+
+
+class Display:
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._slot = Slot(world.gpu, world.notices)
+        self._renderer = Renderer(world.gpu)
+        self.minimap, self.loupe = Inset(world.gpu, "minimap"), Inset(world.gpu, "loupe")
+        self.generation = 0  # of the picture, which can lag behind the board
+        self._shown: object = None
+        self._counted_at = 0  # the board's version when its overviews were last exact
+        self._earlier: Surface | None = None  # a frame that is fading out
+        self.earlier_opacity = 0.0
+
+    def aim_insets(self, camera: Camera, ui_scale: float, minimap: bool, loupe_at: Point | None) -> None:
+        grid = self._world.board.grid.rect
+        self.minimap.camera = self.loupe.camera = None
+        if minimap and camera.visible.grown(camera.block).intersection(grid) != grid:
+            scale = _MINIMAP * ui_scale / max(grid[2:])
+            self.minimap.camera = Camera(max(1, round(grid.width * scale)), max(1, round(grid.height * scale)), scale)
+        if loupe_at:
+            side, cell = round(_LOUPE * ui_scale), max(round(_LOUPE_CELL * ui_scale), 2 * int(camera.scale))
+            middle = loupe_at[0] + 0.5, loupe_at[1] + 0.5
+            self.loupe.camera = Camera(side, side).showing(middle, (side / 2, side / 2), cell)
+        for inset in (self.minimap, self.loupe):
+            if inset.camera is None and inset.shown:
+                self.stop_work()
+                self._world.picture.hide(inset.name)
+                inset.shown = None
+
+    def is_current(self, camera: Camera, look: Look, running: bool) -> bool:
+        insets = (inset for inset in (self.minimap, self.loupe) if inset.camera)
+        return (
+            not self._slot
+            and self._shown == self._state(View.of(camera, self._world.board.grid.rect), running)
+            and all(inset.shown == self._inset_state(inset, look, running) for inset in insets)
+        )
+
+    def refresh(self, camera: Camera, look: Look, running: bool, deadline: float) -> bool:
+        """Says if there is anything new to draw."""
+        if self.is_current(camera, look, running):
+            return False
+        if not self._slot:
+            self._slot.start(self._refresh(camera, look, running))
+        self._slot.run_until(deadline)
+        return True
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._slot)
+
+    def stop_work(self) -> None:
+        self._slot.drop()
+
+    def draw(self, target: Target, camera: Camera, look: Look, ghosts: Sequence[Ghost] = ()) -> None:
+        world = self._world
+        self._renderer.draw(target, world.picture.layer(), camera, world.board.grid.rect, look)
+        if self._earlier and self.earlier_opacity:
+            scale = 1 / camera.width, 1 / camera.height
+            fading = {"frame": self._earlier, "scale": scale, "opacity": self.earlier_opacity}
+            world.gpu.draw("fade.frag", target, blend=OVER, **fading)  # type: ignore[arg-type]
+        self._renderer.draw_ghosts(target, ghosts, camera, world.board.grid.rect)
+
+    def freeze(self, camera: Camera, look: Look) -> None:
+        """Keeps this frame over those to come, for as long as `earlier_opacity` says."""
+        frame = Surface(self._world.gpu, (camera.width, camera.height), 4, "f1")
+        self.draw(frame.target, camera, look)
+        if self._earlier:
+            self._earlier.close()
+        self._earlier, self.earlier_opacity = frame, 1.0
+
+    def _refresh(self, camera: Camera, look: Look, running: bool) -> Job[None]:
+        world = self._world
+        view = View.of(camera, world.board.grid.rect)
+        if not running and self._counted_at != world.board.version:
+            self._counted_at = world.board.version
+            world.picture.recount()
+        if self._shown != self._state(view, running):
+            yield from world.picture.show(view, world.look, MAIN)
+            self._shown, self.generation = self._state(view, running), world.board.generation
+        for inset in (self.minimap, self.loupe):
+            if inset.camera and inset.shown != self._inset_state(inset, look, running):
+                yield from inset.refresh(world, look)
+                inset.shown = self._inset_state(inset, look, running)
+
+    def _state(self, view: View, running: bool) -> object:
+        board, picture = self._world.board, self._world.picture
+        trails = picture.trails.get(MAIN)
+        return (
+            board,
+            board.version,
+            board.generation,
+            picture.heat.version,
+            trails and trails.version,
+            view,
+            running,
+        )
+
+    def _inset_state(self, inset: Inset, look: Look, running: bool) -> object:
+        board = self._world.board
+        if running and inset is self.minimap:
+            return board, board.version // _MINIMAP_EVERY, inset.camera, look
+        return board, board.version, self._world.picture.heat.version, inset.camera, look

@@ -1,0 +1,96 @@
+"""Keeps the board as it was last edited, and on leaving it also as it has run."""
+
+import math
+from dataclasses import replace
+from pathlib import Path
+
+from gpulife.core import autosave
+from gpulife.core.formats import Snapshot
+from gpulife.core.jobs import Job
+from gpulife.core.tiles import TILE_BYTES, total_bytes
+from gpulife.editor.world.world import World
+
+_DELAY = 2.0  # seconds after an edit
+_MOST_BYTES = 32 * 2**20  # more is written only when the drawing is left
+
+
+class Autosaver:
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self.is_off = False
+        self.due_at = math.inf
+        self.touched = False  # whether the user has done anything to a board yet
+        self._is_edited = self._unsaved = self._run = False  # of this drawing
+        self._timeline = world.timeline
+        world.edited.listen(lambda _: self._note(is_edit=True))
+        world.switched.listen(lambda: self._note(is_edit=False))
+        world.before_leaving.append(self._leave)
+
+    def note_running(self) -> None:
+        """The user has asked for it. A board that was merely launched running is not worth keeping."""
+        if self._world.population:
+            self.touched = self._run = True
+
+    def save_if_due(self, early: bool = False) -> None:
+        world = self._world
+        if self.due_at <= world.gpu.clock() or (early and self.due_at < math.inf):
+            self.due_at = math.inf
+            world.work.add(self._save_edit(_MOST_BYTES), "Saving")
+
+    def save_on_exit(self, even_untouched: bool = False) -> None:
+        world = self._world
+        if self._unsaved:
+            autosave.write(world.drawing.edited_autosave, self._as_edited())
+        if even_untouched or self._has_run:
+            autosave.write(world.drawing.run_autosave, world.board.snapshot())
+
+    @property
+    def _has_run(self) -> bool:
+        world = self._world
+        return self._run and not (self._is_edited and world.board.generation == world.timeline.start)
+
+    def _note(self, is_edit: bool) -> None:
+        world, before = self._world, self._timeline
+        self._timeline = world.timeline
+        if world.drawing is not before.drawing or self.is_off:  # another drawing, saved when it was left
+            self._is_edited = self._unsaved = self._run = False
+        elif is_edit or world.timeline is not before:
+            self.touched = self._is_edited = self._unsaved = self._run = True
+            self.due_at = min(self.due_at, world.gpu.clock() + _DELAY)
+
+    def _as_edited(self) -> Snapshot:
+        """From the timeline's first checkpoint, if the board has run on since."""
+        world, timeline = self._world, self._world.timeline
+        if timeline.earliest != timeline.start:
+            return world.board.snapshot()
+        first = timeline.checkpoints.first
+        count = total_bytes(first.tiles) // TILE_BYTES
+        return Snapshot(
+            first.grid, timeline.rule, first.generation, count, first.tiles.__iter__, timeline.description
+        )
+
+    def _save_edit(self, most_bytes: float) -> Job[None]:
+        yield from self._world.count()
+        snapshot = self._as_edited()
+        if self._unsaved and snapshot.count * TILE_BYTES <= most_bytes:
+            self._unsaved = False
+            yield from self._write(self._world.drawing.edited_autosave, snapshot)
+
+    def _leave(self) -> Job[None]:
+        yield from self._save_edit(math.inf)
+        if self._has_run and self._world.board.stored_bytes() <= _MOST_BYTES:
+            yield from self._write(self._world.drawing.run_autosave, self._world.board.snapshot())
+
+    def _write(self, path: Path, snapshot: Snapshot) -> Job[None]:
+        work = self._world.work
+        whole = yield from on_host(snapshot)
+        work.when_done(work.in_thread(lambda: autosave.write(path, whole)), lambda _: None)
+
+
+def on_host(snapshot: Snapshot) -> Job[Snapshot]:
+    """Copies the packed cells from the GPU, so that a thread can write them while the board goes on."""
+    kept = []
+    for tiles in snapshot.tiles():
+        kept.append(tiles)
+        yield
+    return replace(snapshot, tiles=kept.__iter__)

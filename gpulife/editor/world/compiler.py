@@ -1,0 +1,40 @@
+"""Compiles the shaders of a rule that takes seconds over it, one at a time and with a word to the user."""
+
+from contextlib import closing
+from dataclasses import replace
+
+from gpulife.core.geometry import Edges
+from gpulife.core.jobs import Job
+from gpulife.core.rule import Rule
+from gpulife.core.tiles import TILE
+from gpulife.editor.world.world import World
+from gpulife.gpu import circuit
+from gpulife.gpu.board import Board
+
+_FRAME = 0.04  # seconds; longer than a frame's budget, so that the word is drawn before the wait
+
+
+class Compiler:
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._done: set[tuple[Rule, Edges]] = set()
+        world.edited.listen(lambda _: self._check())
+        self._check()
+
+    def _check(self) -> None:
+        board = self._world.board
+        wanted = board.rule, board.grid.edges
+        if wanted not in self._done and not circuit.only_counts(board.rule):
+            self._done.add(wanted)
+            self._world.work.add(self._compile(), "Compiling the rule", at_once=True)
+
+    def _compile(self) -> Job[None]:
+        """A driver compiles a shader when it is first drawn with."""
+        board, clock = self._world.board, self._world.gpu.clock
+        drawn_by = clock() + _FRAME
+        while clock() < drawn_by:
+            yield
+        grid = replace(board.grid, width=3 * TILE, height=3 * TILE)
+        with closing(Board(board.gpu, grid, board.rule, board.kernel)) as scratch:
+            yield from scratch.fill(grid.rect, 0.5)
+            yield from scratch.advance(2 * scratch.stepper.deepest - 1)  # once at each stride

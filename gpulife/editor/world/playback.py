@@ -1,0 +1,105 @@
+"""Running the board at a speed."""
+
+import math
+
+from gpulife.core.jobs import Job, timed
+from gpulife.editor.pacing import Pacer
+from gpulife.editor.world.travel import Travel
+from gpulife.editor.world.work import Slot
+from gpulife.editor.world.world import World
+from gpulife.gpu.kernels import DEEPEST
+
+_DEEP_FROM = 1000  # generations a second
+_FLUID = 30  # passes a second, below which the generations had better fall behind
+_RECONSIDER_EVERY = 0.6  # seconds; each change of stride costs a pass over all that is alive
+_MOST_PASSES = 16  # between chances of a checkpoint
+_MOST_ASLEEP = 2**16  # generations a frame
+
+
+class Playback:
+    def __init__(self, world: World, travel: Travel) -> None:
+        self._world, self._travel = world, travel
+        self._slot = Slot(world.gpu, world.notices)
+        self.playing = False
+        self.is_held = False  # by a drag
+        self.speed = 1.0
+        self.pacer = Pacer()
+        self._stride = 1
+        self._spell = self._worked = 0.0  # seconds since the stride was chosen, and those spent stepping
+        self._stepped = 0  # generations in that time
+
+    @property
+    def is_running(self) -> bool:
+        return self.playing and not self.is_held
+
+    def play(self, playing: bool) -> None:
+        self.stop_work()
+        self.playing, self.pacer = playing, Pacer()
+        self._restart(1)
+
+    def toggle(self) -> None:
+        self.play(not self.playing)
+
+    def stop_work(self) -> None:
+        """Drops a pass that is half done, which leaves the board as it was before."""
+        self._slot.drop()
+
+    def pass_time(self, seconds: float) -> None:
+        if self.is_running:
+            self.pacer.pass_time(seconds, self.speed)
+            self._spell += seconds
+
+    def seconds_until_due(self) -> float:
+        if not self.is_running:
+            return math.inf
+        to_next_stop = self._stride - self._world.board.generation % self._stride
+        return 0 if self._slot else self.pacer.seconds_until_owed(to_next_stop, self.speed)
+
+    def run_until(self, deadline: float) -> None:
+        """The generations that are owed, or as many as can be started by then."""
+        if not self.is_running:
+            self.stop_work()
+            return
+        clock = self._world.gpu.clock
+        began, frame = clock(), 0
+        self._choose_stride()
+        while self._slot or (count := self._due(frame)):
+            if not self._slot:
+                frame += count
+                self._slot.start(self._run(count))
+            self._slot.run_until(deadline)
+            if self._slot or clock() >= deadline or not self.playing:
+                break
+        self._worked += clock() - began
+
+    def _due(self, already: int) -> int:
+        asleep = self._world.board.stepper.is_asleep(min(self._stride, self._world.board.stepper.deepest))
+        most = max(0, _MOST_ASLEEP - already) if asleep else _MOST_PASSES * self._stride
+        count = int(min(self.pacer.owed(self.speed), most))
+        return max(0, count - (self._world.board.generation + count) % self._stride)
+
+    def _run(self, count: int) -> Job[None]:
+        board, paid = self._world.board, self._world.board.generation
+
+        def pay(_: float) -> None:
+            nonlocal paid
+            self.pacer.paid(board.generation - paid)
+            self._stepped, paid = self._stepped + board.generation - paid, board.generation
+
+        yield from timed(self._travel.advance(count, self._stride), self._world.gpu.clock, pay)
+
+    def _choose_stride(self) -> None:
+        """Every generation is shown if the machine can keep up. If not, it takes several at a time."""
+        least, stride = DEEPEST if self.speed >= _DEEP_FROM else 1, self._stride
+        if self._spell >= _RECONSIDER_EVERY:
+            rate = self._stepped / self._spell
+            most = max(self.speed / _FLUID, self.speed / 2 if rate < stride * _FLUID / 5 else 1)
+            if rate + stride / self._spell < 0.9 * self.speed and 2 * stride <= min(most, DEEPEST):
+                stride *= 2
+            elif stride > 1 and (self._worked < 0.12 * self._spell or stride > self.speed / 2):
+                stride //= 2
+            self._restart(stride)
+        self._stride = max(least, stride)
+
+    def _restart(self, stride: int) -> None:
+        self._stride, self._spell, self._worked, self._stepped = stride, 0.0, 0.0, 0

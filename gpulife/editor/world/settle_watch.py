@@ -1,0 +1,72 @@
+"""Notices that the running board has settled, and works out when on a board of its own."""
+
+from contextlib import closing
+from dataclasses import replace
+
+from gpulife.core import tiles
+from gpulife.core.jobs import Job
+from gpulife.core.tiles import TILE
+from gpulife.editor.world.announcement import Announcement
+from gpulife.editor.world.work import Slot
+from gpulife.editor.world.world import World
+from gpulife.gpu import fate, tiling
+from gpulife.gpu.board import Board
+
+_MOST_SAMPLES = 50_000
+
+
+class SettleWatch:
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self.slot = Slot(world.gpu, world.notices)
+        self.is_quiet = False  # it only notices, and works nothing out
+        self.settled: Announcement[[int]] = Announcement()  # at that generation
+        self._reset()
+        world.edited.listen(lambda _: self._reset())
+        world.switched.listen(self._reset)
+        world.counted.listen(self._note)
+
+    @property
+    def has_repeated(self) -> bool:
+        return self._log.all_repeated
+
+    def _reset(self) -> None:
+        self.slot.drop()
+        self.verdict, self._log = "", fate.Logbook([0])
+        self._has_seen_all = not self._world.timeline.checkpoints  # this board has been through all of it
+
+    def _note(self) -> None:
+        log = self._log
+        if log.all_repeated:
+            return
+        if len(log.generations) > _MOST_SAMPLES:
+            log.forget_hashes()
+        if log.note(self._world.board) and not self.is_quiet:
+            self.slot.start(self._pin_down(log))
+
+    def _pin_down(self, log: fate.Logbook) -> Job[None]:
+        world, board = self._world, self._world.board
+        kept = world.timeline.checkpoints.leading_to(log.generations[-1])
+        if not kept or kept[-1].generation > log.generations[0] or kept[0].grid != board.grid:
+            return
+        area = board.grid.rect
+        if self._has_seen_all:  # life never left the tiles that were visited, so just those behave the same
+            area = tiling.extent(board.stepper.visited.map).grown(1).scaled(TILE).intersection(area)
+        checkpoints = {one.generation: tiles.within(one.tiles, area.in_blocks(TILE)) for one in kept}
+        grid = replace(board.grid, width=area.width, height=area.height)
+        with closing(Board(board.gpu, grid, board.rule, board.kernel)) as scratch:
+            try:
+                found, _ = (yield from fate.pin_down(scratch, log, checkpoints))[0]
+            except fate.HashCollision:  # it has not settled after all
+                self._log = fate.Logbook([0])
+                return
+        from_the_start = found.settled_at == min(checkpoints)
+        if from_the_start and not found.population:
+            return
+        self.verdict = str(found)
+        if from_the_start and found.settled_at:  # it may have settled before the timeline began
+            self.verdict = f"has settled, {fate.cycle_text(found.period)}"
+        population = f", population {found.population:,}" * bool(found.population)
+        world.notices.info(f"The board {self.verdict}{population}")
+        if not from_the_start:
+            self.settled(found.settled_at)
