@@ -28,7 +28,7 @@ _OTHER_FAMILIES = {
     "an isotropic hexagonal rule": r"[bs/\d][bs/_\domp-]*[omp][bs/_\d]*h",
     "a triangular rule": r"[bs/\d][bs/_\dxyz]*l[evio]?",
     "a one-dimensional Wolfram rule": r"w\d+",
-    "a multi-state rule": r".+(history|super|investigator)|wireworld|brian'?sbrain",
+    "a multi-state rule": r".+(history|super|investigator)|wireworld",
 }
 _LONGEST = 200  # characters; no rule needs more
 

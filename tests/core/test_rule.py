@@ -5,6 +5,7 @@ import pytest
 
 from gpulife.core.errors import GpulifeError
 from gpulife.core.rule import LIFE, PRESETS, Rule
+from gpulife.core.rule_names import OTHER_NAMES, PRESET_NAMES, REFUSED_NAMES, spelling_of
 
 
 @pytest.mark.parametrize(
@@ -20,6 +21,10 @@ from gpulife.core.rule import LIFE, PRESETS, Rule
         ("B2cek3i/S12cei", ["B2cek3i_S12cei"]),
         ("B3/S2-ei3", ["Conway--"]),
         ("B3/S234c", ["conway++"]),
+        ("B34/S34", ["3-4 Life", "34 Life", "34life"]),
+        ("B345/S5", ["LongLife", "Long Life"]),
+        ("B4678/S35678", ["Anneal", "Vote 4/5"]),
+        ("B2n3/S23-q", ["LeapLife"]),
         ("B3a/S2-a", ["B33a/S2-a2a"]),
         ("B2/S34H", ["b2s34h", "34/2H"]),
         ("MAPFpdo/g", ["mapFpdo/g=="]),
@@ -48,6 +53,15 @@ def test_presets_open_by_name_and_start_with_life():
     assert all(Rule(name) == rule for name, rule in PRESETS.items())
 
 
+def test_no_name_is_taken_for_another():
+    for names in (PRESET_NAMES, OTHER_NAMES, REFUSED_NAMES):
+        assert {name: spelling_of(name) for name in names} == names
+
+
+def test_every_other_name_is_a_rule_in_its_canonical_spelling():
+    assert {name: str(Rule(name)) for name in OTHER_NAMES} == OTHER_NAMES
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -56,6 +70,10 @@ def test_presets_open_by_name_and_start_with_life():
         ("B39/S23", "9 neighbours"),
         ("345/2/3", "Generations"),
         ("B2/S/C3", "Generations"),
+        ("BriansBrain", "Generations"),
+        ("Star Wars", "Generations"),
+        ("Boscos Rule", "Larger than Life"),
+        ("AntiLife", "B0"),
         ("g3b2s", "Generations"),
         ("B3/S2-i34q/3", "Generations"),
         ("B0/S2-i", "B0"),
