@@ -85,6 +85,22 @@ def table_of(rule: Rule) -> tuple[bool, ...]:
     return rule._table
 
 
+def spelling_for(outcome: Outcome) -> str:
+    """The rule with these outcomes: in B/S and Hensel's letters if it is isotropic, or else as a MAP."""
+    births, survivals = (
+        {
+            count: {letter for letter, states in letters.items() if outcome(min(states) | centre)}
+            for count, letters in enumerate(LETTERS)
+        }
+        for centre in (0, CENTRE)
+    )
+    spelling, _, isotropic = _from_counts(_spelled(births), _spelled(survivals), "")
+    if all(isotropic(state) == outcome(state) for state in STATES):
+        return spelling
+    bits = sum(outcome(state) << STATES[-1] - state for state in STATES).to_bytes(len(STATES) // 8, "big")
+    return _from_map(base64.b64encode(bits).decode().rstrip("="))[0]
+
+
 def _read(text: str) -> tuple[str, int, Outcome] | None:
     """Golly's canonical spelling, the neighbours that count, and the rule itself."""
     if ":" in text:

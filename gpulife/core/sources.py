@@ -10,38 +10,39 @@ from typing import IO
 from gpulife.core import library
 from gpulife.core.errors import GpulifeError
 from gpulife.core.files import checked_path
-from gpulife.core.formats import Document, Snapshot, apgcode, parse, snapshot
-from gpulife.core.formats.detection import as_document, parse_lazily
+from gpulife.core.formats import Document, Overrides, Snapshot, apgcode, archive, parse
+from gpulife.core.formats.detection import as_document, parse_lazily, parse_zip
 from gpulife.core.formats.document import plain
+from gpulife.core.formats.overrides import NO_OVERRIDES
 from gpulife.core.formats.text import read_limited
 
 __all__ = ["as_document", "load"]
 
 
-def load(source: str | os.PathLike[str]) -> Document | Snapshot:
+def load(source: str | os.PathLike[str], overrides: Overrides = NO_OVERRIDES) -> Document | Snapshot:
     """A bundled name wins over a file of that name, which ./name opens."""
     if isinstance(source, os.PathLike):
-        return _load_file(checked_path(source))
+        return _load_file(checked_path(source), overrides)
     if not isinstance(source, str):
         raise GpulifeError(f"a pattern is given by a name or a path, not by {type(source).__name__}")
     if source == "-":
         if sys.stdin is None:
             raise GpulifeError("there is no standard input to read a pattern from")
-        return _load_stream(sys.stdin.buffer, "standard input")
+        return _load_stream(sys.stdin.buffer, "standard input", overrides)
     if (bundled := library.find(source)) is not None:
         return bundled
     if os.path.lexists(source):
-        return _load_file(source)
+        return _load_file(source, overrides)
     if apgcode.matches(source.strip()):
-        return parse(source, "apgcode")
+        return parse(source, "apgcode", overrides)
     if "/" in source or os.sep in source:
-        return _load_file(source)
+        return _load_file(source, overrides)
     near = library.suggestions(source)
     advice = f"did you mean {' or '.join(near)}?" if near else "`gpulife patterns` lists the names"
     raise GpulifeError(f"no such file or bundled pattern: {source[:200]!r}; {advice}")
 
 
-def _load_file(name: str) -> Document | Snapshot:
+def _load_file(name: str, overrides: Overrides) -> Document | Snapshot:
     source = plain(name)
     try:
         path = Path(os.path.expanduser(name)).absolute()  # noqa: PTH111 (pathlib's raises for an unknown user)
@@ -52,14 +53,16 @@ def _load_file(name: str) -> Document | Snapshot:
         raise GpulifeError(f"cannot read {source}: {getattr(error, 'strerror', error)}") from None
     with file:
         try:
-            streamed = file.seekable() and file.peek(4).startswith(snapshot.MAGIC)
+            streamed = file.seekable() and file.peek(4).startswith(archive.MAGIC)
         except OSError as error:
             raise GpulifeError(f"cannot read {source}: {error.strerror}") from None
-        return snapshot.read(lambda: path.open("rb"), source) if streamed else _load_stream(file, source)
+        if streamed:
+            return parse_zip(lambda: path.open("rb"), source, overrides)
+        return _load_stream(file, source, overrides)
 
 
-def _load_stream(file: IO[bytes], source: str) -> Document | Snapshot:
-    return parse_lazily(_read(file, source), source)
+def _load_stream(file: IO[bytes], source: str, overrides: Overrides) -> Document | Snapshot:
+    return parse_lazily(_read(file, source), source, overrides)
 
 
 def _read(file: IO[bytes], source: str) -> bytes:

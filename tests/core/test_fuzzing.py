@@ -14,7 +14,7 @@ HERE = Path(__file__).parent
 SAMPLES = [
     path.read_bytes() for path in sorted((HERE / "pattern-cases").iterdir()) if path.stat().st_size < 500
 ]
-SNAPSHOT = (HERE / "snapshot-version-1.npz").read_bytes()
+SNAPSHOT = (HERE / "snapshot-version-2.npz").read_bytes()
 WORDS = [
     *(
         b"x = |y = |rule = |, |#CXRLE |Pos=|Gen=|#Life 1.05\n|#Life 1.06\n|#P |#R |#r |#G |#N |[M2]\n".split(
@@ -22,6 +22,7 @@ WORDS = [
         )
     ),
     *(b"B3/S23|History|:T|:P|xq4_|```|[code]|0|1|4|-|99999|99999999999999999999|\xc2\xb2|\xff".split(b"|")),
+    *(b"Super|pA|#L |[[|]]|;|:K".split(b"|")),
     *(bytes([code]) for code in b"bo$!.*OAwyz#, \t\r\n"),
 ]
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=500)

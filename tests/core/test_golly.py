@@ -1,9 +1,9 @@
-"""Agreement with Golly's batch tool and pattern collection, where they are installed."""
+"""Agreement with Golly's batch tool and pattern collection. Both must be installed."""
 
 import gzip
 import re
-import shutil
 import subprocess
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -12,51 +12,120 @@ import pytest
 
 from gpulife.core import files, sources
 from gpulife.core.cells import Cells
+from gpulife.core.errors import GpulifeError
 from gpulife.core.formats import Snapshot
 from gpulife.core.geometry import Grid
 from gpulife.core.rule import Rule
 
-pytestmark = pytest.mark.skipif(not shutil.which("bgolly"), reason="needs bgolly")
-
 COLLECTION = Path("/usr/share/golly/Patterns")
 TOO_WIDE = ("linear-propagator-p237228340", "loafer-gun-p8388608-linear")
-TOO_SLOW = ("metapixel-", "hexadecimal")  # millions of cells each
+HUGE = ("metapixel-", "hexadecimal")  # too many cells to compare as text
+SUFFIXES = {".rle", ".mc", ".lif", ".mcl", ".zip"}
+RUN_HERE = r"(B[1-8][-\da-z]*([/_]S[-\da-z]*)?|S\d*/B[1-8]\d*|LifeHistory|Banks-I)(:[PT][0-9,]+)?"
 
 
-def is_two_state(path):
+def unpacked(path):
+    """The file's bytes; of a zip, those of its first pattern."""
+    if path.suffix == ".zip":
+        with zipfile.ZipFile(path) as archive:
+            names = [name for name in archive.namelist() if Path(name).suffix in SUFFIXES]
+            return archive.read(names[0]) if names else b"#R none"
     data = path.read_bytes()
-    data = gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data
-    rule = re.search(rb"[\r\n](?:x ?=[^\r\n]*rule *=|#R) *([^\s]+)", b"\n" + data)
-    return not rule or re.fullmatch(rb"(B[1-8]*(/S[0-8]*)?|S[0-8]*/B[1-8]*)(:[PT][0-9,]+)?", rule[1])
+    return gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data
 
 
-def collection():
-    paths = (path for path in sorted(COLLECTION.rglob("*")) if {".rle", ".mc", ".lif"} & set(path.suffixes))
-    return [path for path in paths if not path.name.startswith(TOO_WIDE + TOO_SLOW) and is_two_state(path)]
+def field_in(data):
+    rule = re.search(rb"[\r\n](?:x ?=[^\r\n]*rule *=|#R(?:ULE)?) *([^\s]+)", b"\n" + data)
+    return rule[1].decode() if rule else "B3/S23"
+
+
+FIELDS = {
+    path: field_in(unpacked(path)) for path in sorted(COLLECTION.rglob("*")) if SUFFIXES & set(path.suffixes)
+}
+OURS = [path for path, field in FIELDS.items() if re.fullmatch(RUN_HERE, field)]
+
+
+def each(paths):
+    return pytest.mark.parametrize("path", list(paths), ids=lambda path: path.name)
 
 
 def bgolly(source, target, generation=0):
+    """It has no zip reader, so it gets every file unpacked."""
+    data = unpacked(source)
+    copy = target.with_name("unpacked")
+    copy.write_bytes(data)
     algorithm = "HashLife" if ".mc" in source.suffixes + target.suffixes else "QuickLife"
-    command = ["bgolly", "-a", algorithm, "-q", "-q", "-m", str(generation), "-o", target, source]
-    subprocess.run(command, check=True, capture_output=True, timeout=60)
+    if field_in(data).startswith(("LifeHistory", "Banks")):
+        algorithm = "RuleLoader"
+    command = [
+        "bgolly",
+        "-a",
+        algorithm,
+        "-s",
+        f"{COLLECTION.parent}/Rules/",
+        "-q",
+        "-q",
+        "-m",
+        str(generation),
+    ]
+    subprocess.run([*command, "-o", target, copy], check=True, capture_output=True, timeout=120)
     return target
 
 
 def cells_in(path):
-    """Golly's own RLE, read without gpulife's reader."""
+    """Golly's own RLE, read without gpulife's reader. Odd states are alive."""
     body = "".join(line for line in path.read_text().splitlines() if not line.startswith(("#", "x")))
     runs, x, y = [], 0, 0
-    for digits, tag in re.findall(r"(\d*)([bo$])", body):
+    for digits, tag in re.findall(r"(\d*)([bo$.A-F])", body):
         count = int(digits or 1)
-        if tag == "o":
+        if tag in "oACE":
             runs.append((x, y, count))
         x, y = (0, y + count) if tag == "$" else (x + count, y)
     return Cells.from_runs(*np.array(runs).T).at_origin()
 
 
-@pytest.mark.parametrize("path", collection(), ids=lambda path: path.name)
+def test_the_collection_is_installed():
+    assert len(OURS) > 150
+
+
+@each(path for path in OURS if not path.name.startswith(TOO_WIDE + HUGE))
 def test_the_collection_loads_as_golly_reads_it(path, tmp_path):
     assert sources.load(path).cells == cells_in(bgolly(path, tmp_path / "golly.rle"))
+
+
+@each(path for path in OURS if path.name.startswith(HUGE))
+def test_huge_patterns_have_gollys_population(path):
+    command = ["bgolly", "-a", "HashLife", "-m", "0", path]
+    report = subprocess.run(command, check=True, capture_output=True, text=True).stdout
+    assert report.splitlines()[-1] == f"0: {sources.load(path).cells.population:,}"
+
+
+@each(path for path in OURS if FIELDS[path] not in ("B3/S23", "LifeHistory"))
+def test_other_rules_and_grids_run_as_in_golly(path, tmp_path, stepped):
+    document = sources.load(path)
+    assert stepped(document, 5) == cells_in(bgolly(path, tmp_path / "golly.rle", document.generation + 5))
+
+
+@each(path for path in FIELDS if path not in OURS or path.name.startswith(TOO_WIDE))
+def test_the_rest_of_the_collection_is_refused_with_its_cause(path):
+    cause = "spans more" if path in OURS else "rule |the grid ':|several patterns|holds no pattern"
+    with pytest.raises(GpulifeError, match=cause):
+        sources.load(path)
+
+
+@pytest.mark.parametrize("board", ["40x30", "41x31", "4x3"])
+@pytest.mark.parametrize("rows", [".A$..C$3A", "4A$$.A"])
+@pytest.mark.parametrize("wrap", [0, 1])
+def test_mcell_files_are_placed_as_in_golly(tmp_path, board, rows, wrap):
+    path = tmp_path / "ours.mcl"
+    path.write_text(f"#MCell 4.20\n#GAME Life\n#RULE 23/36\n#BOARD {board}\n#WRAP {wrap}\n#L {rows}\n")
+    assert sources.load(path) == sources.load(bgolly(path, tmp_path / "golly.mc"))
+
+
+def test_history_macrocells_agree_with_their_rle(tmp_path):
+    path = tmp_path / "ours.rle"
+    path.write_text("#CXRLE Pos=-9,4\nx = 4, y = 3, rule = LifeHistory\nBA2B$.DC$AEAF!\n")
+    assert sources.load(path) == sources.load(bgolly(path, tmp_path / "golly.mc"))
 
 
 @pytest.mark.parametrize("edges", ["dead", "wrap"])

@@ -21,11 +21,15 @@ def content(case):
 
 
 @pytest.mark.parametrize("case", GOOD)
-def test_good_files(case):
+def test_good_files(case, stepped):
     document = parse(content(case), "sample")
     assert document.cells == Cells.from_points([x for x, _ in case["cells"]], [y for _, y in case["cells"]])
     assert str(document.rule or LIFE) == case["rule"]
     assert document.generation == case.get("gen", 0)
+    if "warning" in case:
+        assert [case["warning"] in warning for warning in document.warnings] == [True]
+    for generation, population in enumerate(case.get("populations", ())):
+        assert stepped(document, generation).population == population
     if "pos" in case:
         assert document.position == tuple(case["pos"])
     if "grid" in case:
@@ -66,6 +70,10 @@ def test_nothing_is_lost_through_rle(case):
         "life106_negative.lif",
         "glider.mc",
         "apg_gaps.txt",
+        "apgcode_list.txt",
+        "array_literal.txt",
+        "mcell_life.mcl",
+        "viewer_paste.rle",
     ],
 )
 def test_every_format_survives_saving_and_pasting(name, resaved):

@@ -22,6 +22,12 @@ GLIDER = Cells.from_array(oracle.picture(".O./..O/OOO"))
         "x = 3, y = 3 bo$2bo$3o!",
         "x = 3, y = 3, rule = 23/3\nbo$\n#C wow!\n2bo$3o!",
         "x = 3, y = 3\nbo$2bo$3o!\n```\nnotes\n```",
+        "x = 3, y = 3\nbo$2bo$3o$2!",
+        "x = 9, y = 5\nbo$2bo$3o6!",
+        "x = 3, y = 3, pos = -1,-1, h=2 bo$2bo$3o!",
+        "x = 3, y = 3, rule = B3/S23 h=1 v=1\nbo$2bo$3o!",
+        "x = 3, y = 3, rule = B3/S23Super\n.pA$B.W$ACM2X!",
+        "xq4_456 (a glider)",
         "`bo$2bo$3o!`",
         "```bo$2bo$3o!```",
         '"bo$2bo$3o!"',
@@ -79,7 +85,15 @@ def test_tiny_patterns_are_told_apart(text, rows):
         ("[M2]\n*********$", "line 2"),
         ("[M2]\n1 0 0 0 2", "no cell state 2"),
         ("xs4_3Y", "unexpected 'Y'"),
-        ("#MCell 4.20\n#L 3A", "MCell"),
+        ("xs4_33\n33", "line 2: expected another apgcode"),
+        ("x = 3, y = 1, rule = LifeHistory\nAGA!", "unexpected 'G'"),
+        ("x = 3, y = 2, rule = LifeSuper\npA$\npB!", "line 3: unexpected 'p'"),
+        ("[M2]\n#R LifeHistory\n1 0 0 0 7", "no cell state 7"),
+        ("[M2]\n#R LifeSuper\n1 0 0 0 26", "no cell state 26"),
+        ("x = 1, y = 1, rule = B03/S23History\nA!", "B0"),
+        ("x = 1, y = 1, rule = LifeInvestigator\nA!", "multi-state"),
+        ("x = 3, y = 3, h = -1\nbo$2bo$3", "truncated"),
+        ("Rate it:\n1\nis the best (0, 1).", "not a pattern"),
         ("Hello there!", "not a pattern"),
         ("<!DOCTYPE html>\n<html>", "not a pattern"),
         (gzip.compress(b"3o!")[:-5], "truncated"),
@@ -94,6 +108,19 @@ def test_refusals_name_the_source_and_the_cause(text, cause):
     ("text", "warning"),
     [
         ("x = 1, y = 1, rule = LifeHistory\nA!", "marked cells"),
+        ("x = 1, y = 1, rule = B36/S23Super\npAF!", "the run will differ"),
+        ("[M2]\n#R LifeHistory\n1 6 0 0 3", "the run will differ"),
+        ("[M2]\n#R tlifeSuper\n1 24 0 0 25", "plain B3/S2-i34q: the Super rule's marked cells"),
+        ("#C [[ ZOOM 4\n#C PASTE 3o! 0 0 ]]\nx = 1, y = 1\no!", "places cells"),
+        ("x = 1, y = 1\no!\n[[ RLE bar\n3o$\n3o! PASTET 9 PASTE bar 0 0 ]]", "places cells"),
+        ("x = 1, y = 1\no! [[ RANDOMIZE ]]", "places cells"),
+        ("x = 1, y = 1\no!\n#C [[ RULE B36/S23 ]]", "changes the rule"),
+        ("![[ KILLGLIDERS ]]\nO", "removes gliders"),
+        ("xs1_1, xs4_33", "only the first"),
+        ('["xs1_1",\n "xs4_33"\n]', "only the first"),
+        ("- xs1_1\n# a block\n- xs4_33/b3s23", "only the first"),
+        ('"apgcode","occurrences"\n"xs1_1","90"\n"xs4_33","7"', "only the first"),
+        ("1. xs1_1 90\n2. ov_s100 7", "only the first"),
         ("x = 1, y = 1\no", "no closing"),
         ("x = 1, y = 1\no!\nx = 2, y = 1\n2o!", "only the first"),
         ("o$!\n2o$2o!", "only the first"),
@@ -114,6 +141,33 @@ def test_what_is_left_out_is_warned_of(text, warning):
 def test_name_author_and_comments(text):
     document = parse(text.encode(), "paste")
     assert (document.name, document.author, document.comments) == ("Dot", "Zoë", ("One.", " Two."))
+
+
+def test_a_script_that_only_steers_the_view_needs_no_warning():
+    text = (
+        '#C Paste this rule. [[ LABEL 0 0 8 "now PASTE it" ]]\nx = 1, y = 1\no!\n[[ PASTEMODE XOR ]] PASTE '
+    )
+    assert parse(text, "paste").warnings == ()
+
+
+def test_markers_alone_do_not_change_a_run():
+    (warning,) = parse("x = 5, y = 1, rule = LifeHistory\nABCDE!", "paste").warnings
+    assert "differ" not in warning
+
+
+@pytest.mark.parametrize(
+    ("header", "rule"),
+    [
+        ("h = -1, v = -1, rule = B36/S23", "B36/S23"),
+        ("\nrule = B36/S23", "B36/S23"),
+        ("rule: B36/S23", "B36/S23"),
+        ("rule = Life-History", "B3/S23"),
+        ("rule = Conway--History", "B3/S2-ei3"),
+        ("rule = b2s34hsuper", "B2/S34H"),
+    ],
+)
+def test_odd_headers_keep_their_rule(header, rule):
+    assert str(parse(f"x = 1, y = 1, {header}\no!", "paste").rule) == rule
 
 
 def test_only_formats_with_a_rule_give_one():

@@ -8,12 +8,14 @@ import pytest
 from gpulife.core import files, sources
 from gpulife.core.cells import Cells
 from gpulife.core.errors import GpulifeError
-from gpulife.core.formats import Snapshot, parse
+from gpulife.core.formats import Snapshot, parse, rle
+from gpulife.core.formats.document import Description
 from gpulife.core.geometry import Grid
 from gpulife.core.rule import LIFE, Rule
 from gpulife.core.tiles import TILE, Tiles
 
 VERSION_1 = Path(__file__).parent / "snapshot-version-1.npz"
+VERSION_2 = Path(__file__).parent / "snapshot-version-2.npz"
 
 
 def test_a_version_1_file_opens():
@@ -21,6 +23,49 @@ def test_a_version_1_file_opens():
     assert (snapshot.grid, snapshot.rule) == (Grid(300, 131, "wrap"), Rule("B36/S23"))
     assert (snapshot.generation, snapshot.count) == (2**70, 2)
     assert Cells.from_tiles(snapshot.tiles()) == Cells.from_points([1, 2, 0, 1, 2, 299], [0, 1, 2, 2, 2, 130])
+
+
+def test_a_version_2_file_opens():
+    snapshot = sources.load(VERSION_2)
+    assert (snapshot.grid, snapshot.rule, snapshot.generation) == (Grid(200, 9, "wrap"), Rule("tlife"), 7)
+    assert snapshot.description == ("Планер 🚀", "Zoë", ("One.", "", " 三"))
+    assert Cells.from_tiles(snapshot.tiles()) == Cells.from_points([1, 2, 0, 1, 2, 199], [0, 1, 2, 2, 2, 8])
+
+
+@pytest.mark.parametrize("notes", ["", "#C\n", "#N Планер 🚀\n#O Zoë\n#C One.\n#C\n#C  三\n#C\n"])
+def test_rle_loses_nothing_through_a_snapshot(tmp_path, notes):
+    text = f"#CXRLE Pos=3,-2 Gen=7\n{notes}x = 3, y = 3, rule = B3/S2-i34q:T11,9\nbo$2bo$3o!\n"
+    first = parse(text, "text")
+    tiles = first.placed(first.grid).tiles
+    files.save(tmp_path / "a.npz", Snapshot(first.grid, first.rule, 7, 1, tiles, first.description))
+    assert rle.dumps(sources.load(tmp_path / "a.npz").to_document()) == text
+
+
+def test_comments_past_the_limit_are_cut_so_that_the_file_opens_again(tmp_path):
+    description = Description(comments=("é" * 9_999,) * 500)
+    files.save(tmp_path / "a.npz", Snapshot(Grid(9, 9), LIFE, 0, 0, Cells.empty().tiles, description))
+    assert sources.load(tmp_path / "a.npz").description.comments == description.comments[:419]
+
+
+def test_a_description_is_only_plain_text(tmp_path):
+    with np.load(VERSION_2) as arrays:
+        np.savez(tmp_path / "a.npz", **{**arrays, "name": "a\x1b[2J\nb\ud800", "comments": "c\rd\n" * 20_000})
+    assert sources.load(tmp_path / "a.npz").description == ("a[2J b", "Zoë", ("c d",) * 10_000)
+
+
+@pytest.mark.parametrize(
+    ("field", "make", "cause"),
+    [
+        ("comments", lambda: "a" * 5_000_000, "too large"),
+        ("name", lambda: "a" * 11_000, "too large"),
+        ("author", lambda: np.frombuffer(b"\xff" * 4, "<U1").reshape(()), "not Unicode"),
+    ],
+)
+def test_wrong_descriptions_are_refused(tmp_path, field, make, cause):
+    with np.load(VERSION_2) as arrays:
+        np.savez_compressed(tmp_path / "a.npz", **{**arrays, field: make()})
+    with pytest.raises(GpulifeError, match=f"{field} is {cause}"):
+        sources.load(tmp_path / "a.npz")
 
 
 def test_numpy_reads_what_is_saved(tmp_path):
@@ -31,7 +76,7 @@ def test_numpy_reads_what_is_saved(tmp_path):
         fields = [
             arrays[name].tolist() for name in ("version", "size", "rule", "edges", "generation", "count")
         ]
-        assert fields == [1, [262_144, 131_072], "B3/S23", "dead", "9", 2]
+        assert fields == [2, [262_144, 131_072], "B3/S23", "dead", "9", 2]
         assert arrays["positions_0"].tolist() == [[1, 0], [2047, 1023]]
         assert np.argwhere(np.unpackbits(arrays["bits_0"][0], 1, bitorder="little")).tolist() == [[5, 2]]
 
@@ -63,7 +108,8 @@ def test_a_dense_board_is_streamed_both_ways(tmp_path):
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"version": 2}, "version 2"),
+        ({"version": 3}, "version 3"),
+        ({"version": 2}, "comments is missing"),
         ({"size": [2**40, 1]}, "too large"),
         ({"size": [0, 5]}, "at least 1x1"),
         ({"size": [299, 131]}, "cells lie outside"),

@@ -2,6 +2,7 @@
 
 from gpulife.core.formats.detection import parse
 from gpulife.core.formats.document import Document
+from gpulife.core.formats.overrides import Overrides
 from gpulife.core.formats.snapshot import Snapshot
 
-__all__ = ["Document", "Snapshot", "parse"]
+__all__ = ["Document", "Overrides", "Snapshot", "parse"]

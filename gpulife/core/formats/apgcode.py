@@ -9,15 +9,23 @@ import numpy as np
 
 from gpulife.core.cells import Cells
 from gpulife.core.errors import GpulifeError
-from gpulife.core.formats.document import Document
+from gpulife.core.formats.comments import without_comments
+from gpulife.core.formats.document import SEVERAL_PATTERNS, Document
+from gpulife.core.formats.overrides import Overrides
+from gpulife.core.formats.text import line_at, line_error
 from gpulife.core.formats.universe import Universe
 
 MAX_LENGTH = 250_000
 _CODE = re.compile(
     r"(?:https?://\S+?/object/)?"
     r"(?P<code>x[spq][0-9]+_(?P<strips>\w*)|(?:ov|zz)_\w+|yl[0-9]+_\w+|PATHOLOGICAL)"
-    r"(?:/(?P<rule>[\w-]+))?/?",
+    r"(?:/(?P<rule>[\w+=/-]+?))?/?",
     re.ASCII,
+)
+# A line of a list: perhaps a heading, bullet or rank, a code, and perhaps a count, a name or more codes.
+_ITEM = re.compile(
+    rb"(?:apgcode\b.*)?(?:[-*] |[0-9]+[.)]?[ \t,;])?[\[`\"'\s]*"
+    rb"(?P<code>[^\s\]`\"',;]+)(?P<rest>.*)[\s\]`\"']*"
 )
 _TOKEN = re.compile(r"y[0-9a-z]|[0-9a-xz]|(.)")
 _BLANK_COLUMNS = {"w": 2, "x": 3}
@@ -27,7 +35,26 @@ def matches(text: str) -> bool:
     return _CODE.fullmatch(text) is not None
 
 
-def read(text: str) -> Document:
+def starts_at(text: bytes, start: int) -> bool:
+    item = _ITEM.match(text, start)
+    return item is not None and matches(item["code"].decode(errors="replace"))
+
+
+def read(text: bytes, start: int, overrides: Overrides) -> Document:
+    """One apgcode, or the first of a list."""
+    text = text[:start] + without_comments(text[start:])
+    item = _ITEM.match(text, start)
+    assert item is not None
+    document = _read_code(item["code"].decode(), overrides)
+    more = item.end() < len(text)
+    if more and not starts_at(text, item.end()):  # it may be the rest of a long code, broken by a line end
+        offset = item.end()
+        raise line_error(text, offset, f"expected another apgcode, not {line_at(text, offset)}")
+    more = more or _CODE.search(item["rest"][:1000].decode(errors="replace")) is not None
+    return document.warned(SEVERAL_PATTERNS) if more else document
+
+
+def _read_code(text: str, overrides: Overrides) -> Document:
     parts = _CODE.fullmatch(text)
     if parts is None:
         raise GpulifeError(f"{text[:40]!r} is not an apgcode")
@@ -52,6 +79,6 @@ def read(text: str) -> Document:
             x += 1
     xs, ys, bits = np.array(columns, np.int64).reshape(-1, 3).T
     column, row = np.nonzero(bits[:, None] >> np.arange(5) & 1)
-    universe = Universe.parse(parts["rule"] or "")
+    universe = Universe.parse(parts["rule"] or "", overrides)
     document = universe.document(Cells.from_points(xs[column], ys[column] + row), positioned=False)
     return replace(document, name=code, rule=universe.rule if parts["rule"] else None)

@@ -7,12 +7,27 @@ import re
 from functools import partial
 
 from gpulife.core.errors import GpulifeError
-from gpulife.core.formats import apgcode, life105, life106, macrocell, plaintext, rle, snapshot
+from gpulife.core.formats import (
+    apgcode,
+    archive,
+    array_literal,
+    life105,
+    life106,
+    macrocell,
+    mcell,
+    picture,
+    plaintext,
+    rle,
+    snapshot,
+    table,
+    viewer_script,
+)
 from gpulife.core.formats.comments import tagged
 from gpulife.core.formats.document import Document, plain
 from gpulife.core.formats.limits import MAX_PREAMBLE_BYTES
+from gpulife.core.formats.overrides import NO_OVERRIDES, Overrides
 from gpulife.core.formats.snapshot import Snapshot
-from gpulife.core.formats.text import clean_text, gunzipped, line_at, line_number
+from gpulife.core.formats.text import NotAPattern, clean_text, errors_from, gunzipped, line_at, line_number
 
 _FIRST_CONTENT = re.compile(rb"\n[ \t]*(?=[^\s#!])[`\"']?")
 _BARE_RLE = re.compile(
@@ -23,38 +38,48 @@ _BARE_RLE = re.compile(
 _BLOCK_LINE = re.compile(rb"\n[ \t]*#P(?![a-zA-Z])")
 
 
-def parse(data: str | bytes, source: str) -> Document:
+def parse(data: str | bytes, source: str, overrides: Overrides = NO_OVERRIDES) -> Document:
     """A pattern in any format. Errors begin with the source, which says where the data came from."""
-    return as_document(parse_lazily(data, source))
+    return as_document(parse_lazily(data, source, overrides))
 
 
-def parse_lazily(data: str | bytes, source: str) -> Document | Snapshot:
-    """Like parse, but a snapshot's tiles stay packed."""
+def parse_lazily(
+    data: str | bytes, source: str, overrides: Overrides = NO_OVERRIDES, in_archive: bool = False
+) -> Document | Snapshot:
+    """Like parse, but a snapshot's tiles stay packed. A zip inside a zip can only be a snapshot."""
     source = plain(source)
-    try:
-        if not isinstance(data, str):
+    with errors_from(source):
+        if not isinstance(data, str) and not in_archive:
             data = gunzipped(data)
-        if isinstance(data, str) or not data.startswith(snapshot.MAGIC):
+        if not isinstance(data, str) and picture.MAGIC.match(data):
+            return picture.read(data)
+        if isinstance(data, str) or not data.startswith(archive.MAGIC):
             data = clean_text(data)
-            return _read_text(data)
-    except GpulifeError as error:
-        raise GpulifeError(f"{source}: {error}") from None
-    return snapshot.read(partial(io.BytesIO, data), source)
+            return _read_text(data, overrides).warned(*viewer_script.warnings(data))
+    return (snapshot.read if in_archive else parse_zip)(partial(io.BytesIO, data), source, overrides)
+
+
+def parse_zip(opener: archive.Opener, source: str, overrides: Overrides) -> Document | Snapshot:
+    """A snapshot, or the one pattern in any other zip archive."""
+    with archive.opened(opener, source, "snapshot or zip archive") as zipped:
+        if not snapshot.matches(zipped):
+            return archive.only_pattern(zipped, partial(parse_lazily, overrides=overrides, in_archive=True))
+    return snapshot.read(opener, source, overrides)
 
 
 def as_document(loaded: Document | Snapshot) -> Document:
     return loaded if isinstance(loaded, Document) else loaded.to_document()
 
 
-def _read_text(text: bytes) -> Document:
+def _read_text(text: bytes, overrides: Overrides) -> Document:
     head = text[:MAX_PREAMBLE_BYTES]
     opening = head.lstrip()[:20].lower()
     if opening.startswith(b"[m2]"):
-        return macrocell.read(text)
+        return macrocell.read(text, overrides)
     if opening.startswith(b"#mcell"):
-        raise GpulifeError("gpulife does not read MCell files; Golly can save this one as RLE")
+        return mcell.read(text, overrides)
     if (header := rle.header_offset(head)) is not None:
-        return rle.read(text, header)
+        return rle.read(text, header, overrides)
     if plaintext.is_drawn_with_hashes(head):
         return plaintext.read_hashes(text)
 
@@ -62,22 +87,33 @@ def _read_text(text: bytes) -> Document:
     start = content.end() - 1 if content else len(head)
     if content is None and len(head) < len(text):
         raise GpulifeError(f"too large: no pattern starts in the first {MAX_PREAMBLE_BYTES >> 20} MiB")
-    if life106.ROW.match(head, start) or (tagged(head[:start], "#Life") or "").startswith("1.06"):
-        return life106.read(text)
+    if _is_coordinates(text, start) or (tagged(head[:start], "#Life") or "").startswith("1.06"):
+        return life106.read(text, overrides)
     if opening.startswith(b"#life 1.0") or (
         _BLOCK_LINE.search(b"\n" + head) and plaintext.ROW.match(head, start)
     ):
-        return life105.read(text)
+        return life105.read(text, overrides)
     if content is None:
-        raise GpulifeError("there is no pattern, only comments" if opening else "it is empty")
-    word = head[start:].strip(b" \t\n`\"'").decode(errors="replace")
-    if apgcode.matches(word):
-        return apgcode.read(word)
+        raise NotAPattern("there is no pattern, only comments" if opening else "it is empty")
+    if apgcode.starts_at(head, start):
+        return apgcode.read(text, start, overrides)
     if _BARE_RLE.match(head, start, start + (1 << 16)):
-        return rle.read(text, start)
+        return rle.read(text, start, overrides)
+    if not plaintext.ROW.match(head, start):
+        if array_literal.matches(text):
+            return array_literal.read(text)
+        if table.matches(text, start):
+            return table.read(text)
     if plaintext.ROW.match(head, start) or opening.startswith(b"!"):
         return plaintext.read(text)
-    raise GpulifeError(
+    raise NotAPattern(
         f"not a pattern: line {line_number(head, start)}, {line_at(head, start)}, "
-        "is not RLE, plaintext, Life 1.05 or 1.06, macrocell or an apgcode"
+        "is not RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell, an apgcode or a grid of 0 and 1"
     )
+
+
+def _is_coordinates(text: bytes, start: int) -> bool:
+    """A table may start with two numbers too, such as its size. Its other rows give it away."""
+    if not life106.ROW.match(text, start):
+        return False
+    return all(life106.ROW.match(row) or len(row) < 3 for row in table.rows_near_start(text))

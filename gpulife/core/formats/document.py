@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from gpulife.core.cells import Cells
@@ -12,6 +12,7 @@ from gpulife.core.formats.limits import MAX_COMMENT_LENGTH
 from gpulife.core.geometry import Grid, Point
 from gpulife.core.rule import Rule
 
+SEVERAL_PATTERNS = "there are several patterns here; only the first was read"
 _SEPARATORS = re.compile("[\t-\r\x85\u2028\u2029]")
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -52,6 +53,9 @@ class Document:
     @property
     def description(self) -> Description:
         return Description(self.name, self.author, self.comments)
+
+    def warned(self, *warnings: str) -> Document:
+        return replace(self, warnings=(*self.warnings, *warnings))
 
     def placed(self, grid: Grid) -> Cells:
         """The cells in the grid's coordinates. They are never clipped."""

@@ -11,6 +11,7 @@ from gpulife.core.errors import GpulifeError
 from gpulife.core.formats import plaintext
 from gpulife.core.formats.comments import described, tagged, without_comments
 from gpulife.core.formats.document import Document
+from gpulife.core.formats.overrides import Overrides
 from gpulife.core.formats.text import line_at, line_error
 from gpulife.core.formats.universe import Universe
 
@@ -20,10 +21,10 @@ _BLOCK = re.compile(rb"\n[ \t]*#P(?![a-zA-Z])(.*)")
 _POSITION = re.compile(rb"\s*(?:([-+]?\d{1,15})[\s,]+([-+]?\d{1,15})\s*)?")
 
 
-def read(text: bytes) -> Document:
+def read(text: bytes, overrides: Overrides) -> Document:
     if len(text) > MAX_BYTES:
         raise GpulifeError(f"too large: the limit for Life 1.05 is {MAX_BYTES >> 20} MiB")
-    universe = Universe.parse(tagged(text, "#R") or "")
+    universe = Universe.parse(tagged(text, "#R") or "", overrides)
     plaintext.check_characters(text, b"#")
     if text.count(b"#P") > MAX_BLOCKS:
         raise GpulifeError(f"the pattern is too large: it has more than {MAX_BLOCKS:,} #P blocks")

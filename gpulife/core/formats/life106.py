@@ -14,6 +14,7 @@ from gpulife.core.formats.comments import described, tagged, without_comments
 from gpulife.core.formats.document import Document
 from gpulife.core.formats.limits import TooLargeForText, check_side
 from gpulife.core.formats.numerals import WIDTH, numerals, unpadded
+from gpulife.core.formats.overrides import Overrides
 from gpulife.core.formats.text import line_at, line_error
 from gpulife.core.formats.universe import Universe
 from gpulife.core.runs import points
@@ -26,9 +27,9 @@ _BYTES_A_CHUNK = 1 << 20
 _CELLS_A_CHUNK = 1 << 16
 
 
-def read(text: bytes) -> Document:
+def read(text: bytes, overrides: Overrides) -> Document:
     field = tagged(text, "#R")
-    universe = Universe.parse(field or "")
+    universe = Universe.parse(field or "", overrides)
     body = without_comments(text)
     if body.count(b"\n") > MAX_LINES:
         raise GpulifeError(f"the pattern is too large: it has more than {MAX_LINES:,} lines")
@@ -45,7 +46,16 @@ def read(text: bytes) -> Document:
             check_side(parts[-1].width, parts[-1].height)
         start = end
     document = universe.document(Cells.empty().union(*parts), positioned=True)
+    if not field and not tagged(text, "#Life") and _could_be_a_grid(body):
+        document = document.warned(
+            "read as Life 1.06 coordinates, but it could be a grid of 0 and 1; "
+            "start it with '#Life 1.06', or put each row in [ ] for a grid"
+        )
     return described(document if field else replace(document, rule=None), text)
+
+
+def _could_be_a_grid(body: bytes) -> bool:
+    return not re.search(rb"[-+2-9]|\d\d", body)
 
 
 def write(document: Document) -> Iterator[bytes]:

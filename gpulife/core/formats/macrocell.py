@@ -14,6 +14,8 @@ from gpulife.core.errors import GpulifeError
 from gpulife.core.formats.comments import described, tagged
 from gpulife.core.formats.document import Document
 from gpulife.core.formats.limits import check_side, generation_of
+from gpulife.core.formats.overrides import Overrides
+from gpulife.core.formats.states import States
 from gpulife.core.formats.universe import Universe
 from gpulife.core.geometry import Point
 from gpulife.core.packing import Words, run_starts, runs_of_words
@@ -35,7 +37,8 @@ _NO_CHILDREN = (0, 0, 0, 0)
 class _Tree:
     """Parallel lists with an entry for each node. Node 0 is empty at every level."""
 
-    history: bool
+    states: States
+    states_used: set[int] = field(default_factory=set)
     levels: list[int] = field(default_factory=lambda: [0])
     children: list[tuple[int, int, int, int]] = field(default_factory=lambda: [_NO_CHILDREN])
     bitmaps: list[int] = field(default_factory=lambda: [0])
@@ -58,9 +61,11 @@ class _Tree:
             raise ValueError(f"the level must be from 1 to {MAX_LEVEL}")
         children = nw, ne, sw, se
         if level == 1:
-            if max(children) > (6 if self.history else 1):
+            if max(children) >= self.states.count:
                 raise ValueError(f"the rule has no cell state {max(children)}")
-            self._append(1, _NO_CHILDREN, nw & 1 | (ne & 1) << 1 | (sw & 1) << 8 | (se & 1) << 9)
+            self.states_used.update(children)
+            nw, ne, sw, se = (int(state in self.states.alive) for state in children)
+            self._append(1, _NO_CHILDREN, nw | ne << 1 | sw << 8 | se << 9)
             return
         for child in children:
             if child >= len(self.levels):
@@ -100,11 +105,11 @@ def _row_bits(row: bytes) -> int:
     return int(b"0" + row[::-1].translate(_BINARY), 2)
 
 
-def read(text: bytes) -> Document:
-    universe = Universe.parse(tagged(text, "#R") or "")
+def read(text: bytes, overrides: Overrides) -> Document:
+    universe = Universe.parse(tagged(text, "#R") or "", overrides)
     if text.count(b"\n") > MAX_LINES:
         raise GpulifeError(f"the pattern is too large: it has more than {MAX_LINES:,} lines")
-    tree = _Tree(universe.history)
+    tree = _Tree(universe.states)
     for number, line in enumerate(map(bytes.strip, text.split(b"\n")), 1):
         if line and not line.startswith((b"#", b"[M2]")):
             try:
@@ -116,7 +121,8 @@ def read(text: bytes) -> Document:
         raise GpulifeError("truncated: the last node does not hold all the others")
     half = (1 << tree.levels[-1]) // 2
     tree.grow_to_a_block()
-    document = universe.document(_cells(tree).moved(-half, 1 - half), positioned=True)
+    cells = _cells(tree).moved(-half, 1 - half)
+    document = universe.document(cells, positioned=True, states_used=tree.states_used)
     return described(replace(document, generation=generation_of(tagged(text, "#G") or "0")), text)
 
 

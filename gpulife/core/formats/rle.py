@@ -13,25 +13,32 @@ from gpulife.core.cells import Cells
 from gpulife.core.errors import GpulifeError
 from gpulife.core.formats import symbols
 from gpulife.core.formats.comments import described, description_lines, tagged, without_comments
-from gpulife.core.formats.document import Document
+from gpulife.core.formats.document import SEVERAL_PATTERNS, Document
 from gpulife.core.formats.limits import MAX_PREAMBLE_BYTES, check_side, generation_of
 from gpulife.core.formats.numerals import WIDTH, numerals, unpadded
+from gpulife.core.formats.overrides import Overrides
+from gpulife.core.formats.states import States
 from gpulife.core.formats.text import character_at, line_at, line_error
 from gpulife.core.formats.universe import Universe, rule_field
+from gpulife.core.formats.viewer_script import without_scripts
 from gpulife.core.geometry import Point
 from gpulife.core.rule import LIFE
 from gpulife.core.runs import Runs
 
-_HEADER_START = re.compile(rb"\n[ \t]*[`\"]?[xX][ \t]*=")
+_HEADER_START = re.compile(
+    rb"\n[ \t]*[`\"]?[xX][ \t]*=(?![ \t]*(?:[a-z][\w.]*)?[\[{(])"
+)  # but no array named x
+# Other keys, such as h = -1, may come before the rule as well as after it.
 _HEADER = re.compile(
     rb"[ \t]*[`\"]?x[ \t]*=[ \t]*(-?\d{1,40})[ \t,;]*y[ \t]*=[ \t]*(-?\d{1,40})[ \t,;]*"
-    rb"(rule[ \t]*=[ \t]*)?",
+    rb"(?:(?!rule)[a-z_]{1,40}[ \t]*=[ \t]*[-+]?[\w.]{1,40}(?:,-?\d+)?(?![^\s,;])[ \t,;]*){0,20}"
+    rb"(\n?[ \t]*rule[ \t]*[=: ][ \t]*)?",
     re.IGNORECASE,
 )
-_FURTHER_FIELDS = re.compile(rb"#|[,;][ \t]*[a-zA-Z]+[ \t]*=")
+_FURTHER_FIELDS = re.compile(rb"#|[,;\s][ \t]*[a-zA-Z_]+[ \t]*=")
 _DIGITS, _BLANKS = b"0123456789", b" \t\n\f\v"
-_TWO_STATES = symbols.symbol_table(b"b.", b"oAxyz", b"$", _DIGITS)
-_HISTORY = symbols.symbol_table(b"b.BDF", b"oACE", b"$", _DIGITS)
+_LETTERS = b"ABCDEFGHIJKLMNOPQRSTUVWX"  # states 1 to 24
+_PREFIXES = b"pqrstuvwxy"  # each adds a further 24 to the letter after it
 _LAST_LINE = re.compile(rb"\n[ \t]*[0-9bo$]+!")
 _LINE = re.compile(rb".{0,69}[bo$!]")
 _RUNS_A_CHUNK = 1 << 15
@@ -43,18 +50,17 @@ def header_offset(text: bytes) -> int | None:
     return found.start() if found else None
 
 
-def read(text: bytes, start: int) -> Document:
+def read(text: bytes, start: int, overrides: Overrides) -> Document:
     """The pattern whose header, or whose body if it has none, begins at this offset."""
     preamble = text[:start]
     box, field, body_start = _header(text, start)
-    universe = Universe.parse(field or tagged(preamble, "#r") or "")
-    cells, warnings = _body(text, body_start, universe.history, box[1])
+    universe = Universe.parse(field or tagged(preamble, "#r") or "", overrides)
+    cells, states_used, warnings = _body(text, body_start, universe.states, box[1])
     corner, generation = _extension(preamble, warnings)
     if corner is None and universe.bounded:
         corner = _centred_corner(cells, box, universe.size)
-    document = universe.document(cells.moved(*corner or (0, 0)), positioned=corner is not None)
-    document = replace(document, generation=generation, warnings=(*document.warnings, *warnings))
-    return described(document, preamble)
+    document = universe.document(cells.moved(*corner or (0, 0)), corner is not None, states_used)
+    return described(replace(document, generation=generation).warned(*warnings), preamble)
 
 
 def _header(text: bytes, start: int) -> tuple[Point, str, int]:
@@ -74,32 +80,50 @@ def _header(text: bytes, start: int) -> tuple[Point, str, int]:
     return box, field.strip(b" \t,;\"'").decode(errors="replace"), header.end() + len(rest)
 
 
-def _body(text: bytes, start: int, history: bool, rows_promised: int) -> tuple[Cells, list[str]]:
+def _body(text: bytes, start: int, states: States, rows_promised: int) -> tuple[Cells, list[int], list[str]]:
     end = text.find(b"!", start)
     if text.find(b"#", start, len(text) if end < 0 else end) >= 0:
         text = text[:start] + without_comments(text[start:])
         end = text.find(b"!", start)
     closed, end = end >= 0, len(text) if end < 0 else end
-    table = _HISTORY if history else _TWO_STATES
-    body = text[start:end].translate(table, _BLANKS)
-    if (bad := body.find(symbols.UNKNOWN)) >= 0:
-        character = text[start:end].translate(None, _BLANKS)[bad : bad + 1]
-        offset = text.index(character, start)
-        hint = " (a cell state that this rule does not have?)" if b"B" <= character <= b"X" else ""
-        raise line_error(text, offset, f"unexpected {character_at(text, offset)} in the RLE{hint}")
-    if body and body[-1] < symbols.DEAD:
-        cause = "a count has no b, o or $ after it" if closed else "truncated: the RLE stops inside a count"
-        raise line_error(text, end - text.endswith(b"\n", 0, end), cause)
+    body, states_used = symbols_of(text, start, end, states)
+    counted_last = bool(body) and body[-1] < symbols.DEAD
+    if counted_last and not closed:
+        raise line_error(text, end - text.endswith(b"\n"), "truncated: the RLE stops inside a count")
+    body = body.rstrip(symbols.DIGITS)
     cells, rows = symbols.decode(body)
-    if closed:
-        rest = text[end : end + MAX_PREAMBLE_BYTES]
-        more = header_offset(rest) is not None or _LAST_LINE.search(rest)
-        return cells, ["there are several patterns here; only the first was read"] if more else []
     if body.endswith(bytes([symbols.NEXT_ROW])) or not body:
         rows -= 1
+        # Some writers drop a last b or $ and leave its count. A row that is only a count has lost its o.
+        if counted_last and rows < rows_promised:
+            raise line_error(text, end, "a count has no b, o or $ after it")
+    if closed:
+        rest = without_scripts(text[end : end + MAX_PREAMBLE_BYTES])
+        more = header_offset(rest) is not None or _LAST_LINE.search(rest)
+        return cells, states_used, [SEVERAL_PATTERNS] if more else []
     if rows < rows_promised:
         raise GpulifeError(f"truncated: the RLE stops after {rows} of {rows_promised} rows, with no '!'")
-    return cells, ["the RLE has no closing '!', so its end may be missing"]
+    return cells, states_used, ["the RLE has no closing '!', so its end may be missing"]
+
+
+def symbols_of(text: bytes, start: int, end: int, states: States) -> tuple[bytes, list[int]]:
+    """This stretch of RLE as symbols to decode, and the states above 1 that it uses."""
+    body, used = text[start:end], []
+    for state in reversed(range(2, states.count)):
+        prefix, letter = divmod(state - 1, len(_LETTERS))
+        spelling = _PREFIXES[:prefix][-1:] + _LETTERS[letter : letter + 1]
+        if spelling[:1] in body and spelling in body:
+            used.append(state)
+            # Padded, so that an offset in the body is still one in the text.
+            body = body.replace(spelling, (b"o" if state in states.alive else b"b").ljust(len(spelling)))
+    live = b"oA" if states.markers else b"oAxyz"
+    translated = body.translate(symbols.symbol_table(b"b.", live, b"$", _DIGITS), _BLANKS)
+    if (bad := translated.find(symbols.UNKNOWN)) >= 0:
+        character = body.translate(None, _BLANKS)[bad : bad + 1]
+        offset = start + body.index(character)
+        hint = " (a cell state that this rule does not have?)" if b"B" <= character <= b"X" else ""
+        raise line_error(text, offset, f"unexpected {character_at(text, offset)} in the RLE{hint}")
+    return translated, used
 
 
 def _extension(preamble: bytes, warnings: list[str]) -> tuple[Point | None, int]:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import io
 import math
+import sys
 import zipfile
 import zlib
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import IO, Any, NamedTuple, cast
 
 import numpy as np
@@ -17,20 +19,27 @@ from numpy.typing import NDArray
 
 from gpulife.core.cells import Cells
 from gpulife.core.errors import GpulifeError
+from gpulife.core.formats.archive import METHODS, Opener, opened
 from gpulife.core.formats.document import UNDESCRIBED, Description, Document
-from gpulife.core.formats.limits import MAX_GENERATION_DIGITS, check_side, generation_of
+from gpulife.core.formats.limits import (
+    MAX_COMMENT_LENGTH,
+    MAX_COMMENTS_KEPT,
+    MAX_PREAMBLE_BYTES,
+    MAX_SIDE,
+    check_side,
+    generation_of,
+)
+from gpulife.core.formats.overrides import Overrides
+from gpulife.core.formats.text import NotAPattern
 from gpulife.core.geometry import Edges, Grid
 from gpulife.core.rule import Rule
 from gpulife.core.tiles import BATCH, TILE, TILE_BYTES, Tiles
 
-MAGIC = b"PK\x03\x04"
-VERSION = 1
+VERSION = 2
 _BLOCK = 2048  # most tiles in one pair of arrays; stored files depend on it
-_MOST_FIELD_BYTES = 4 * MAX_GENERATION_DIGITS
+_MOST_COMMENT_CHARACTERS = MAX_PREAMBLE_BYTES  # so whatever a text file gave fits
 _MOST_HEADER_BYTES = 1024
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OverflowError)
-
-Opener = Callable[[], IO[bytes]]
+_LARGEST = Grid(MAX_SIDE, MAX_SIDE)
 
 
 @dataclass(frozen=True)
@@ -40,7 +49,7 @@ class Snapshot:
     generation: int
     count: int  # of tiles
     tiles: Callable[[], Iterator[Tiles]]
-    description: Description = UNDESCRIBED  # for text formats; .npz does not hold it
+    description: Description = UNDESCRIBED
 
     def to_document(self) -> Document:
         cells = Cells.from_tiles(self.tiles())
@@ -54,10 +63,12 @@ class _Header(NamedTuple):
     rule: Rule
     generation: int
     tile_count: int
+    description: Description
 
 
 def write(file: IO[bytes], snapshot: Snapshot) -> None:
     grid, count = snapshot.grid, 0
+    title, author, comments = _within_limits(snapshot.description)
     with zipfile.ZipFile(file, "w") as archive:
         for number, (positions, bits) in enumerate(_blocks(snapshot.tiles())):
             _write_array(archive, f"positions_{number}", positions.astype("<i4"), deflate=True)
@@ -70,9 +81,21 @@ def write(file: IO[bytes], snapshot: Snapshot) -> None:
             "edges": np.array(grid.edges),
             "generation": np.array(str(snapshot.generation)),
             "count": np.array(count, "<i8"),
+            "name": np.array(title),
+            "author": np.array(author),
+            "comments": np.array("".join(comment + "\n" for comment in comments)),
         }
         for name, value in fields.items():
             _write_array(archive, name, value, deflate=True)
+
+
+def _within_limits(description: Description) -> Description:
+    """As plain lines, and no more of them than a snapshot may hold."""
+    name, author, comments = description
+    document = Document(Cells.empty(), name=name, author=author, comments=comments[:MAX_COMMENTS_KEPT])
+    ends = list(accumulate(len(comment) + 1 for comment in document.comments))
+    kept = document.comments[: bisect_right(ends, _MOST_COMMENT_CHARACTERS)]
+    return Description(document.name, document.author, kept)
 
 
 def _blocks(batches: Iterable[Tiles]) -> Iterator[Tiles]:
@@ -110,62 +133,71 @@ def _write_array(archive: zipfile.ZipFile, name: str, array: NDArray[Any], defla
     archive.writestr(zipfile.ZipInfo(f"{name}.npy"), content.getvalue(), method, compresslevel=1)
 
 
-def read(opener: Opener, source: str) -> Snapshot:
+def matches(archive: zipfile.ZipFile) -> bool:
+    """Whether numpy's arrays are all that it holds, or it has a snapshot's version."""
+    names = archive.namelist()
+    return "version.npy" in names or all(name.endswith(".npy") for name in names)
+
+
+def read(opener: Opener, source: str, overrides: Overrides) -> Document | Snapshot:
     """Reads the header now. The file is opened again each time that the tiles are wanted."""
-    with _opened(opener, source) as archive:
-        header = _read_header(archive)
+    with opened(opener, source, "snapshot") as archive:
+        header = _read_header(archive, overrides)
+    grid = Grid(*overrides.size, header.grid.edges) if overrides.size else header.grid
 
     def tiles() -> Iterator[Tiles]:
-        with _opened(opener, source) as archive:
-            if _read_header(archive) != header:
+        with opened(opener, source, "snapshot") as archive:
+            if _read_header(archive, overrides) != header:
                 raise GpulifeError("the file changed while it was being opened")
-            yield from _read_tiles(archive, header)
+            yield from _read_tiles(archive, header.tile_count, grid if grid == header.grid else _LARGEST)
 
-    return Snapshot(*header, tiles)
-
-
-@contextmanager
-def _opened(opener: Opener, source: str) -> Iterator[zipfile.ZipFile]:
-    try:
-        with opener() as file, zipfile.ZipFile(file) as archive:
-            yield archive
-    except GpulifeError as error:
-        raise GpulifeError(f"{source}: {error}") from None
-    except OSError as error:
-        raise GpulifeError(f"{source}: cannot read the snapshot: {error.strerror or error}") from None
-    except _DAMAGE as error:
-        raise GpulifeError(f"{source}: the snapshot is damaged or truncated: {str(error)[:100]!r}") from None
+    snapshot = Snapshot(
+        header.grid, header.rule, header.generation, header.tile_count, tiles, header.description
+    )
+    # Positions count from the centre, so on another grid the cells no longer line up with their tiles.
+    return snapshot if grid == header.grid else replace(snapshot.to_document(), grid=grid)
 
 
-def _read_header(archive: zipfile.ZipFile) -> _Header:
-    names = archive.namelist()
-    if "version.npy" not in names:
-        hint = "" if any(name.endswith(".npy") for name in names) else "; unpack it and open a pattern inside"
-        raise GpulifeError(f"not a pattern: this zip archive is no gpulife snapshot{hint}")
+def _read_header(archive: zipfile.ZipFile, overrides: Overrides) -> _Header:
+    if "version.npy" not in archive.namelist():
+        raise NotAPattern("not a pattern: this zip archive is no gpulife snapshot")
     version = int(_read_array(archive, "version", "i", ()))
-    if version != VERSION:
+    if not 1 <= version <= VERSION:
         raise GpulifeError(f"this is a version {version} snapshot; upgrade gpulife to open it")
     width, height = map(int, _read_array(archive, "size", "i", (2,)))
+    if overrides.size and not (0 < width <= MAX_SIDE and 0 < height <= MAX_SIDE):
+        width, height = overrides.size
     check_side(width, height)
-    edges, rule, generation = (
-        str(_read_array(archive, key, "U", ())) for key in ("edges", "rule", "generation")
-    )
-    grid = Grid(width, height, cast(Edges, edges[:20]))
+    grid = Grid(width, height, overrides.edges or cast(Edges, _read_text(archive, "edges")[:20]))
     count = int(_read_array(archive, "count", "i", ()))
-    if not 0 <= count <= grid.rect.in_blocks(TILE).area:
+    if not 0 <= count <= (_LARGEST if overrides.size else grid).rect.in_blocks(TILE).area:
         raise GpulifeError(f"the snapshot claims {count:,} tiles, which a {width}x{height} grid cannot hold")
-    return _Header(grid, Rule(rule), generation_of(generation), count)
+    rule = overrides.rule or Rule(_read_text(archive, "rule"))
+    generation = generation_of(_read_text(archive, "generation"))
+    return _Header(grid, rule, generation, count, _read_description(archive) if version > 1 else UNDESCRIBED)
 
 
-def _read_array(archive: zipfile.ZipFile, name: str, kind: str, shape: tuple[int, ...]) -> NDArray[Any]:
+def _read_description(archive: zipfile.ZipFile) -> Description:
+    lines = _read_text(archive, "comments", _MOST_COMMENT_CHARACTERS)
+    comments = tuple(lines.removesuffix("\n").split("\n", MAX_COMMENTS_KEPT)) if lines else ()
+    return _within_limits(Description(_read_text(archive, "name"), _read_text(archive, "author"), comments))
+
+
+def _read_text(archive: zipfile.ZipFile, name: str, most_characters: int = MAX_COMMENT_LENGTH) -> str:
+    return str(_read_array(archive, name, "U", (), 4 * most_characters))
+
+
+def _read_array(
+    archive: zipfile.ZipFile, name: str, kind: str, shape: tuple[int, ...], item_bytes: int = 8
+) -> NDArray[Any]:
     """An array that must have this shape, so that the file never chooses how much is read."""
     try:
         entry = archive.getinfo(f"{name}.npy")
     except KeyError:
         raise ValueError(f"{name} is missing") from None
-    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+    if entry.compress_type not in METHODS:
         raise ValueError(f"{name} is neither stored nor deflated")
-    most = _MOST_HEADER_BYTES + max(math.prod(shape) * (1 if kind == "u" else 8), _MOST_FIELD_BYTES)
+    most = _MOST_HEADER_BYTES + math.prod(shape) * item_bytes
     if entry.file_size > most:
         raise GpulifeError(f"the snapshot's {name} is too large: it expands to {entry.file_size:,} bytes")
     with archive.open(entry) as member:
@@ -180,19 +212,18 @@ def _read_array(archive: zipfile.ZipFile, name: str, kind: str, shape: tuple[int
     if found_shape != shape or dtype.kind != kind or (kind == "u" and dtype.itemsize != 1):
         raise ValueError(f"{name} has the wrong shape or type")
     array = np.frombuffer(content, dtype, offset=stream.tell())
-    if kind == "U" and array.view(f"{dtype.byteorder}u4").max(initial=0) > 127:
-        raise ValueError(f"{name} is not ASCII")
+    if kind == "U" and array.view(f"{dtype.byteorder}u4").max(initial=0) > sys.maxunicode:
+        raise ValueError(f"{name} is not Unicode")
     return array.reshape(shape, order="F" if column_major else "C")
 
 
-def _read_tiles(archive: zipfile.ZipFile, header: _Header) -> Iterator[Tiles]:
-    grid = header.grid
+def _read_tiles(archive: zipfile.ZipFile, tile_count: int, grid: Grid) -> Iterator[Tiles]:
     _, _, across, down = grid.rect.in_blocks(TILE)
     seen = np.zeros(across * down, np.bool_)
     past_right = np.packbits(np.arange(TILE) >= grid.width - (across - 1) * TILE, bitorder="little")
     bottom_rows = grid.height - (down - 1) * TILE
-    for number, done in enumerate(range(0, header.tile_count, _BLOCK)):
-        count = min(_BLOCK, header.tile_count - done)
+    for number, done in enumerate(range(0, tile_count, _BLOCK)):
+        count = min(_BLOCK, tile_count - done)
         positions = _read_array(archive, f"positions_{number}", "i", (count, 2))
         if (positions < 0).any() or (positions >= np.array([across, down])).any():
             raise ValueError("a tile lies outside the grid")
@@ -201,7 +232,7 @@ def _read_tiles(archive: zipfile.ZipFile, header: _Header) -> Iterator[Tiles]:
         if seen[places].any() or len(np.unique(places)) < count:
             raise ValueError("a tile comes twice")
         seen[places] = True
-        bits = np.ascontiguousarray(_read_array(archive, f"bits_{number}", "u", (count, TILE, TILE // 8)))
+        bits = np.ascontiguousarray(_read_array(archive, f"bits_{number}", "u", (count, TILE, TILE // 8), 1))
         if not _are_live(bits).all():
             raise ValueError("a tile is blank")
         if (bits[columns == across - 1] & past_right).any() or bits[rows == down - 1, bottom_rows:].any():

@@ -12,7 +12,7 @@ from gpulife.core.cells import Cells
 from gpulife.core.formats.limits import TooWide, check_side
 from gpulife.core.runs import MAX_RUNS, Runs, TooManyRuns, joined, tidied
 
-# Symbols 0 to 9 are the digits of a count.
+DIGITS = bytes(range(10))  # of a count
 DEAD, LIVE, NEXT_ROW, UNKNOWN = 10, 11, 12, 13
 _CHUNK = 1 << 16  # symbols at a time, so that temporaries stay in the processor's cache
 _MOST_DIGITS = 12

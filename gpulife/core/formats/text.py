@@ -7,6 +7,7 @@ import io
 import re
 import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import IO
 
 import webencodings
@@ -26,17 +27,30 @@ _FINISHED_RLE = re.compile(rb"^[0-9bo$ ]+!", re.MULTILINE)
 _QUOTE_MARKS = re.compile(rb"^[> ]+", re.MULTILINE)
 
 
+class NotAPattern(GpulifeError):
+    """The data is in no format at all, rather than a damaged one."""
+
+
+@contextmanager
+def errors_from(source: str) -> Iterator[None]:
+    try:
+        yield
+    except GpulifeError as error:
+        kind = NotAPattern if isinstance(error, NotAPattern) else GpulifeError
+        raise kind(f"{source}: {error}") from None
+
+
 def read_limited(file: IO[bytes]) -> bytes:
     return _gathered(_blocks(file))
 
 
-def gunzipped(data: bytes) -> bytes:
-    """The data, expanded if it is gzip."""
+def gunzipped(data: bytes, most: int | None = None) -> bytes:
+    """The data, expanded if it is gzip. Inside an archive, the archive's limit is given."""
     if not data.startswith(b"\x1f\x8b"):
         return data
     blocks = _blocks(gzip.GzipFile(fileobj=io.BytesIO(data)))
     try:
-        return _gathered(blocks, most_unzipped(len(data)), "the gzip data expands to")
+        return _gathered(blocks, most or most_unzipped(len(data)), "the gzip data expands to")
     except (OSError, EOFError, zlib.error) as error:
         raise GpulifeError(f"the gzip data is damaged or truncated ({error})") from None
 
@@ -86,7 +100,7 @@ def _gathered(blocks: Iterable[bytes], most: int = MAX_TEXT_BYTES, subject: str 
 
 def _encoded(piece: str) -> bytes:
     if "\0" in piece:
-        raise GpulifeError("not a pattern: it holds binary data, or UTF-16 without a byte order mark")
+        raise NotAPattern("not a pattern: it holds binary data, or UTF-16 without a byte order mark")
     if not piece.isascii():
         for typeset, typed in _SPACES.items():
             piece = piece.replace(typeset, typed)

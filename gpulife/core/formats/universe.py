@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from gpulife.core.cells import Cells
 from gpulife.core.errors import GpulifeError
 from gpulife.core.formats.document import Document
 from gpulife.core.formats.limits import MAX_SIDE, check_side
+from gpulife.core.formats.overrides import Overrides
+from gpulife.core.formats.states import MARKED, TWO_STATES, UNKNOWN_STATES, States
 from gpulife.core.geometry import Edges, Grid
 from gpulife.core.rule import LIFE, Rule
 
-_BOUNDS = re.compile(r"([PT])([0-9]{1,18})(?:,([0-9]{1,18})?)?")
+_MARKED_RULE = re.compile(r"(.+?)(?:(?<=\w)-)?(history|super)", re.IGNORECASE | re.ASCII)
+_SIDE = r"([0-9]{1,18})(\*?(?:[-+][0-9]+)?)"  # and its twist or shift
+_BOUNDS = re.compile(rf"([PTKCS]){_SIDE}(?:,(?:{_SIDE})?)?")
+_EDGES: dict[str, Edges] = {"P": "dead", "T": "wrap"}
 _OTHER_TOPOLOGIES = {"K": "a Klein bottle", "C": "a cross-surface", "S": "a sphere"}
 _ROOM = 1024  # cells left on each side along an axis that the file leaves endless
 
@@ -20,45 +26,33 @@ _ROOM = 1024  # cells left on each side along an axis that the file leaves endle
 @dataclass(frozen=True)
 class Universe:
     rule: Rule = LIFE
-    history: bool = False  # the cells have marker states, of which the odd ones are alive
+    states: States = TWO_STATES
     size: tuple[int, int] = (0, 0)  # 0 is endless
     edges: Edges = "dead"
+    chosen_size: tuple[int, int] | None = None  # the grid gets this, but the file's own size places the cells
 
     @classmethod
-    def parse(cls, field: str) -> Universe:
+    def parse(cls, field: str, overrides: Overrides) -> Universe:
         name, _, suffix = (part.strip() for part in field[:1000].partition(":"))
-        base = re.sub(r"(?i)(?<=.)history$", "", name)
-        rule, history = Rule(base) if base else LIFE, base != name
+        rule, states = _rule(name, overrides)
         if not suffix:
-            return cls(rule, history)
-        spelling = "".join(suffix.split()).upper()
-        bounds = _BOUNDS.fullmatch(spelling)
-        if not bounds:
-            shifted = re.match(r"T.*\d[-+]\d", spelling)
-            kind = "a shifted torus" if shifted else _OTHER_TOPOLOGIES.get(spelling[0], "not understood")
-            raise GpulifeError(
-                f"the grid {':' + suffix[:40]!r} is {kind}; "
-                "gpulife has planes such as :P100,80 and tori such as :T100,80"
-            )
-        width, height = int(bounds[2]), int(bounds[3] or bounds[2])
-        if max(width, height) > MAX_SIDE:
-            raise GpulifeError(f"the {width}x{height} grid is too large: the limit is {MAX_SIDE:,} a side")
-        return cls(rule, history, (width, height), "wrap" if bounds[1] == "T" else "dead")
+            return cls(rule, states)
+        return cls(rule, states, *_bounds(suffix, overrides), overrides.size)
 
     @property
     def bounded(self) -> bool:
         return any(self.size)
 
-    def document(self, cells: Cells, positioned: bool) -> Document:
+    def document(self, cells: Cells, positioned: bool, states_used: Collection[int] = ()) -> Document:
         """These cells, whose coordinates are Golly's if positioned, in this universe."""
         check_side(cells.width, cells.height)
         box = cells.bounds
         position = (box.x, box.y) if positioned and cells else None
-        warnings = []
-        if self.history:
-            warnings.append(f"opened as plain {self.rule}: the History rule's marked cells were dropped")
+        warnings = self.states.warnings(self.rule, states_used)
         grid = None
-        if self.bounded:
+        if self.bounded and self.chosen_size:
+            grid = Grid(*self.chosen_size, self.edges)
+        elif self.bounded:
             x, y = position or (-(box.width // 2), -(box.height // 2))
             width = self.size[0] or 2 * (max(-x, x + box.width) + _ROOM)
             height = self.size[1] or 2 * (max(-y, y + box.height) + _ROOM)
@@ -70,6 +64,36 @@ class Universe:
         if grid:
             document.placed(grid)  # refuses cells that lie outside their own grid
         return document
+
+
+def _rule(name: str, overrides: Overrides) -> tuple[Rule, States]:
+    marked = _MARKED_RULE.fullmatch(name)
+    states = MARKED[marked[2].lower()] if marked else TWO_STATES
+    try:
+        rule = Rule(marked[1] if marked else name) if name else LIFE
+    except GpulifeError:
+        if overrides.rule is None:
+            raise
+        return overrides.rule, states if marked else UNKNOWN_STATES
+    return overrides.rule or rule, states
+
+
+def _bounds(suffix: str, overrides: Overrides) -> tuple[tuple[int, int], Edges]:
+    spelling = "".join(suffix.split()).upper()
+    bounds = _BOUNDS.fullmatch(spelling)
+    size = (int(bounds[2]), int(bounds[4] or bounds[2])) if bounds else overrides.size
+    twisted = bounds and (bounds[3] or bounds[5])
+    edges = overrides.edges or (None if twisted else _EDGES.get(spelling[0]))
+    if size is None or edges is None:
+        shifted = re.match(r"T.*\d[-+]\d", spelling)
+        kind = "a shifted torus" if shifted else _OTHER_TOPOLOGIES.get(spelling[0], "not understood")
+        raise GpulifeError(
+            f"the grid {':' + suffix[:40]!r} is {kind}; "
+            "gpulife has planes such as :P100,80 and tori such as :T100,80"
+        )
+    if max(size) > MAX_SIDE and not overrides.size:
+        raise GpulifeError(f"the {size[0]}x{size[1]} grid is too large: the limit is {MAX_SIDE:,} a side")
+    return size, edges
 
 
 def rule_field(rule: Rule, grid: Grid | None) -> str:

@@ -1,0 +1,83 @@
+"""Zip archives: opening one, and finding the one pattern among its files."""
+
+from __future__ import annotations
+
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import IO, TypeVar
+
+from gpulife.core.errors import GpulifeError
+from gpulife.core.formats.limits import most_unzipped
+from gpulife.core.formats.text import NotAPattern, errors_from, gunzipped
+
+MAGIC = b"PK\x03\x04"
+METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # zipfile expands the others without a bound
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OverflowError)
+_PATTERN = re.compile(r"\.(rle|cells|life?|mcl?|npz)(\.gz)?$", re.IGNORECASE)
+_NO_PATTERN = re.compile(
+    r"/$|(^|/)(\.[^./]|__MACOSX/|(read.?me|licen[cs]e)[^/]*\.txt$)|\.(md|html?|xml|lua|py|rule|zip|docx)$",
+    re.IGNORECASE,
+)
+_MOST_TRIED = 10
+
+Opener = Callable[[], IO[bytes]]
+Parsed = TypeVar("Parsed")
+
+
+@contextmanager
+def opened(opener: Opener, source: str, kind: str) -> Iterator[zipfile.ZipFile]:
+    """Errors in the block begin with the source, and call the archive by its kind."""
+    try:
+        with errors_from(source), opener() as file, zipfile.ZipFile(file) as archive:
+            yield archive
+    except OSError as error:
+        raise GpulifeError(f"{source}: cannot read the {kind}: {error.strerror or error}") from None
+    except _DAMAGE as error:
+        raise GpulifeError(f"{source}: the {kind} is damaged or truncated: {str(error)[:100]!r}") from None
+
+
+def only_pattern(archive: zipfile.ZipFile, parse: Callable[[bytes, str], Parsed]) -> Parsed:
+    """A pattern's suffix marks it out from notes and previews. Without one, its content does."""
+    entries = [entry for entry in archive.infolist() if not _NO_PATTERN.search(entry.filename)]
+    if named := [entry for entry in entries if _PATTERN.search(entry.filename)]:
+        entries = named
+    if len(entries) > (1 if named else _MOST_TRIED):
+        raise _several(entries)
+    patterns = []
+    for entry in entries:
+        try:
+            parsed = parse(_content(archive, entry), _quoted(entry))
+        except NotAPattern:
+            if len(entries) == 1:
+                raise
+        else:
+            patterns.append(entry)
+    if len(patterns) > 1:
+        raise _several(patterns)
+    if not patterns:
+        raise GpulifeError("not a pattern: the zip archive holds no pattern file")
+    return parsed
+
+
+def _content(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+    if entry.flag_bits & 1 or entry.compress_type not in METHODS:
+        cause = "has a password" if entry.flag_bits & 1 else "is neither stored nor deflated"
+        raise GpulifeError(f"{_quoted(entry)} {cause}; unpack it and open that")
+    most = most_unzipped(entry.compress_size)
+    if entry.file_size > most:
+        raise GpulifeError(f"too large: {_quoted(entry)} expands to more than {most >> 20} MiB")
+    with archive.open(entry) as member:
+        return gunzipped(member.read(entry.file_size + 1), most)  # reaching the end checks the CRC
+
+
+def _several(entries: list[zipfile.ZipInfo]) -> GpulifeError:
+    names = ", ".join(map(_quoted, entries[:_MOST_TRIED]))
+    others = f" and {len(entries) - _MOST_TRIED:,} more" if len(entries) > _MOST_TRIED else ""
+    return GpulifeError(f"the zip archive holds several patterns; unpack it and open one: {names}{others}")
+
+
+def _quoted(entry: zipfile.ZipInfo) -> str:
+    return repr(entry.filename[-80:])

@@ -1,0 +1,66 @@
+"""MCell's families of two-state 3x3 rules, each with a notation of its own."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from gpulife.core.errors import GpulifeError
+from gpulife.core.neighbourhoods import CENTRE, NE, NW, SE, SW, E, N, S, W
+from gpulife.core.rule import Outcome, spelling_for
+
+_CLOCKWISE = {"M": (N, NE, E, SE, S, SW, W, NW), "N": (N, E, S, W)}  # Moore and von Neumann
+_WEIGHTED = {"NW": NW, "NN": N, "NE": NE, "WW": W, "ME": CENTRE, "EE": E, "SW": SW, "SS": S, "SE": SE}
+
+
+def spelling(family: str, rule: str) -> str:
+    """The rule of a file's #GAME and #RULE lines, as Golly would spell it."""
+    if family.lower() in ("life", "generations", "larger than life"):  # Rule refuses the last two by name
+        return re.sub(r"^(\d*/\d*)/2$", r"\1", rule)  # Generations with two states is Life-like
+    outcome = _FAMILIES[family.lower()](rule) if family.lower() in _FAMILIES else None
+    if outcome is None:
+        raise GpulifeError(
+            f"MCell's {family[:40]!r} rule {rule[:40]!r} is not one that gpulife reads: "
+            "it runs two-state rules on the 3x3 square"
+        )
+    return spelling_for(outcome)
+
+
+def _vote(rule: str) -> Outcome | None:
+    """The counts that give life, with the cell itself counted."""
+    return (lambda state: str(state.bit_count()) in rule) if re.fullmatch("[0-9]*", rule) else None
+
+
+def _general_binary(rule: str) -> Outcome | None:
+    """A run-length list of outcomes, a for dead and b for alive, indexed by a bit for each neighbour."""
+    parts = re.fullmatch(r"C[0-2],N([MN]),S((?:[0-9]{0,3}[ab])*),B((?:[0-9]{0,3}[ab])*)", rule)
+    if parts is None:
+        return None
+    survivals, births = (re.sub(r"(\d+)(.)", lambda run: int(run[1]) * run[2], parts[n]) for n in (2, 3))
+
+    def outcome(state: int) -> bool:
+        index = sum(1 << place for place, bit in enumerate(_CLOCKWISE[parts[1]]) if state & bit)
+        return (survivals if state & CENTRE else births).startswith("b", index)
+
+    return outcome
+
+
+def _weighted(rule: str) -> Outcome | None:
+    """A weight for each of the nine cells, and the sums that give survival (RS) and birth (RB)."""
+    terms = {(key, int(number)) for key, number in re.findall(r"([A-Z]{2})(-?[0-9]{1,9})", rule.upper())}
+    values = dict(terms)
+    if not values.keys() >= _WEIGHTED.keys() or values.get("HI", 0) > 2:  # HI counts the states
+        return None
+
+    def outcome(state: int) -> bool:
+        total = sum(values[key] for key, bit in _WEIGHTED.items() if state & bit)
+        return ("RS" if state & CENTRE else "RB", total) in terms
+
+    return outcome
+
+
+_FAMILIES: dict[str, Callable[[str], Outcome | None]] = {
+    "vote for life": _vote,
+    "general binary": _general_binary,
+    "weighted life": _weighted,
+}

@@ -1,0 +1,83 @@
+"""Image files, a cell for each pixel. What stands out from the background is alive."""
+
+from __future__ import annotations
+
+import io
+import math
+import re
+import warnings
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageOps
+
+from gpulife.core.cells import Cells
+from gpulife.core.errors import GpulifeError
+from gpulife.core.formats.document import Document
+from gpulife.core.formats.limits import check_side
+from gpulife.core.formats.text import NotAPattern
+
+MAGIC = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM.{13}\0|II[*+]\0|MM\0[*+]", re.DOTALL)
+MAX_PIXELS = 8192 * 8192
+_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF")
+_TOO_LARGE = f"the picture is too large: the limit is {MAX_PIXELS:,} pixels"
+
+
+def read(data: bytes) -> Document:
+    colours, opaque, has_frames = _decoded(data)
+    notes = ["the picture has several frames; only the first was read"] if has_frames else []
+    if opaque.mean() < 0.9 or not _border(opaque).any():  # a few clear pixels are no background
+        alive = opaque
+    else:
+        alive = _unlike_background(colours, opaque)
+        if _border(alive).mean() > 0.25:
+            notes.append("the picture has no clear background; if it opened inverted, give it a blank margin")
+        if not alive.any() and not opaque.all():
+            alive = opaque
+    if not alive.any():
+        raise NotAPattern("not a pattern: the picture is blank")
+    return Document(Cells.from_array(alive), warnings=tuple(notes))
+
+
+def _decoded(data: bytes) -> tuple[list[NDArray[Any]], NDArray[np.bool_], bool]:
+    """An array for each channel of colour, which pixels are opaque, and whether more frames follow."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # Pillow warns of odd metadata, and of sizes refused below
+            image: Image.Image = Image.open(io.BytesIO(data), formats=_FORMATS)
+            if image.width * image.height > MAX_PIXELS:
+                raise GpulifeError(_TOO_LARGE)
+            check_side(*image.size)
+            has_frames = getattr(image, "is_animated", False)
+            ImageOps.exif_transpose(image, in_place=True)
+            if image.mode.startswith(("I", "F")):  # converting these would clip them to 8 bits
+                levels = np.nan_to_num(np.asarray(image, np.float32))
+                return [levels], np.ones(levels.shape, np.bool_), has_frames
+            image = image.convert("RGBA")
+            *colours, alpha = (np.asarray(image.getchannel(channel)) for channel in "RGBA")
+            return colours, alpha > alpha.max() // 2, has_frames
+    except Image.DecompressionBombError:
+        raise GpulifeError(_TOO_LARGE) from None
+    except GpulifeError:
+        raise
+    except Exception:  # Pillow's decoders let many kinds of error out
+        raise GpulifeError("the picture is damaged or truncated") from None
+
+
+def _unlike_background(colours: list[NDArray[Any]], opaque: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """The background is the border's middle colour by brightness. A tightly cropped drawing can take
+    half of the border, so the middle leans toward the light: in doubt, it is ink on paper."""
+    border = np.stack([_border(channel) for channel in colours], axis=1)[_border(opaque)]
+    middle = min((len(border) + math.isqrt(len(border))) // 2, len(border) - 1)
+    background = border[np.argsort(border.sum(axis=1))[middle]]
+    contrast = np.zeros_like(colours[0])
+    for channel, level in zip(colours, background, strict=True):
+        np.maximum(contrast, np.maximum(channel, level) - np.minimum(channel, level), out=contrast)
+    contrast[~opaque] = 0
+    alive: NDArray[np.bool_] = contrast > float(contrast.max()) / 2
+    return alive
+
+
+def _border(pixels: NDArray[Any]) -> NDArray[Any]:
+    return np.concatenate([pixels[0], pixels[-1], pixels[1:-1, 0], pixels[1:-1, -1]])

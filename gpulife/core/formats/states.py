@@ -1,0 +1,34 @@
+"""Files whose cells have more than two states, and which of those open as alive."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from gpulife.core.rule import Rule
+
+_BOUNDARY = 6  # the one marker that changes a run: it is never born, and it kills its neighbours
+
+
+@dataclass(frozen=True)
+class States:
+    count: int
+    alive: range
+    markers: str = ""  # History or Super, where the extra states only mark cells
+
+    def warnings(self, rule: Rule, used: Collection[int]) -> list[str]:
+        """What is lost when cells in these states open as alive or dead."""
+        if self.markers:
+            warning = f"opened as plain {rule}: the {self.markers} rule's marked cells were dropped"
+            if _BOUNDARY in used:
+                warning += "; the run will differ wherever it touches their boundary cells (state 6)"
+            return [warning]
+        if any(state and state not in self.alive for state in used):
+            return [f"{rule} has two states, so cells in states above 1 were dropped"]
+        return []
+
+
+TWO_STATES = States(2, range(1, 2))
+MARKED = {"history": States(7, range(1, 7, 2), "History"), "super": States(26, range(1, 26, 2), "Super")}
+UNKNOWN_STATES = States(256, range(1, 2))  # of a rule that gpulife cannot read, once it is overridden
+COLOURS = States(256, range(1, 256))  # MCell colours live cells by their age

@@ -1,0 +1,105 @@
+"""A grid of 0 and 1 with a row on each line, as spreadsheets, numpy and pandas save one."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from gpulife.core.errors import GpulifeError
+from gpulife.core.formats import digits
+from gpulife.core.formats.comments import described
+from gpulife.core.formats.digits import SAMPLE_BYTES, Row
+from gpulife.core.formats.document import Document
+from gpulife.core.formats.limits import MAX_SIDE, check_side
+from gpulife.core.formats.text import line_at, line_error
+
+_SEPARATORS = (b";", b"\t", b",", b"|")  # the comma may also be a decimal one, so it comes late
+_CELLS = re.compile(
+    rb"(?im)^(?:\"?\d{1,7}\"?[ \t,;])?[ \t,;|\"']*(?:[01]|true|false)[-+ \t,;|\"'.01aeflrstu]*$"
+)
+_LINE = re.compile(rb"(?m)^ *[^ \n].*")
+_COMMENT = re.compile(rb"[ \t]*(?:!|//|#(?![A-Z/0]+[!?]?[,;\t]))")  # but #N/A is a spreadsheet's value
+_WORDS = re.compile(rb"^[ \t,;|\"']*[a-zA-Z]|[a-zA-Z\x80-\xff]{2}|--")
+_SIZE = re.compile(rb"\s*(?!1[ \t,;]+1\s*$)([1-9]\d{0,6})[ \t,;]+([1-9]\d{0,6})\s*")
+_ZERO = re.compile(rb"(?i)(?<![\d.])0|false")
+
+
+def rows_near_start(text: bytes) -> list[bytes]:
+    """The lines that hold only zeros, ones and separators, perhaps after the row's number."""
+    end = text.find(b"\n", text.find(b"\n", SAMPLE_BYTES) + 1 or len(text))
+    return _CELLS.findall(text, 0, len(text) if end < 0 else end)
+
+
+def matches(text: bytes, start: int) -> bool:
+    """One row counts only if it is all there is, for prose may have a lone 1 on a line."""
+    rows = rows_near_start(text)
+    return len(rows) > 1 or (len(rows) == 1 and rows[0].strip(b' \t"') == text[start:].strip(b' \t\n"'))
+
+
+def read(text: bytes) -> Document:
+    lines = _lines(text)
+    opening = list(islice(lines, 4))
+    size = _SIZE.fullmatch(opening[0][0]) if len(opening) > 1 else None
+    labels = _column_numbers(opening[0][0]) if len(opening) > 1 else 0
+    opening = opening[1:] if size or labels else opening
+    if not opening:
+        raise GpulifeError("there is no pattern, only text")
+    separator = next((mark for mark in _SEPARATORS if _separates(mark, opening[0][0])), None)
+
+    def row_of(line: re.Match[bytes]) -> Row:
+        return Row(line.start(), line[0].split(separator, MAX_SIDE) if separator else digits.split(line[0]))
+
+    rows: Iterator[Row] = map(row_of, chain(opening, lines))
+    firsts = [value for line in opening[:3] for value in row_of(line).values[:1]]
+    if (labels and row_of(opening[0]).filled > labels) or (len(firsts) == 3 and _count_up(firsts)):
+        rows = (Row(row.offset, row.values[1:]) for row in rows)  # without the rows' numbers
+    # A sheet may leave its dead cells blank. In any other, a blank row is only layout.
+    start = opening[0].start()
+    sparse = separator is not None and not _ZERO.search(text, start, start + SAMPLE_BYTES)
+    cells, found = digits.decode(text, (row for row in rows if sparse or row.filled), ragged=sparse)
+    if size and not labels and sorted(found) != sorted(map(int, size.groups())):
+        raise GpulifeError(
+            f"{line_at(size[0], 0)} is not the size of the {found[0]}x{found[1]} grid below it"
+        )
+    return described(Document(cells), text)
+
+
+def _lines(text: bytes) -> Iterator[re.Match[bytes]]:
+    """The lines of the table, without the titles above it and the notes below."""
+    started, note = False, None
+    for count, line in enumerate(_LINE.finditer(text)):
+        check_side(0, count)
+        if _COMMENT.match(line[0]):
+            continue
+        if _WORDS.search(line[0][:200]) and not _has_cells(line[0][:200]):
+            note = note or (line if started else None)
+        elif not line[0].strip(b' \t,;"'):
+            yield from [line] * (started and not note)
+        elif note:
+            found = line_at(text, note.start())
+            raise line_error(text, note.start(), f"expected a row of 0 and 1, not {found}")
+        else:
+            started = True
+            yield line
+
+
+def _has_cells(line: bytes) -> bool:
+    """Whether a line with words is a row all the same: one of True and False, or a damaged one."""
+    return sum(digits.number(value) in (0, 1) for value in digits.split(line)) > 1
+
+
+def _separates(mark: bytes, line: bytes) -> bool:
+    values = line.split(mark, 100)[:100]
+    unseparated = line.strip().isdigit() and len(line.strip()) > 1
+    return mark in line and not unseparated and None not in map(digits.number, values)
+
+
+def _column_numbers(line: bytes) -> int:
+    """How many columns the line numbers, if it is such a heading."""
+    labels = digits.split(line)
+    return len(labels) if (len(labels) > 2 and _count_up(labels)) or line == b",0,1" else 0
+
+
+def _count_up(values: list[bytes]) -> bool:
+    return any(all(digits.number(value) == n for n, value in enumerate(values, first)) for first in (0, 1))
