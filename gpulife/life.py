@@ -69,15 +69,24 @@ class Life:
         cls,
         path: str | os.PathLike[str],
         *,
+        size: tuple[int, int] | None = None,
+        rule: str | Rule | None = None,
+        edges: Edges | None = None,
         ctx: moderngl.Context | None = None,
         kernel: KernelName = "fragment",
     ) -> Life:
-        """A board with the file's grid, rule, position and generation."""
-        loaded = sources.load(path)
+        """A board with the file's grid, rule, position and generation, except for what is given here."""
+        options = GridOptions(
+            size=None if size is None else _size(size),
+            rule=None if rule is None else Rule.parse(rule),
+            edges=None if edges is None else Grid(1, 1, edges).edges,  # checked before the file is blamed
+            kernel=kernel,
+        )
+        loaded = sources.load(path, options.overrides)
         _warn(loaded.warnings if isinstance(loaded, Document) else ())
         life, gpu = cls.__new__(cls), _gpu_for(ctx)
         with _current(gpu):
-            life._adopt(complete(open_board(gpu, loaded, GridOptions(kernel=kernel))))
+            life._adopt(complete(open_board(gpu, loaded, options)))
         return life
 
     def close(self) -> None:
@@ -239,6 +248,12 @@ class Life:
             raise GpulifeError("this Life has been closed")
         with _current(self._board.gpu):
             yield self._board
+
+
+def _size(size: tuple[int, int]) -> tuple[int, int]:
+    if not isinstance(size, tuple | list) or len(size) != 2:
+        raise GpulifeError(f"size must be (width, height), not {size!r}")
+    return whole("width", size[0], least=1), whole("height", size[1], least=1)
 
 
 def _gpu_for(context: moderngl.Context | None) -> Gpu:

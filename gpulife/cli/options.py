@@ -72,7 +72,7 @@ def grid_options(args: argparse.Namespace, default_seed: int = 0) -> GridOptions
 
 
 def load_pattern(args: argparse.Namespace) -> Document | Snapshot | None:
-    loaded = None if args.pattern is None else sources.load(args.pattern)
+    loaded = None if args.pattern is None else sources.load(args.pattern, grid_options(args).overrides)
     for warning in loaded.warnings if isinstance(loaded, Document) else ():
         tell(f"warning: {warning}")
     return loaded

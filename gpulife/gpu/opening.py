@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gpulife.core.formats import Document, Snapshot
+from gpulife.core.formats import Document, Overrides, Snapshot
 from gpulife.core.geometry import Edges, Grid
 from gpulife.core.jobs import Job
 from gpulife.core.rule import LIFE, Rule
@@ -25,6 +25,11 @@ class GridOptions:
     soup: float | None = None
     seed: int = 0
     kernel: KernelName = "fragment"
+
+    @property
+    def overrides(self) -> Overrides:
+        """For the reader, so that it does not refuse a file for what these replace."""
+        return Overrides(self.rule, self.size, self.edges)
 
 
 def grid_for(
