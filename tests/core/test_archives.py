@@ -67,6 +67,8 @@ def locked():
         (lambda: zipped({"a.rle": RLE}, zipfile.ZIP_STORED).replace(b"3o!", b"2o!"), "CRC"),
         (lambda: zipped({"a.rle": RLE}, zipfile.ZIP_BZIP2), "neither stored nor deflated"),
         (locked, "password"),
+        (lambda: zipped({"[Content_Types].xml": "", "docProps/thumbnail.png": PNG}), "save it as CSV"),
+        (lambda: zipped({"META-INF/manifest.xml": "", "Thumbnails/thumbnail.png": PNG}), "save it as CSV"),
     ],
 )
 def test_refusals(make, cause):

@@ -44,6 +44,8 @@ SOUP = np.random.default_rng(8).random((30, 70)) < 0.4
         "import numpy as np\nX = np.array([[0, 1, 0], [0, 0, 1], [1, 1, 1]], dtype=bool)",
         "glider = ((0, 1, 0), (0, 0, 1), (1, 1, 1))",
         "int g[3][3] = {\n{0,1,0}, // top\n{0,0,1},\n{1,1,1}};",
+        "/* A glider,\n * as in {1, 1} */\nint g[3][3] = {{0,1,0}, /* top */ {0,0,1}, {1,1,1}};",
+        "0 0 1 0\n1 0 0 1\n2 1 1 1",
         "int g[] = {\n  0, 1, 0,\n  0, 0, 1,\n  1, 1, 1,\n};",
         "var g = new int[][] {new int[] {0,1,0}, new int[] {0,0,1}, new int[] {1,1,1}};",
         "let g = vec![vec![0,1,0], vec![0,0,1], vec![1,1,1]];",
@@ -97,7 +99,10 @@ def test_two_columns_stay_coordinates_and_say_so():
     assert "could be a grid of 0 and 1" in document.warnings[0]
 
 
-@pytest.mark.parametrize("text", ["#Life 1.06\n1 0\n1 1", "1 0\n1 2", "1 0\n10 11", "1 0\n-1 1"])
+@pytest.mark.parametrize(
+    "text",
+    ["#Life 1.06\n1 0\n1 1", "x,y\n1,0\n1,1", '"X";"Y"\n5;0\n1;1', "1 0\n1 2", "1 0\n10 11", "1 0\n-1 1"],
+)
 def test_coordinates_that_are_no_grid_need_no_warning(text):
     document = parse(text, "paste")
     assert (document.cells.population, document.warnings) == (2, ())
@@ -120,6 +125,10 @@ def test_of_several_arrays_the_first_opens(text):
         ("0 1 0\n0 0 1\n1 1", "line 3: this row has 2 values, but the first has 3"),
         ("010\n001\nNext:\n111", "line 3: expected a row"),
         ("3 4\n010\n001\n111", "'3 4' is not the size of the 3x3 grid"),
+        ("a,b,c,Notes\n0,1,0,nose\n1,1,1,tail", "line 2: expected 0 or 1 in a grid of cells, not 'nose'"),
+        ("0 1 0\n1 0 1\n2 1 1\n0 1 1", "line 4: the first column holds neither"),
+        pytest.param("0,1,1\n" * 1_100_000, "too large", id="too tall"),
+        ("[[null, 1, 0],\n [0, 0, 1]]", "line 1: expected 0 or 1 in a grid of cells, not 'null'"),
         ("[[2, 1, 0],\n [0, 0, 1]]", "line 1: expected 0 or 1"),
         ("[[X, 1, 0],\n [0, 0, 1],\n [1, 1, 1]]", "line 1: expected 0 or 1"),
         ("[[0, 1, 0],\n [0, 0.5, 1]]", "line 2: expected 0 or 1"),

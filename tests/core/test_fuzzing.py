@@ -70,6 +70,12 @@ def test_damaged_snapshots(data):
 
 
 @SEEDED
+@given(edited(st.just(zipfile.ZipFile(io.BytesIO(SNAPSHOT)).read("positions_0.npy")), same_length=True))
+def test_damaged_numpy_arrays(data):
+    check_opens_or_is_refused(data)
+
+
+@SEEDED
 @given(st.data())
 def test_snapshots_with_edited_arrays(data):
     copy = io.BytesIO()

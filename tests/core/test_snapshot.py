@@ -145,12 +145,6 @@ def test_damage_is_noticed(tmp_path):
         parse(bytes(data), "copy")
 
 
-def test_other_arrays_are_not_taken_for_snapshots(tmp_path):
-    np.savez(tmp_path / "mine.npz", cells=np.ones((3, 3)))
-    with pytest.raises(GpulifeError, match="no gpulife snapshot"):
-        sources.load(tmp_path / "mine.npz")
-
-
 def test_a_file_replaced_after_its_header_was_read_is_refused(tmp_path):
     path = tmp_path / "board.npz"
     path.write_bytes(VERSION_1.read_bytes())

@@ -16,11 +16,12 @@ from gpulife.core.formats.text import NotAPattern, errors_from, gunzipped
 MAGIC = b"PK\x03\x04"
 METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # zipfile expands the others without a bound
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OverflowError)
-_PATTERN = re.compile(r"\.(rle|cells|life?|mcl?|npz)(\.gz)?$", re.IGNORECASE)
+_PATTERN = re.compile(r"\.(rle|cells|life?|mcl?|np[yz])(\.gz)?$", re.IGNORECASE)
 _NO_PATTERN = re.compile(
     r"/$|(^|/)(\.[^./]|__MACOSX/|(read.?me|licen[cs]e)[^/]*\.txt$)|\.(md|html?|xml|lua|py|rule|zip|docx)$",
     re.IGNORECASE,
 )
+_OFFICE_PARTS = {"[Content_Types].xml", "META-INF/manifest.xml"}  # Microsoft's files, and OpenDocument
 _MOST_TRIED = 10
 
 Opener = Callable[[], IO[bytes]]
@@ -41,6 +42,8 @@ def opened(opener: Opener, source: str, kind: str) -> Iterator[zipfile.ZipFile]:
 
 def only_pattern(archive: zipfile.ZipFile, parse: Callable[[bytes, str], Parsed]) -> Parsed:
     """A pattern's suffix marks it out from notes and previews. Without one, its content does."""
+    if _OFFICE_PARTS.intersection(archive.namelist()):
+        raise NotAPattern("not a pattern: it is a spreadsheet or an office document; save it as CSV or text")
     entries = [entry for entry in archive.infolist() if not _NO_PATTERN.search(entry.filename)]
     if named := [entry for entry in entries if _PATTERN.search(entry.filename)]:
         entries = named

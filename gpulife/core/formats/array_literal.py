@@ -14,7 +14,7 @@ from gpulife.core.formats.text import line_error
 
 _OPEN, _CLOSE = rb"[\[{(]", rb"[\]})]"
 _MAKER = rb"(?:new \w{1,20}\[\] ?|[a-z][\w.]{0,30})?"  # a word before a row's bracket, as in listOf(0, 1)
-_VALUE = rb"[\"']?(?:\d[-+.\de]*|true|false)[\"']?"
+_VALUE = rb"[\"']?(?:\d[-+.\de]*|true|false|nan|null|none|inf\w{0,5})[\"']?"
 # The first row follows a bracket or an =, or starts a line. Subscripts and asides follow a word.
 _START = re.compile(
     rb"(?im)(?:(?P<outer>%s)|=|^(?![ \t]*[a-z]))\s{0,200}" % _OPEN
@@ -24,6 +24,7 @@ _ROW = re.compile(rb"(?i)[\s,;]*%s%s(?P<values>[^][{}()]*)%s" % (_MAKER, _OPEN, 
 _ROW_BEFORE = re.compile(rb"(?i)[,\s](?:[01]\.?0?|true|false)%s[,;\s]*\Z" % _CLOSE)
 _END = re.compile(rb"[\s,;]*(?:(?P<closed>%s)|(?P<unclosed>%s))?" % (_CLOSE, _OPEN))
 _LINE = re.compile(rb"[^;\s][^;\n]*")
+_BLOCK_COMMENT = re.compile(rb"(?<![/\w])/\*.*?(?:\*/|\Z)", re.DOTALL)
 _STRING = re.compile(rb"[\"']([^\"']*)[\"']")
 _STRING_OF_CELLS = re.compile(rb"[\"'][01][01 ]+[\"']")
 
@@ -57,6 +58,7 @@ def read(text: bytes) -> Document:
 
 
 def _uncommented(text: bytes) -> bytes:
+    text = _BLOCK_COMMENT.sub(lambda comment: b"\n" * comment[0].count(b"\n"), text)
     return without_comments(text.replace(b"vec!", b"").replace(b"//", b"#"), b"#!")
 
 

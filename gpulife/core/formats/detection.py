@@ -15,6 +15,7 @@ from gpulife.core.formats import (
     life106,
     macrocell,
     mcell,
+    numpy_array,
     picture,
     plaintext,
     rle,
@@ -53,6 +54,8 @@ def parse_lazily(
             data = gunzipped(data)
         if not isinstance(data, str) and picture.MAGIC.match(data):
             return picture.read(data)
+        if not isinstance(data, str) and data.startswith(numpy_array.MAGIC):
+            return numpy_array.read(data)
         if isinstance(data, str) or not data.startswith(archive.MAGIC):
             data = clean_text(data)
             return _read_text(data, overrides).warned(*viewer_script.warnings(data))
@@ -87,6 +90,8 @@ def _read_text(text: bytes, overrides: Overrides) -> Document:
     start = content.end() - 1 if content else len(head)
     if content is None and len(head) < len(text):
         raise GpulifeError(f"too large: no pattern starts in the first {MAX_PREAMBLE_BYTES >> 20} MiB")
+    if heading := life106.HEADING.match(head, start):
+        return life106.read(text[:start].rstrip(b'"') + b"#Life 1.06" + text[heading.end() :], overrides)
     if _is_coordinates(text, start) or (tagged(head[:start], "#Life") or "").startswith("1.06"):
         return life106.read(text, overrides)
     if opening.startswith(b"#life 1.0") or (

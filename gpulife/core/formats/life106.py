@@ -21,6 +21,7 @@ from gpulife.core.runs import points
 
 MAX_LINES = 10_000_000
 ROW = re.compile(rb"[ \t]*[-+]?\d{1,18}[ \t,;]+[-+]?\d{1,18}[ \t]*$", re.MULTILINE)
+HEADING = re.compile(rb'(?im)x"?[ \t,;]+"?y"?[ \t]*$')  # as a spreadsheet has above them
 _BAD_LINE = re.compile(rb"\n(?!" + ROW.pattern + rb"|[ \t]*$)", re.MULTILINE)
 _SEPARATORS = bytes.maketrans(b",;", b"  ")
 _BYTES_A_CHUNK = 1 << 20

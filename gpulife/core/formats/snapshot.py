@@ -134,9 +134,7 @@ def _write_array(archive: zipfile.ZipFile, name: str, array: NDArray[Any], defla
 
 
 def matches(archive: zipfile.ZipFile) -> bool:
-    """Whether numpy's arrays are all that it holds, or it has a snapshot's version."""
-    names = archive.namelist()
-    return "version.npy" in names or all(name.endswith(".npy") for name in names)
+    return "version.npy" in archive.namelist()
 
 
 def read(opener: Opener, source: str, overrides: Overrides) -> Document | Snapshot:
@@ -159,7 +157,7 @@ def read(opener: Opener, source: str, overrides: Overrides) -> Document | Snapsh
 
 
 def _read_header(archive: zipfile.ZipFile, overrides: Overrides) -> _Header:
-    if "version.npy" not in archive.namelist():
+    if not matches(archive):
         raise NotAPattern("not a pattern: this zip archive is no gpulife snapshot")
     version = int(_read_array(archive, "version", "i", ()))
     if not 1 <= version <= VERSION:

@@ -18,6 +18,7 @@ _SEPARATORS = (b";", b"\t", b",", b"|")  # the comma may also be a decimal one, 
 _CELLS = re.compile(
     rb"(?im)^(?:\"?\d{1,7}\"?[ \t,;])?[ \t,;|\"']*(?:[01]|true|false)[-+ \t,;|\"'.01aeflrstu]*$"
 )
+_STARTS_WITH_CELLS = re.compile(rb"(?m)^(?:[01][ \t,;]+){3}")
 _LINE = re.compile(rb"(?m)^ *[^ \n].*")
 _COMMENT = re.compile(rb"[ \t]*(?:!|//|#(?![A-Z/0]+[!?]?[,;\t]))")  # but #N/A is a spreadsheet's value
 _WORDS = re.compile(rb"^[ \t,;|\"']*[a-zA-Z]|[a-zA-Z\x80-\xff]{2}|--")
@@ -34,10 +35,15 @@ def rows_near_start(text: bytes) -> list[bytes]:
 def matches(text: bytes, start: int) -> bool:
     """One row counts only if it is all there is, for prose may have a lone 1 on a line."""
     rows = rows_near_start(text)
+    if (
+        len(_STARTS_WITH_CELLS.findall(text, 0, SAMPLE_BYTES)) > 1
+    ):  # so that the refusal can name what follows
+        return True
     return len(rows) > 1 or (len(rows) == 1 and rows[0].strip(b' \t"') == text[start:].strip(b' \t\n"'))
 
 
 def read(text: bytes) -> Document:
+    check_side(0, text.count(b"\n"))
     lines = _lines(text)
     opening = list(islice(lines, 4))
     size = _SIZE.fullmatch(opening[0][0]) if len(opening) > 1 else None
@@ -53,7 +59,7 @@ def read(text: bytes) -> Document:
     rows: Iterator[Row] = map(row_of, chain(opening, lines))
     firsts = [value for line in opening[:3] for value in row_of(line).values[:1]]
     if (labels and row_of(opening[0]).filled > labels) or (len(firsts) == 3 and _count_up(firsts)):
-        rows = (Row(row.offset, row.values[1:]) for row in rows)  # without the rows' numbers
+        rows = _without_numbers(text, rows, counted=not labels)
     # A sheet may leave its dead cells blank. In any other, a blank row is only layout.
     start = opening[0].start()
     sparse = separator is not None and not _ZERO.search(text, start, start + SAMPLE_BYTES)
@@ -68,8 +74,7 @@ def read(text: bytes) -> Document:
 def _lines(text: bytes) -> Iterator[re.Match[bytes]]:
     """The lines of the table, without the titles above it and the notes below."""
     started, note = False, None
-    for count, line in enumerate(_LINE.finditer(text)):
-        check_side(0, count)
+    for line in _LINE.finditer(text):
         if _COMMENT.match(line[0]):
             continue
         if _WORDS.search(line[0][:200]) and not _has_cells(line[0][:200]):
@@ -82,6 +87,19 @@ def _lines(text: bytes) -> Iterator[re.Match[bytes]]:
         else:
             started = True
             yield line
+
+
+def _without_numbers(text: bytes, rows: Iterator[Row], counted: bool) -> Iterator[Row]:
+    """With no heading, only their counting up tells the rows' numbers from cells in other states."""
+    last = None
+    for row in rows:
+        if counted and row.filled:
+            number = digits.number(row.values[0])
+            if last is not None and number != last + 1:
+                cause = "the first column holds neither cells of 0 and 1 nor the rows' numbers"
+                raise line_error(text, row.offset, cause)
+            last = number
+        yield Row(row.offset, row.values[1:])
 
 
 def _has_cells(line: bytes) -> bool:

@@ -1,0 +1,41 @@
+"""A grid of 0 and 1 as numpy.save writes it."""
+
+from __future__ import annotations
+
+import io
+import math
+
+import numpy as np
+from numpy.lib import format as npy
+
+from gpulife.core.cells import Cells
+from gpulife.core.errors import GpulifeError
+from gpulife.core.formats.document import SEVERAL_PATTERNS, Document
+from gpulife.core.formats.limits import check_side
+
+MAGIC = npy.MAGIC_PREFIX
+_HEADER_READERS = {(1, 0): npy.read_array_header_1_0, (2, 0): npy.read_array_header_2_0}
+
+
+def read(data: bytes) -> Document:
+    """Not numpy.load, which makes room for whatever shape the header claims."""
+    stream = io.BytesIO(data)
+    try:
+        shape, column_major, dtype = _HEADER_READERS[npy.read_magic(stream)](stream)
+    except Exception:  # numpy reads the header as Python source, and lets any kind of error out
+        raise GpulifeError("the numpy array's header is damaged or truncated") from None
+    if len(shape) != 2 or dtype.kind not in "biuf":
+        raise GpulifeError(f"expected a 2-D numpy array of 0 and 1, not a {len(shape)}-D one of {dtype.name}")
+    check_side(*shape)
+    if min(shape) < 0 or len(data) - stream.tell() < math.prod(shape) * dtype.itemsize:
+        raise GpulifeError("the numpy array is damaged or truncated")
+    values = np.frombuffer(data, dtype, math.prod(shape), stream.tell())
+    grid = values.reshape(shape, order="F" if column_major else "C")
+    alive = grid == 1
+    if np.count_nonzero(alive) != np.count_nonzero(grid):
+        row, column = divmod(int(np.argmax(alive != (grid != 0))), shape[1])
+        raise GpulifeError(
+            f"expected 0 or 1 in a grid of cells, not {grid[row, column]} at [{row}, {column}]"
+        )
+    more = data.startswith(MAGIC, stream.tell() + values.nbytes)  # numpy.save can add to an open file
+    return Document(Cells.from_array(alive), warnings=(SEVERAL_PATTERNS,) * more)
