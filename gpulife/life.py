@@ -33,6 +33,7 @@ from gpulife.core.shot import Shot
 from gpulife.core.tiles import TILE
 from gpulife.gpu import fate, populations, production, studio
 from gpulife.gpu.board import Board
+from gpulife.gpu.census import Kind, take_census
 from gpulife.gpu.context import headless_gpu, let_go
 from gpulife.gpu.device import Gpu
 from gpulife.gpu.kernels import KernelName
@@ -141,6 +142,11 @@ class Life:
             return complete(fate.settle(board, whole("max_generations", max_generations, least=0))).fates.get(
                 0
             )
+
+    def census(self) -> list[Kind]:
+        """The objects on the board, commonest first."""
+        with self._using() as board:
+            return complete(take_census(board, None, lambda _: None))
 
     def clear(self) -> None:
         with self._using() as board:

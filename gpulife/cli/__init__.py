@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from importlib import metadata
 from typing import NoReturn
 
-from gpulife.cli import atlas, bench, info, patterns, render, run, window
+from gpulife.cli import atlas, bench, census, info, patterns, render, run, window
 from gpulife.cli.console import INTERRUPTED, tell
 from gpulife.core import signals
 from gpulife.core.errors import GpulifeError, UsageError
@@ -19,6 +19,7 @@ from gpulife.core.errors import GpulifeError, UsageError
 SUBCOMMANDS = {
     "run": run,
     "render": render,
+    "census": census,
     "atlas": atlas,
     "patterns": patterns,
     "info": info,

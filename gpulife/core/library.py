@@ -21,7 +21,18 @@ from gpulife.core.formats import Document, rle
 from gpulife.core.rule import Rule
 from gpulife.core.shapes import MAX_RUN_LENGTH, SHAPES, Shape, run_shape
 
-KINDS = ("still life", "oscillator", "spaceship", "gun", "puffer", "methuselah", "seed")
+KINDS = (
+    "still life",
+    "oscillator",
+    "spaceship",
+    "reflector",
+    "gun",
+    "puffer",
+    "breeder",
+    "spacefiller",
+    "methuselah",
+    "seed",
+)
 USER_KIND = "yours"
 
 FAMILIES: dict[str, str] = {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import numbers
 import os
 import warnings
 
@@ -11,6 +12,8 @@ from numpy.typing import NDArray
 from gpulife.core import formats, sources
 from gpulife.core.errors import GpulifeError
 from gpulife.core.formats import Document
+from gpulife.core.jobs import complete
+from gpulife.core.objects.identity import Identity, identify
 from gpulife.core.rule import LIFE, Rule
 
 
@@ -64,6 +67,12 @@ class Pattern:
     def to_array(self) -> NDArray[np.bool_]:
         """Indexed [y, x]."""
         return self._document.cells.to_array()
+
+    def identify(self, max_generations: int = 50_000) -> Identity | None:
+        """What it is, or when it settles, on an endless plane. None if that is still undecided."""
+        if not isinstance(max_generations, numbers.Integral) or max_generations < 0:
+            raise GpulifeError(f"max_generations must be a whole number from 0 up, not {max_generations!r}")
+        return complete(identify(self._document.cells, self.rule, int(max_generations)))
 
     def __repr__(self) -> str:
         name = f" {self.name!r}" if self.name else ""

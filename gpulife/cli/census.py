@@ -1,0 +1,39 @@
+"""Count the objects on a board, commonest first."""
+
+import argparse
+import json
+from contextlib import closing
+
+from gpulife.cli import options
+from gpulife.cli.console import tell, with_progress
+from gpulife.core.jobs import complete
+from gpulife.gpu.census import take_census
+from gpulife.gpu.context import headless_gpu
+from gpulife.gpu.opening import open_board
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_grid(parser)
+    parser.add_argument(
+        "--generations", type=options.number(int, 0), default=0, metavar="N", help="how many to run first"
+    )
+    parser.add_argument("--json", action="store_true", help="print a JSON list")
+
+
+def main(args: argparse.Namespace) -> None:
+    grid = options.grid_options(args)
+    loaded = options.load_pattern(args)
+    with closing(complete(open_board(headless_gpu(), loaded, grid))) as board:
+        start, shares = board.generation, [0.0]
+        with_progress(board.advance(args.generations), args.generations, lambda: board.generation - start)
+        job = take_census(board, None, shares.append)
+        kinds = with_progress(job, 100, lambda: int(100 * shares[-1]), "%")
+    if args.json:
+        print(
+            json.dumps([{"apgcode": kind.apgcode, "name": kind.name, "count": kind.count} for kind in kinds])
+        )
+    elif kinds:
+        for kind in kinds:
+            print(f"{kind.count:>11,}  {kind.apgcode:<24} {kind.name or ''}".rstrip())
+    else:
+        tell("the board is empty")

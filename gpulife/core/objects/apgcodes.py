@@ -1,0 +1,96 @@
+"""Writes Catagolue's apgcodes: the shortest spelling of any phase, turned in any way that the rule allows."""
+
+from __future__ import annotations
+
+import functools
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpulife.core.jobs import Job
+from gpulife.core.neighbourhoods import STATES
+from gpulife.core.objects import plane
+from gpulife.core.objects.cycles import Cycle
+from gpulife.core.objects.plane import Keys
+from gpulife.core.rule import Rule, table_of
+
+# Past either of Catagolue's limits, a code gives only the kind: ov_s1000, ov_p30, ov_q96.
+_LARGEST_AREA = 40_000
+_LONGEST_SPELLING = 1280
+_DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
+_SQUARE = [(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1)]
+_HEXAGON = [(dx, dy) for dx, dy in _SQUARE if dx * dy != -1]
+
+Matrix = NDArray[np.int64]
+
+
+def canonical(cycle: Cycle, rule: Rule) -> Job[tuple[str, Keys]]:
+    """The apgcode, and the cells that it spells."""
+    keys = cycle.phases[0]
+    if not len(keys):
+        return "xs0_0", keys
+    kind = f"q{cycle.period}" if cycle.shift else f"p{cycle.period}" if cycle.period > 1 else f"s{len(keys)}"
+    code = None
+    for phase in cycle.phases:
+        if plane.bounds_of(phase).grown(1).area <= _LARGEST_AREA:
+            for image in images(phase, rule):
+                spelling = _spelled(image)
+                if len(spelling) <= _LONGEST_SPELLING and (
+                    code is None or (len(spelling), spelling) < (len(code), code)
+                ):
+                    code, keys = spelling, image
+        yield
+    return f"x{kind}_{code}" if code else f"ov_{kind}", keys
+
+
+def images(keys: Keys, rule: Rule) -> list[Keys]:
+    """The cells under each symmetry of the rule, with their top-left at the origin."""
+    turned = _symmetries(rule) @ np.stack(plane.coordinates(keys))
+    turned -= turned.min(axis=2, keepdims=True)
+    return list(np.sort(turned[:, 1] * plane.ROW + turned[:, 0]))
+
+
+@functools.lru_cache(16)
+def _symmetries(rule: Rule) -> Matrix:
+    """A hexagonal rule has up to twelve, most of which shear the square grid."""
+    square = _dihedral(np.array([[0, -1], [1, 0]]), 4)
+    hexagonal = _dihedral(np.array([[1, -1], [1, 0]]), 6)
+    families = (
+        [matrix for matrix in matrices if _keeps(rule, matrix, cells)]
+        for matrices, cells in ((square, _SQUARE), (hexagonal, _HEXAGON))
+    )
+    return np.array(max(families, key=len), np.int64)
+
+
+def _dihedral(turn: Matrix, turns: int) -> list[Matrix]:
+    rotations = [np.linalg.matrix_power(turn, count) for count in range(turns)]
+    return rotations + [rotation[::-1] for rotation in rotations]
+
+
+def _keeps(rule: Rule, matrix: Matrix, cells: list[tuple[int, int]]) -> bool:
+    """Whether the rule heeds only these cells, and gives the same outcomes once they are moved."""
+    table, states = np.array(table_of(rule)), np.array(STATES)
+    moved = np.zeros_like(states)
+    for cell in cells:
+        dx, dy = (matrix @ cell).tolist()
+        moved |= (states >> 8 - _SQUARE.index(cell) & 1) << 8 - _SQUARE.index((dx, dy))
+    return np.array_equal(table[moved], table)
+
+
+def _spelled(keys: Keys) -> str:
+    """Strips five cells high, with a character for each column."""
+    columns: dict[int, dict[int, int]] = {}
+    for key in keys.tolist():
+        y, x = divmod(key, plane.ROW)
+        strip = columns.setdefault(y // 5, {})
+        strip[x] = strip.get(x, 0) | 1 << y % 5
+    strips = (columns.get(index, {}) for index in range(max(columns) + 1))
+    text = "z".join(
+        "".join(_DIGITS[strip.get(x, 0)] for x in range(max(strip, default=-1) + 1)) for strip in strips
+    )
+    return re.sub("0{2,39}", lambda blanks: _blank_columns(len(blanks[0])), text)
+
+
+def _blank_columns(count: int) -> str:
+    return "wx"[count - 2] if count < 4 else f"y{_DIGITS[count - 4]}"

@@ -1,0 +1,137 @@
+"""Live cells on an endless plane, as a sorted array of keys: y * ROW + x. Adding a key moves them."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gpulife.core.cells import Cells
+from gpulife.core.geometry import Point, Rect
+from gpulife.core.jobs import Job
+from gpulife.core.rule import Rule, table_of
+from gpulife.core.runs import points
+
+Keys = NDArray[np.int64]
+Indices = NDArray[np.intp]
+
+_ROW_BITS = 27  # two coordinates and a cell's nine-bit state fill an int64
+ROW = 1 << _ROW_BITS
+FURTHEST = ROW // 2  # from the origin, along either axis
+NOTHING: Keys = np.zeros(0, np.int64)
+# The bit that a live cell sets in the state of each cell around it, by the offset to that cell.
+BIT_BY_OFFSET = {dy * ROW + dx: 1 << 3 * dy + dx + 4 for dy in (-1, 0, 1) for dx in (-1, 0, 1)}
+_VOTES = np.array([[(offset << 9) + bit] for offset, bit in BIT_BY_OFFSET.items()], np.int64)
+_CELLS_A_SLICE = 1 << 13
+
+
+def keys_of(cells: Cells) -> Keys:
+    """Measured from the top-left of the cells' bounds."""
+    xs, ys = points(cells.local_runs())
+    return ys.astype(np.int64) * ROW + xs
+
+
+def cells_of(keys: Keys) -> Cells:
+    return Cells.from_points(*coordinates(keys))
+
+
+def coordinates(keys: Keys) -> tuple[Keys, Keys]:
+    ys = (keys + FURTHEST) >> _ROW_BITS
+    return keys - (ys << _ROW_BITS), ys
+
+
+def point_of(key: int) -> Point:
+    y, x = divmod(key + FURTHEST, ROW)
+    return x - FURTHEST, y
+
+
+def bounds_of(keys: Keys) -> Rect:
+    xs, ys = coordinates(keys)
+    return Rect.spanning((int(xs.min()), int(ys.min())), (int(xs.max()), int(ys.max())))
+
+
+def inside(keys: Keys, rect: Rect) -> NDArray[np.bool_]:
+    xs, ys = coordinates(keys)
+    return (rect.x <= xs) & (xs < rect.right) & (rect.y <= ys) & (ys < rect.bottom)
+
+
+def same_shape(a: Keys, b: Keys) -> bool:
+    return len(a) == len(b) and (not len(a) or (a[-1] - a[0] == b[-1] - b[0] and not np.ptp(a - b)))
+
+
+def union(parts: Iterable[Keys]) -> Keys:
+    keys = np.concatenate([NOTHING, *parts])
+    keys.sort(kind="stable")  # this sort merges sorted parts quickly
+    return keys.compress(_firsts(keys))
+
+
+def step(keys: Keys, rule: Rule) -> Job[Keys]:
+    """The next generation. Many cells go in bands of rows, to stay in the cache and to pause."""
+    lives = _table(rule)
+    if len(keys) <= _CELLS_A_SLICE:
+        yield
+        return _stepped(keys, lives)
+    reach, bands = ROW + 1, []
+    for first, end in itertools.pairwise(
+        [keys[0] - reach, *keys[_CELLS_A_SLICE::_CELLS_A_SLICE], keys[-1] + reach + 1]
+    ):
+        band = _stepped(keys[slice(*keys.searchsorted([first - reach, end + reach]))], lives)
+        bands.append(band[slice(*band.searchsorted([first, end]))])
+        yield
+    return np.concatenate(bands)
+
+
+def groups(keys: Keys, gap: int) -> Job[Indices]:
+    """A number for each cell, counting from 0, shared by cells up to `gap` apart along both axes."""
+    if not len(keys):
+        return np.zeros(0, np.intp)
+    # Cells that are so near in one row make a span. To link each span to the first one in reach in each
+    # row above and below is enough to link them all.
+    starts = np.append(True, np.diff(keys) > gap)
+    lefts, rights = keys[starts], keys[np.append(starts[1:], True)]
+    guarded_lefts = np.append(lefts, np.iinfo(np.int64).max)
+    sources, targets = [], []
+    for dy in (*range(-gap, 0), *range(1, gap + 1)):
+        found = rights.searchsorted(lefts + (dy * ROW - gap))
+        linked = np.flatnonzero(guarded_lefts[found] <= rights + (dy * ROW + gap))
+        sources.append(linked)
+        targets.append(found[linked])
+        yield
+    return components(len(lefts), np.concatenate(sources), np.concatenate(targets))[starts.cumsum() - 1]
+
+
+def components(count: int, sources: ArrayLike, targets: ArrayLike) -> Indices:
+    """The number of each node's component, in a graph with these links."""
+    from scipy.sparse import coo_array, csgraph  # here, because it takes longer than all our other imports
+
+    links = np.asarray(sources, np.int32), np.asarray(targets, np.int32)
+    graph = coo_array((np.ones(len(links[0])), links), shape=(count, count))
+    return np.asarray(csgraph.connected_components(graph, directed=False)[1], np.intp)
+
+
+def gathered(numbers: Indices) -> tuple[Indices, Indices]:
+    """The order that brings equal numbers together, and where each number's stretch starts in it."""
+    order = numbers.argsort(kind="stable")
+    return order, np.flatnonzero(_firsts(numbers[order]))
+
+
+def _stepped(keys: Keys, lives: NDArray[np.bool_]) -> Keys:
+    """Each live cell casts a bit at nine cells. Sorting brings together the bits of each cell's state."""
+    votes = ((keys << 9) + _VOTES).ravel()
+    votes.sort(kind="stable")
+    states = np.bitwise_or.reduceat(votes, _firsts(votes >> 9).nonzero()[0])
+    return states.compress(lives.take(states & 511)) >> 9
+
+
+def _firsts(values: Keys | Indices) -> NDArray[np.bool_]:
+    firsts = np.ones(len(values), np.bool_)
+    np.not_equal(values[1:], values[:-1], out=firsts[1:])
+    return firsts
+
+
+@functools.lru_cache(16)
+def _table(rule: Rule) -> NDArray[np.bool_]:
+    return np.array(table_of(rule))

@@ -1,0 +1,89 @@
+"""Splits what repeats into the most parts that would each behave the same alone, as apgsearch does.
+
+An island is cells that touch, in one generation or from one to the next. Islands meet only at dead cells.
+If one alone would bring such a cell to life, it needs the other: so a bi-block is two objects, and an
+aircraft carrier is one.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+import numpy as np
+
+from gpulife.core.jobs import Job
+from gpulife.core.objects import plane
+from gpulife.core.objects.cycles import Cycle
+from gpulife.core.objects.plane import Indices
+from gpulife.core.rule import Rule, table_of
+
+Gap = tuple[tuple[int, int], ...]  # a dead cell: each island beside it, with its bits in the cell's state
+_MOST_TRIES = 2000  # of ways to join islands; after that, the best so far stands
+
+
+def separated(cycle: Cycle, rule: Rule) -> Job[Indices]:
+    """For each cell of the first phase, a number that it shares with the rest of its object."""
+    islands, gaps = yield from _islands(cycle)
+    parts = yield from _finest(max(islands) + 1, gaps, table_of(rule))
+    return np.array([parts[island] for island in islands[: len(cycle.phases[0])]], np.intp)
+
+
+def _islands(cycle: Cycle) -> Job[tuple[list[int], list[Gap]]]:
+    """The island of each cell, phase after phase, and the dead cells where islands meet."""
+    links: list[tuple[int, int]] = []
+    dead: list[list[tuple[int, int]]] = []
+    first, total = 0, sum(map(len, cycle.phases))
+    for generation, phase in enumerate(cycle.phases):
+        now = {key: node for node, key in enumerate(phase.tolist(), first)}
+        first = (first + len(phase)) % total  # the last phase leads back to the first
+        then = {key: node for node, key in enumerate(cycle.at(generation + 1).tolist(), first)}
+        around = defaultdict(list)
+        for key, node in now.items():
+            for offset, bit in plane.BIT_BY_OFFSET.items():
+                around[key + offset].append((node, bit))
+        for key, neighbours in around.items():
+            own = then.get(key, now.get(key))
+            if own is not None:
+                links += [(own, node) for node, _ in neighbours]
+            elif len(neighbours) > 1:
+                dead.append(neighbours)
+        yield
+    islands: list[int] = plane.components(total, *np.array(links).T).tolist()
+    gaps = set()
+    for index, neighbours in enumerate(dead):
+        if len(bits := _bits_by_part(neighbours, islands)) > 1:
+            gaps.add(tuple(bits.items()))
+        if not index % 2000:
+            yield
+    return islands, sorted(gaps)
+
+
+def _finest(count: int, gaps: list[Gap], lives: tuple[bool, ...]) -> Job[list[int]]:
+    """The part of each island. Begins with all apart, and joins two wherever a cell would be born."""
+    best = [0] * count
+    untried, tries = [list(range(count))], 0
+    while untried and tries < count + _MOST_TRIES:
+        parts = untried.pop()
+        if len(set(parts)) <= len(set(best)):
+            continue
+        births = [
+            (part, bits.keys() - {part})
+            for bits in (_bits_by_part(gap, parts) for gap in gaps)
+            for part, state in bits.items()
+            if lives[state]
+        ]
+        if births:
+            lonely, partners = min(births, key=lambda birth: len(birth[1]))
+            untried += [[partner if part == lonely else part for part in parts] for partner in partners]
+        else:
+            best = parts
+        tries += 1
+        yield
+    return best
+
+
+def _bits_by_part(neighbours: Gap | list[tuple[int, int]], parts: list[int]) -> dict[int, int]:
+    bits: dict[int, int] = {}
+    for neighbour, bit in neighbours:
+        bits[parts[neighbour]] = bits.get(parts[neighbour], 0) | bit
+    return bits
