@@ -1,17 +1,22 @@
 """Drives a real editor, on a real board, without a window."""
 
-import time
 from concurrent.futures import Future
 from contextlib import closing
 
 import numpy as np
 from boards import cells_of
 
-from gpulife.editor import commands
+from gpulife.editor import commands, dispatch
 from gpulife.editor.editor import Editor
 from gpulife.editor.launch import Launch
 from gpulife.gpu.opening import GridOptions
 from gpulife.gpu.renderer import photograph
+
+
+def answered(value):
+    answer = Future()
+    answer.set_result(value)
+    return answer
 
 
 class Host:
@@ -19,12 +24,17 @@ class Host:
     is_fullscreen = closed = False
     chosen_path = None
     times_asked = 0
+    content_scale = 1
 
     def ask_path(self, saving, near):
         self.times_asked += 1
-        answer = Future()
-        answer.set_result(self.chosen_path)
-        return answer
+        return answered(self.chosen_path)
+
+    def read_clipboard(self):
+        return answered(self.clipboard)
+
+    def write_clipboard(self, text):
+        self.clipboard = text
 
     def close(self):
         self.closed = True
@@ -33,15 +43,14 @@ class Host:
 class Driver:
     """By default the grid follows a 160x120 window, and so has 40x30 cells."""
 
-    def __init__(self, gpu, size=None, pixels=(160, 120), grid=None, **launch):
-        self.host = Host()
+    def __init__(self, gpu, size=None, pixels=(160, 120), grid=None, host=None, **launch):
+        self.host = host or Host()
         self.editor = Editor(gpu, self.host, Launch(grid=grid or GridOptions(size), **launch), pixels)
-        self.now = time.monotonic()
         self.rest()
 
     @property
     def cells(self):
-        return cells_of(self.editor.board)
+        return cells_of(self.editor.world.board)
 
     @property
     def live(self):
@@ -49,7 +58,7 @@ class Driver:
 
     @property
     def generation(self):
-        return self.editor.board.generation
+        return self.editor.world.board.generation
 
     @property
     def said(self):
@@ -61,14 +70,24 @@ class Driver:
             return np.asarray(image).astype(int)
 
     def tick(self, seconds=0.0, budget=60):
-        self.now += seconds * 1.00001  # rounding must not leave the clock just short of a generation
-        return self.editor.tick(self.now, budget)
+        self.editor.pass_time(seconds)
+        return self.editor.tick(budget)
 
     def rest(self):
-        """Ticks, with the clock standing still, until all that was asked for is done."""
+        """Ticks, with the board's time standing still, until all that was asked for is done."""
+        editor, work = self.editor, self.editor.world.work
         self.tick()
-        while self.editor.work.current or self.editor.work.waiting or not self._shown():
+        while work.current or work.waiting or editor.stage.is_moving or not (editor.atlas or editor.is_shown):
+            editor.stage.pass_time(1)
             self.tick()
+
+    def think(self):
+        """Until the foresight and the naming have their answers."""
+        self.tick()
+        for part in (self.editor.foresight, self.editor.naming):
+            while part.thinking:
+                part.due_at = min(part.due_at, 0) if not part.slot else part.due_at
+                self.tick()
 
     def play(self, seconds, fps=60):
         for _ in range(round(seconds * fps)):
@@ -76,26 +95,30 @@ class Driver:
 
     def key(self, *keys):
         for key in keys:
-            commands.press_key(self.editor, key)
+            dispatch.press_key(self.editor, key)
             self.rest()
 
+    def give(self, name, *values):
+        """Without waiting for it."""
+        dispatch.perform(self.editor, commands.COMMANDS[name], *values)
+
     def do(self, name, *values):
-        commands.perform(self.editor, name, *values)
+        self.give(name, *values)
         self.rest()
 
     def pixel(self, cell):
         return self.editor.stage.camera.pixel_of((cell[0] + 0.5, cell[1] + 0.5))
 
     def hover(self, cell):
-        self.editor.tools.move(self.pixel(cell))
+        self.editor.pointer.move(self.pixel(cell))
         self.rest()
 
     def press(self, cell, button="left", held=""):
-        self.editor.tools.press(button, self.pixel(cell), held.split())
+        self.editor.pointer.press(button, self.pixel(cell), held.split())
         self.rest()
 
     def release(self):
-        self.editor.tools.release()
+        self.editor.pointer.release()
         self.rest()
 
     def drag(self, first, *others, button="left", held=""):
@@ -107,8 +130,5 @@ class Driver:
     click = drag
 
     def resize(self, pixels):
-        self.editor.stage.resize_view(pixels, 0)
+        self.editor.stage.resize_view(pixels, 0, self.host.content_scale)
         self.rest()
-
-    def _shown(self):
-        return self.editor.atlas or self.editor.stage.is_current

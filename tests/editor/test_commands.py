@@ -19,7 +19,7 @@ def shape(app):
 
 
 def held(app):
-    return app.editor.tools.stamp.cells.to_array().tolist()
+    return app.editor.pointer.hand.stamp.cells.to_array().tolist()
 
 
 def setting(name, value):
@@ -27,7 +27,7 @@ def setting(name, value):
 
 
 def tools(name, value):
-    return lambda app: getattr(app.editor.tools, name) == value
+    return lambda app: getattr(app.editor.pointer.pen, name) == value
 
 
 def after(*steps):
@@ -43,6 +43,10 @@ def after(*steps):
 
 def scale(app):
     return app.editor.stage.camera.scale
+
+
+def names(app):
+    return [kind.name for kind in app.editor.census.kinds]
 
 
 def pictures():
@@ -66,13 +70,14 @@ CASES = {
     "faster": ("", (), setting("speed", 60)),
     "slower": ("", (), setting("speed", 15)),
     "ask_generation": ("Tab", (), lambda app: app.editor.wants_generation and app.editor.overlays),
-    "go_to": ("", (40,), lambda app: app.editor.board.bounds == (19, 19, 3, 3)),
+    "go_to": ("", (40,), lambda app: app.editor.world.board.bounds == (19, 19, 3, 3)),
+    "seek": ("N N N N", (1,), lambda app: (app.generation, app.editor.world.timeline.end) == (1, 4)),
     "speed": ("", (7,), setting("speed", 7)),
     "pause_on_settle": ("", (), setting("pause_on_settle", True)),
     "paint": ("E", (), after([(1, 1)], lambda app: (1, 1) in app.live)),
     "erase": ("", (), after([(0, 11), (20, 11)], lambda app: len(app.live) == 2)),
     "run": ("", (), after([(1, 1), (5, 25), (20, 2)], lambda app: len(app.live) == 25)),
-    "select": ("", (), after([(1, 1), (3, 4)], lambda app: app.editor.stage.selection == (1, 1, 3, 4))),
+    "select": ("", (), after([(1, 1), (3, 4)], lambda app: app.editor.pointer.selection.rect == (1, 1, 3, 4))),
     "pan": ("", (), after([(1, 1), (3, 1)], lambda app: app.editor.stage.camera.left == -8)),
     "larger_brush": ("", (), after([(2, 2)], lambda app: len(app.live) == 9)),
     "smaller_brush": ("} }", (), setting("brush_size", 2)),
@@ -93,6 +98,7 @@ CASES = {
     "flip_y": ("Ctrl+A", (), lambda app: shape(app) == np.flipud(GLIDER).tolist()),
     "advance_stamp": ("1 A", (), lambda app: held(app) == oracle.cropped(oracle.step(np.pad(GLIDER, 3), 2)).tolist()),
     "stamp_mode": ("1 X", (), after([(10, 10)], lambda app: shape(app) == np.fliplr(GLIDER).tolist())),
+    "stamp_rule": ("", (), lambda app: "no stamp in hand" in app.said),
     "stamp": ("I I", ("glider",), after([(10, 10)], lambda app: not app.live)),
     "assign_key": ("", (4, "run:3"), after("4", lambda app: held(app) == [[True] * 3])),
     "atlas_shape": ("Shift+A", ("broken",), lambda app: app.editor.atlas.atlas.name(5) == "broken:5"),
@@ -101,23 +107,27 @@ CASES = {
     "redo": ("Ctrl+Z", (), lambda app: len(app.live) == 5),
     "clear": ("N", (), lambda app: not app.live and app.generation == 0),
     "soup": ("", (), lambda app: 0.25 < app.cells.mean() < 0.45),
-    "select_all": ("", (), lambda app: app.editor.stage.selection == (9, 9, 3, 3)),
+    "select_all": ("", (), lambda app: app.editor.pointer.selection.rect == (9, 9, 3, 3)),
     "copy": ("Ctrl+A", (), lambda app: app.host.clipboard == "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"),
     "cut": ("Ctrl+A", (), lambda app: "bo$2bo$3o!" in app.host.clipboard and not app.live),
     "paste": ("Ctrl+A Ctrl+C", (), lambda app: held(app) == GLIDER.tolist()),
     "clear_selection": ("Ctrl+A", (), lambda app: not app.live),
     "soup_selection": ("C Ctrl+A", (), lambda app: 0.25 < app.cells.mean() < 0.45),
-    "escape": ("F11 1", (), after("Esc", "Esc", lambda app: not (app.editor.tools.stamp or app.host.is_fullscreen or app.host.closed))),
+    "escape": ("F11 1", (), after("Esc", "Esc", lambda app: not (app.editor.pointer.hand.stamp or app.host.is_fullscreen or app.host.closed))),
     "keep_selection": ("Ctrl+A", ("My ship",), lambda app: app.editor.shelf.matching("my ship")[0].kind == library.USER_KIND),
     "density": ("", (1.0,), after("S", lambda app: app.cells.all())),
-    "rule": ("", ("b36s23",), lambda app: str(app.editor.board.rule) == "B36/S23"),
-    "edges": ("", ("wrap",), lambda app: app.editor.board.grid.edges == "wrap" and len(app.live) == 5),
+    "rule": ("", ("b36s23",), lambda app: str(app.editor.world.board.rule) == "B36/S23"),
+    "edges": ("", ("wrap",), lambda app: app.editor.world.board.grid.edges == "wrap" and len(app.live) == 5),
     "resize": ("", ((20, 30),), lambda app: len(app.live) == 4 and "1 live cell" in app.said),
+    "fill_window": ("", (1 / 4,), lambda app: app.cells.shape == (480, 640) and scale(app) == 1 / 4),
     "zoom_in": ("", (), lambda app: scale(app) == 6),
     "zoom_out": ("", (), lambda app: scale(app) == 3),
     "pan_view": ("", (2,), lambda app: app.editor.stage.camera.left > 0),
     "fit": ("] ] Left", (), lambda app: app.editor.stage.camera.visible == (0, 0, 40, 30)),
     "fit_cells": ("", (), lambda app: scale(app) > 12 and app.editor.stage.camera.cell_at((80, 60)) == (10, 10)),
+    "follow": ("", (), lambda app: app.editor.stage.camera.cell_at((80, 60)) == (10, 10)),
+    "loupe": ("[", (), lambda app: app.editor.display.loupe.camera.cell_at((120, 120)) == app.editor.pointer.cell),
+    "centre_on": ("] ]", ((30.5, 20.5), True), lambda app: app.editor.stage.camera.cell_at((80, 60)) == (30, 20)),
     "fullscreen": ("", (), lambda app: app.host.is_fullscreen),
     "panel": ("", (), lambda app: not app.editor.overlays),
     "help": ("", (), lambda app: app.editor.sheet == "help"),
@@ -127,8 +137,16 @@ CASES = {
     "glow": ("", (), setting("glow", True)),
     "trails": ("", (0,), setting("trails", 0)),
     "reduced_flicker": ("", (), setting("reduced_flicker", True)),
+    "census": ("", (), lambda app: app.editor.sheet == "census" and names(app) == ["glider"]),
+    "recount": ("Shift+C C", (), lambda app: names(app) == []),
+    "visit": ("Shift+C", (None,), lambda app: app.editor.stage.camera.cell_at((80, 60)) == (10, 10)),
+    "visit_next": ("Shift+C", (), lambda app: app.editor.census.visited == (9, 9, 3, 3)),
+    "copy_apgcode": ("Shift+C Shift+N", (), lambda app: app.host.clipboard == "xq4_153"),
+    "open_clipboard": ("Ctrl+A Ctrl+X", (), lambda app: app.editor.world.board.bounds == (8191, 8191, 3, 3)),
+    "about": ("", (), lambda app: app.editor.sheet == "about"),
+    "poster": ("", (), lambda app: [Image.open(file).size for file in pictures()] == [(640, 480)]),
     "open": ("Ctrl+S C", (), lambda app: shape(app) == GLIDER.tolist()),
-    "open_path": ("", (Path(__file__).parents[1] / "core/pattern-cases/lwss.rle.gz",), lambda app: len(app.live) == 9),
+    "open_path": ("", (Path(__file__).parents[1] / "core/pattern-cases/lwss.rle.gz",), lambda app: app.editor.world.population == 9),
     "save": ("", (), saved),
     "save_as": ("Ctrl+S", (), lambda app: saved(app) and app.host.times_asked == 2),
     "screenshot": ("F12", (), lambda app: [Image.open(file).size for file in pictures()] == [(160, 120)] * 2),

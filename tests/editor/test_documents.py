@@ -7,14 +7,14 @@ from driver import Driver
 
 from gpulife import GpulifeError, Pattern
 from gpulife.core import autosave, places, sources
-from gpulife.editor import commands, documents
+from gpulife.editor.world import autosaver
 from gpulife.gpu.opening import GridOptions
 
 
 def test_opening_brings_rule_and_grid_or_makes_room(app, tmp_path):
     (tmp_path / "torus").write_text("#CXRLE Pos=3,2 Gen=7\nx = 3, y = 3, rule = B36/S23:T11,9\nbo$2bo$3o!")
     app.do("open_path", tmp_path / "torus")
-    board = app.editor.board
+    board = app.editor.world.board
     assert (board.grid.width, board.grid.edges, str(board.rule), board.generation) == (
         11,
         "wrap",
@@ -24,7 +24,7 @@ def test_opening_brings_rule_and_grid_or_makes_room(app, tmp_path):
     assert board.bounds == (8, 6, 3, 3)
     (tmp_path / "long").write_text("500o!")
     app.do("open_path", tmp_path / "long")
-    bounds = app.editor.board.bounds
+    bounds = app.editor.world.board.bounds
     assert bounds.width == 500 and bounds.x >= 32
     assert bounds.intersection(app.editor.stage.camera.visible) == bounds
 
@@ -38,7 +38,7 @@ def test_a_file_that_will_not_open_leaves_the_board(gpu, tmp_path, text, cause):
     (tmp_path / "bad.rle").write_text(text)
     app.do("open_path", tmp_path / "bad.rle")
     assert cause in app.said and "bad.rle" in app.said
-    assert app.live == {(1, 1)} and len(app.editor.history.done) == 1
+    assert app.live == {(1, 1)} and len(app.editor.world.history.done) == 1
 
 
 def test_saving_asks_for_a_name_once(app, tmp_path):
@@ -51,19 +51,19 @@ def test_saving_asks_for_a_name_once(app, tmp_path):
 
 
 def test_an_edit_is_autosaved_soon_and_resumes(gpu, app, monkeypatch):
-    monkeypatch.setattr(documents, "_AUTOSAVE_DELAY", 0)
+    monkeypatch.setattr(autosaver, "_DELAY", 0)
     app.drag((3, 3), (20, 9))
     app.rest()
     assert np.array_equal(Driver(gpu, loaded=sources.load(autosave.newest_first()[0])).cells, app.cells)
 
 
 def test_the_autosave_does_not_wait_behind_a_long_journey(gpu, monkeypatch):
-    monkeypatch.setattr(documents, "_AUTOSAVE_DELAY", 1000)
+    monkeypatch.setattr(autosaver, "_DELAY", 1000)
     app = Driver(gpu, grid=GridOptions((40, 30), edges="wrap"))
     app.key("1")
     app.click((9, 9))
     drawing = app.cells
-    commands.perform(app.editor, "go_to", 10**12)
+    app.give("go_to", 10**12)
     while not app.generation:
         app.tick(budget=0)
     app.key("Esc", "Esc")
@@ -95,7 +95,7 @@ def test_the_six_newest_autosaves_are_kept(gpu):
 
 
 def test_windows_that_take_turns_keep_an_autosave_each(gpu, monkeypatch):
-    monkeypatch.setattr(documents, "_AUTOSAVE_DELAY", 0)
+    monkeypatch.setattr(autosaver, "_DELAY", 0)
     first, second = Driver(gpu), Driver(gpu)
     for x in range(4):
         first.click((x, 1))
@@ -109,7 +109,7 @@ def test_an_opened_file_and_the_drawing_before_it_never_overwrite_each_other(app
     app.do("open_path", tmp_path / "ship")
     app.host.chosen_path = tmp_path / "ship.rle"
     app.key("Ctrl+S")
-    app.editor.documents.save_on_exit()
+    app.editor.autosaver.save_on_exit()
     assert sorted(autosaved_populations()) == [5, 30]
     app.host.chosen_path = None
     app.key("Ctrl+Z", "Ctrl+S")
@@ -193,3 +193,56 @@ def test_damaged_settings_are_reported_and_set_aside(gpu, text):
     assert "damaged" in Driver(gpu).said
     assert [file.read_bytes() for file in path.parent.iterdir()] == [text.encode("latin-1")]
     assert not path.exists()
+
+
+@pytest.mark.parametrize("ticks", range(8))
+def test_saving_while_another_file_opens_never_mixes_the_two(gpu, monkeypatch, tmp_path, ticks):
+    monkeypatch.setattr(gpu, "slice_tiles", 2)
+    monkeypatch.setattr(autosaver, "_DELAY", 0)
+    app = Driver(gpu, (300, 300), cell_size=4)
+    app.host.chosen_path = tmp_path / "mine.rle"
+    app.drag((140, 150), (160, 150))
+    app.key("Ctrl+S")
+    app.host.chosen_path = None
+    (tmp_path / "other.rle").write_text("200o$" * 200 + "!")
+    app.give("open_path", tmp_path / "other.rle")
+    while ticks and app.editor.world.work.waiting:
+        app.editor.world.work.collect()
+    for _ in range(ticks - 1):
+        app.tick(budget=0)
+    app.do("save")
+    assert Pattern.load(tmp_path / "mine.rle").population == 21 and autosaved_populations() == [21]
+
+
+def test_looking_at_files_pushes_no_drawing_out_of_the_autosaves(gpu, tmp_path):
+    app = Driver(gpu, (40, 30))
+    app.drag((1, 1), (30, 1))
+    (tmp_path / "ship").write_text("xq4_153")
+    for _ in range(9):
+        app.do("open_path", tmp_path / "ship")
+        app.key("N")
+    app.editor.close()
+    assert 30 in autosaved_populations()
+
+
+def test_a_drawing_on_a_huge_grid_is_autosaved(gpu, monkeypatch):
+    monkeypatch.setattr(autosaver, "_DELAY", 0)
+    app = Driver(gpu, (16384, 16384), cell_size=4)
+    app.drag((8180, 8190), (8200, 8190), held="Shift")
+    assert autosaved_populations() == [21]
+
+
+def test_the_clipboard_opens_as_a_board_with_its_rule_grid_and_position(app):
+    app.host.clipboard = "#N Mine\n#CXRLE Pos=3,2\nx = 3, y = 3, rule = B3/S2-i34q:T11,9\nbo$2bo$3o!"
+    app.key("Ctrl+Shift+O")
+    board = app.editor.world.board
+    assert (str(board.rule), board.grid.edges, board.bounds) == ("B3/S2-i34q", "wrap", (8, 6, 3, 3))
+    assert board.description.name == "Mine"
+
+
+def test_a_stamp_from_another_rule_offers_it(app):
+    app.host.clipboard = "x = 3, y = 1, rule = B36/S23\n3o!"
+    app.key("Ctrl+V")
+    assert "U switches" in app.said
+    app.key("U")
+    assert str(app.editor.world.board.rule) == "B36/S23" and app.editor.pointer.hand.other_rule is None

@@ -56,9 +56,9 @@ def test_a_stroke_holds_the_simulation(app):
 def test_paint_lands_under_the_pointer_at_any_zoom(gpu, scale):
     app = Driver(gpu, (3000, 2000), overlays=False)
     stage = app.editor.stage
-    stage.camera = stage.camera.showing((2900.3, 1900.6), (80, 60), scale)
+    stage.show(stage.camera.showing((2900.3, 1900.6), (80, 60), scale))
     cell = stage.camera.cell_at((101, 37))
-    app.editor.tools.press("left", (101.4, 37.9))
+    app.editor.pointer.press("left", (101.4, 37.9))
     app.release()
     assert app.live == {cell}
     x, y = map(int, app.pixel(cell))
@@ -70,16 +70,18 @@ def test_zooming_keeps_the_cell_under_the_pointer(gpu):
     app = Driver(gpu, (500, 500), cell_size=4)
     app.hover((260, 245))
     for notches in (1, 1, 1, -1, -1, -1, -1):
-        app.editor.tools.wheel(notches)
-        assert app.editor.tools.cell == (260, 245)
+        app.editor.pointer.wheel(notches)
+        app.tick(0.05)
+        assert app.editor.pointer.cell == (260, 245)
+    app.rest()
     assert app.editor.stage.camera.scale == 3
 
 
 def test_panning_carries_the_grid_with_the_pointer(app):
     for button, held in (("middle", ()), ("left", ("Alt",))):
         grabbed = app.editor.stage.camera.cell_at((50, 50))
-        app.editor.tools.press(button, (50, 50), held)
-        app.editor.tools.move((71, 40))
+        app.editor.pointer.press(button, (50, 50), held)
+        app.editor.pointer.move((71, 40))
         app.release()
         assert app.editor.stage.camera.cell_at((71, 40)) == grabbed
     assert not app.live
@@ -97,7 +99,7 @@ def test_a_run_snaps_and_is_placed_on_release(app, end, expected):
     app.press((10, 10), held="Shift")
     app.hover(end)
     assert not app.live
-    assert app.editor.tools.drag.caption() == f"{len(expected)} cells"
+    assert app.editor.pointer.drag.caption() == f"{len(expected)} cells"
     app.release()
     assert app.live == expected
 
@@ -108,8 +110,8 @@ def test_digits_and_the_wheel_set_a_runs_length(gpu):
     app.hover((20, 10))
     app.key("4", "7", "Backspace", "1")
     app.hover((25, 11))
-    assert app.editor.tools.drag.caption() == "41 cells"
-    app.editor.tools.wheel(8)
+    assert app.editor.pointer.drag.caption() == "41 cells"
+    app.editor.pointer.wheel(8)
     app.release()
     assert app.live == row(10, 10, 58)
 
@@ -117,7 +119,7 @@ def test_digits_and_the_wheel_set_a_runs_length(gpu):
 def test_a_run_scrolls_past_the_windows_edge(gpu):
     app = Driver(gpu, (4000, 100), cell_size=4)
     app.press((2000, 50), held="Shift")
-    app.editor.tools.move((200, 62))
+    app.editor.pointer.move((200, 62))
     app.play(1)
     app.release()
     assert app.live == row(50, 2000, 1999 + len(app.live))
@@ -146,7 +148,7 @@ def test_escape_drops_a_stroke_or_run(app):
         app.key("Esc")
         app.release()
         assert app.live == {(1, 1)}
-    assert len(app.editor.history.done) == 1
+    assert len(app.editor.world.history.done) == 1
 
 
 def test_a_stamp_is_a_centred_ghost_that_stays_chosen_and_clips(app):

@@ -6,12 +6,7 @@ import pytest
 from driver import Driver
 
 from gpulife.core import sources
-from gpulife.core.cells import Cells
-from gpulife.core.geometry import Grid
-from gpulife.core.jobs import complete
-from gpulife.core.rule import LIFE
-from gpulife.editor import commands
-from gpulife.editor.foresight import Aim, foresee
+from gpulife.editor import dispatch
 from gpulife.gpu.opening import GridOptions
 
 
@@ -37,10 +32,10 @@ def test_a_generation_too_big_for_a_frame_is_never_seen_half_done(gpu, monkeypat
         gpu, grid=grid, pixels=(512, 512), cell_size=1, choices={"trails": 0, "speed": 8}, overlays=False
     )
     soup, seen = app.cells, []
-    commands.press_key(app.editor, "Space")
-    while app.editor.stage.generation < 2:
+    dispatch.press_key(app.editor, "Space")
+    while app.editor.display.generation < 2:
         app.tick(0.02, budget=0)
-        seen.append(app.editor.stage.trails.generation)
+        seen.append(app.editor.display.generation)
         assert np.array_equal(app.screen().sum(axis=2) > 300, oracle.step(soup, seen[-1]))
     assert seen.count(0) > 4
 
@@ -48,7 +43,7 @@ def test_a_generation_too_big_for_a_frame_is_never_seen_half_done(gpu, monkeypat
 def test_going_to_a_far_generation_can_be_stopped(gpu):
     app = Driver(gpu, grid=GridOptions((40, 30), edges="wrap"), loaded=sources.load("glider"))
     start = app.cells
-    commands.perform(app.editor, "go_to", 10**12)
+    app.give("go_to", 10**12)
     for _ in range(20):
         app.tick(budget=0)
     app.key("Esc")
@@ -64,7 +59,7 @@ def test_settling_is_announced(gpu, pausing):
     assert "settles at 209, period 3" in app.said
     assert app.editor.playback.playing != pausing
     if pausing:
-        assert (app.generation, app.editor.stage.population) == (209, 292)
+        assert (app.generation, app.editor.world.population) == (209, 292)
         assert np.array_equal(oracle.cropped(app.cells), oracle.cropped(oracle.step(centred_run(41), 209)))
 
 
@@ -72,75 +67,34 @@ def centred_run(length):
     return oracle.centred(np.ones((1, length)), 128, 128)
 
 
-def test_an_aimed_run_is_foreseen_beside_a_running_board(gpu):
-    app = Driver(gpu, (128, 128), pixels=(600, 600), loaded=sources.load("glider"), play=True)
-    app.press((44, 64), held="Shift")
-    app.hover((84, 64))
-    before = app.cells
-    app.play(0.3)
-    forecast = app.editor.foresight.forecast
-    assert (forecast.verdict, forecast.warning) == ("settles at 209, period 3", "")
-    reach = centred_run(41)
-    cells = centred_run(41)
-    for _ in range(212):
-        cells = oracle.step(cells)
-        reach |= cells
-    assert forecast.reach == Cells.from_array(reach)
-    assert np.array_equal(app.cells, before)
-
-
-@pytest.mark.parametrize(
-    ("name", "at", "grid", "verdict", "warning"),
-    [
-        ("glider", (20, 20), Grid(40, 40), "settles at", "touches the edge"),
-        ("glider", (20, 20), Grid(40, 40, "wrap"), "period 160", "touches the edge"),
-        ("glider", (20, 20), Grid(101, 103, "wrap"), "not settled after 10,000", "touches the edge"),
-        ("glider", (30_000, 30_000), Grid(65536, 65536), "spreads too far", ""),
-        ("glider", (65_500, 30_000), Grid(65536, 65536), "settles at", "touches the edge"),
-        ("run:8", (30_000, 30_000), Grid(65536, 65536, "wrap"), "settles at 48, still", ""),
-        ("run:9000", (0, 5), Grid(65536, 65536), "too large", ""),
-    ],
-)
-def test_forecasts(gpu, name, at, grid, verdict, warning):
-    forecast = complete(foresee(gpu, Aim((sources.load(name).cells.moved(*at),), grid, LIFE)))
-    assert verdict in forecast.verdict
-    assert forecast.warning == warning
-
-
 def test_ambient_renews_itself_with_a_cross_fade_and_keeps_nothing(gpu, own_folders):
     app = Driver(gpu, ambient=True, choices={"speed": 2000})
-    assert not app.editor.overlays and app.editor.stage.population
+    assert not app.editor.overlays and app.editor.world.population
     opacities = []
     while app.editor.ambient.scenes < 3:
         app.tick(0.5)
-        opacities.append(app.editor.ambient.opacity)
+        opacities.append(app.editor.display.earlier_opacity)
     assert any(0.2 < opacity < 0.8 for opacity in opacities)
-    assert len(app.editor.history.done) <= 1
+    assert len(app.editor.world.history.done) <= 1
     app.editor.close()
     assert not list(own_folders.rglob("*.npz"))
 
 
 def test_the_atlas_runs_in_a_window_that_its_toolbar_covers(gpu):
     app = Driver(gpu, pixels=(40, 20))
-    commands.perform(app.editor, "atlas")
+    app.give("atlas")
     app.editor.atlas.top_margin = 50
     for _ in range(3):
         app.tick(0.1, budget=0)
     assert app.editor.atlas.board.generation > 0 and app.screen().shape == (20, 40, 3)
 
 
-def test_a_watch_that_began_within_the_cycle_names_no_generation(gpu):
+def test_the_verdict_outlasts_a_step_back_but_not_an_edit(gpu):
     app = Driver(gpu, (128, 128), loaded=sources.load("run:41"), play=True)
     app.play(9, fps=10)
-    assert app.editor.playback.watch.verdict == "settles at 209, period 3"
-    app.key("Backspace", "Space")
+    app.key("Backspace")
+    assert app.editor.watch.verdict == "settles at 209, period 3"
+    app.drag((0, 0), (1, 0), button="right")
+    app.key("Space")
     app.play(2, fps=10)
-    assert app.editor.playback.watch.verdict == "has settled, period 3"
-
-
-def test_foresight_follows_life_across_the_seam_of_a_large_torus(gpu):
-    cells = sources.load("run:41").cells.moved(0, 9)
-    forecast = complete(foresee(gpu, Aim((cells,), Grid(4096, 4096, "wrap"), LIFE)))
-    assert (forecast.verdict, forecast.warning) == ("settles at 209, period 3", "touches the edge")
-    thin = complete(foresee(gpu, Aim((cells,), Grid(4096, 30, "wrap"), LIFE)))
-    assert "too far" in thin.verdict
+    assert app.editor.watch.verdict == "has settled, period 3"

@@ -27,37 +27,40 @@ class Recording:
 
     def __init__(self, size: tuple[int, int]) -> None:
         self.size, self.seconds = size, 0.0
-        with ExitStack() as file:
-            self.path = file.enter_context(_fresh_path(".mp4" if media.can_write_mp4() else ".gif"))
-            self._add = file.enter_context(media.film(self.path, size, _FPS))
-            self._file = file.pop_all()
-        self._thread = ThreadPoolExecutor(1)
-        self._encoding: Future[None] | None = None
+        self._file = ExitStack()
+        self.path = self._file.enter_context(_fresh_path(".mp4" if media.can_write_mp4() else ".gif"))
+        self._thread = ThreadPoolExecutor(1)  # the film is begun, written and ended there
+        self._encoding = self._thread.submit(self._begin)
         self._showing: Image.Image | None = None
         self._frames = 0  # written
 
     @property
     def is_due(self) -> bool:
-        busy = self._encoding is not None and not self._encoding.done()
-        return self._showing is None or (not busy and int(self.seconds * _FPS) > self._frames)
+        return self._showing is None or (self._encoding.done() and int(self.seconds * _FPS) > self._frames)
 
     @property
     def failed(self) -> bool:
-        return bool(self._encoding and self._encoding.done() and self._encoding.exception())
+        return self._encoding.done() and self._encoding.exception() is not None
 
     def add(self, picture: Image.Image) -> None:
         if self._showing:
             times = int(self.seconds * _FPS) - self._frames
             self._frames += times
-            self._encoding = self._thread.submit(self._add, self._showing, times)
+            self._encoding = self._thread.submit(self._write, self._showing, times)
         self._showing = picture
 
     def finish(self) -> Path:
-        with self._thread, self._file:
-            if self._encoding:
-                self._encoding.result()
+        with self._thread:
+            return self._thread.submit(self._end).result()
+
+    def _begin(self) -> None:
+        self._write = self._file.enter_context(media.film(self.path, self.size, _FPS))
+
+    def _end(self) -> Path:
+        with self._file:
+            self._encoding.result()
             if self._showing:
-                self._add(self._showing, max(1, round(self.seconds * _FPS) - self._frames))
+                self._write(self._showing, max(1, round(self.seconds * _FPS) - self._frames))
         return self.path
 
 

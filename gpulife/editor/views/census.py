@@ -64,7 +64,7 @@ class Census:
 
     @property
     def visited(self) -> Rect | None:
-        return self.chosen and self._rect_of(self.chosen)
+        return self._rect_of(self.chosen) if self.chosen else None
 
     @property
     def marks(self) -> Positions:

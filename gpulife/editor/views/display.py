@@ -57,7 +57,9 @@ class Display:
         self.minimap.camera = self.loupe.camera = None
         if minimap and camera.visible.grown(camera.block).intersection(grid) != grid:
             scale = _MINIMAP * ui_scale / max(grid[2:])
-            self.minimap.camera = Camera(max(1, round(grid.width * scale)), max(1, round(grid.height * scale)), scale)
+            self.minimap.camera = Camera(
+                max(1, round(grid.width * scale)), max(1, round(grid.height * scale)), scale
+            )
         if loupe_at:
             side, cell = round(_LOUPE * ui_scale), max(round(_LOUPE_CELL * ui_scale), 2 * int(camera.scale))
             middle = loupe_at[0] + 0.5, loupe_at[1] + 0.5

@@ -32,4 +32,4 @@ class Naming(Afterthought[Point | Rect, Sighting]):
         if not 0 < cells.population <= _MOST_CELLS:
             return None
         found = yield from identify(cells, board.rule, _GENERATIONS)
-        return found and Sighting(found.caption, found.apgcode, cells.bounds)
+        return Sighting(found.caption, found.apgcode, cells.bounds) if found else None

@@ -1,0 +1,88 @@
+import numpy as np
+import oracle
+import pytest
+from driver import Driver
+
+from gpulife.core import sources
+from gpulife.gpu import checkpoints
+from gpulife.gpu.opening import GridOptions
+
+
+def soup(gpu, **look):
+    return Driver(gpu, grid=GridOptions((96, 64), edges="wrap", soup=0.4), pixels=(200, 140), choices=look)
+
+
+@pytest.mark.parametrize("mode", ["fade", "exposure", "activity"])
+def test_the_picture_is_the_same_however_a_generation_was_reached(gpu, mode):
+    played = soup(gpu, trail_mode=mode, speed=300)
+    played.key("Space")
+    played.play(1)
+    played.key("Space")
+    target, expected = played.generation, played.screen()
+    for way in ([target], [target + 500, target], [target + 90, 17, target + 1, target]):
+        app = soup(gpu, trail_mode=mode)
+        for generation in way:
+            app.do("go_to", generation)
+        assert np.abs(app.screen() - expected).max() <= 1, way
+
+
+def test_moving_in_time_makes_no_undo_entry_and_an_edit_in_the_past_is_undone(gpu):
+    app = soup(gpu)
+    start, world = app.cells, app.editor.world
+    app.do("go_to", 200)
+    app.do("seek", 50)
+    assert not world.history.done
+    app.drag((3, 3), (40, 3))
+    assert (world.timeline.start, world.timeline.end) == (50, 50)
+    app.key("N", "Ctrl+Z")
+    assert (app.generation, world.timeline.start, world.timeline.end) == (50, 0, 200)
+    app.do("seek", 10**6)
+    assert np.array_equal(app.cells, oracle.step(start, 200, edges="wrap"))
+
+
+def test_a_drag_goes_only_to_its_latest_place(gpu):
+    app = soup(gpu)
+    app.do("go_to", 100)
+    visited = []
+    app.editor.world.counted.listen(lambda: visited.append(app.generation))
+    for generation in (10, 20, 99):
+        app.give("seek", generation)
+    app.rest()
+    assert app.generation == 99 and 10 not in visited
+
+
+def test_steps_back_do_not_replay_from_the_start(gpu, monkeypatch):
+    monkeypatch.setattr("gpulife.editor.world.travel._LEAST_WORK", 0)
+    monkeypatch.setattr("gpulife.editor.world.travel._WORK_PER_CHECKPOINT", 0)
+    app = Driver(
+        gpu, grid=GridOptions((64, 64), edges="wrap"), loaded=sources.load("glider"), choices={"speed": 8000}
+    )
+    app.key("Space")
+    app.play(1)
+    app.key("Space")
+    stepper = app.editor.world.board.stepper
+    whole_run, end = stepper.updates, app.generation
+    app.key(*["Backspace"] * 10)
+    assert app.generation == end - 10 and stepper.updates - whole_run < whole_run / 4
+    assert len(app.editor.world.timeline.checkpoints.all) <= 48
+
+
+@pytest.mark.parametrize("budget", [9000, 20_000, checkpoints.BUDGET])
+def test_going_back_over_a_grown_grid_is_right_or_refused(gpu, monkeypatch, budget):
+    monkeypatch.setattr(checkpoints, "BUDGET", budget)
+    app = Driver(gpu)
+    app.key("1")
+    app.click((30, 22))
+    app.do("go_to", 60)  # it has crashed into the old edge
+    app.resize((400, 400))
+    grown = app.cells
+    app.key(*"N" * 20)
+    app.key("Backspace")
+    assert app.generation == 79 and np.array_equal(app.cells, oracle.step(grown, 19))
+
+
+def test_back_to_the_last_edit_is_never_said_of_a_later_board(gpu, monkeypatch):
+    monkeypatch.setattr(checkpoints, "BUDGET", 6000)
+    app = Driver(gpu, (256, 256))
+    app.key("S", *"N" * 5, "Ctrl+R")
+    assert app.generation == 5 and "Back to" not in app.said and "too large" in app.said
