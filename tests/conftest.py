@@ -1,3 +1,7 @@
+import shutil
+import subprocess
+import sys
+
 import pytest
 
 from gpulife.gpu.context import headless_gpu
@@ -13,6 +17,19 @@ def own_folders(tmp_path_factory, monkeypatch):
     for kind in ("APPDATA", "LOCAL_APPDATA", "MYPICTURES"):
         monkeypatch.setenv(f"WIN_PD_OVERRIDE_{kind}", str(home / kind.lower()))
     return home
+
+
+@pytest.fixture(autouse=sys.platform != "linux")
+def without_linuxs_programs(monkeypatch):
+    """scripts/setup installs these on Linux, so only elsewhere is a test that needs one skipped."""
+    start = subprocess.Popen.__init__
+
+    def start_or_skip(process, args, *others, **options):
+        if args[0] in ("bgolly", "glslangValidator") and not shutil.which(args[0]):
+            pytest.skip(f"{args[0]} is not installed")
+        start(process, args, *others, **options)
+
+    monkeypatch.setattr(subprocess.Popen, "__init__", start_or_skip)
 
 
 @pytest.fixture

@@ -2,6 +2,8 @@
 
 import ctypes
 import functools
+import os
+import re
 import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -21,29 +23,35 @@ _DRIVER_ADVICE = (
 )
 
 
-def with_best_version(create: Callable[[tuple[int, int]], T]) -> T:
+def with_best_version(create: Callable[[tuple[int, int]], T], advice: str = _DRIVER_ADVICE) -> T:
     for version in _VERSIONS:
         try:
             return create(version)
         except Exception as error:  # moderngl raises nothing more specific
             failure = error
-    raise GpulifeError(f"OpenGL 3.3 is not available ({cause_of(failure)}): {_DRIVER_ADVICE}")
+    raise GpulifeError(f"OpenGL 3.3 is not available ({cause_of(failure)}): {advice}")
 
 
 def cause_of(error: Exception) -> str:
     """One line, without the b'...' in which glfw wraps its messages."""
-    return " ".join(str(error).split()).rpartition("b'")[2].rstrip("'")
+    return re.sub(r".*\bb'(.*)'$", r"\1", " ".join(str(error).split()))
 
 
-@functools.cache
-def headless_gpu() -> Gpu:
-    """One context serves the whole process, so each shader is compiled once."""
+def standalone_context() -> moderngl.Context:
     backend: dict[str, Any] = {"backend": "egl"} if sys.platform == "linux" else {}
 
     def create(version: tuple[int, int]) -> moderngl.Context:
         return moderngl.create_context(100 * version[0] + 10 * version[1], standalone=True, **backend)
 
-    return Gpu(with_best_version(create))
+    if backend and (index := os.environ.get("GLCONTEXT_DEVICE_INDEX")):
+        return with_best_version(create, f"GLCONTEXT_DEVICE_INDEX is {index!r}; try 0, 1 and so on")
+    return with_best_version(create)
+
+
+@functools.cache
+def headless_gpu() -> Gpu:
+    """One context serves the whole process, so each shader is compiled once."""
+    return Gpu(standalone_context())
 
 
 def let_go(context: moderngl.Context) -> None:

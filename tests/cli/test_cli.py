@@ -1,13 +1,10 @@
 import contextlib
-import fcntl
 import json
 import os
-import pty
 import signal
 import struct
 import subprocess
 import sys
-import termios
 
 import imageio_ffmpeg
 import numpy as np
@@ -122,6 +119,7 @@ def test_mistakes_get_one_line(cli, line, status, cause):
     assert cause in result[2] and result[2].count("\n") == 1
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs DISPLAY and Mesa's variables")
 @pytest.mark.parametrize(
     ("line", "environment", "cause"),
     [
@@ -144,7 +142,8 @@ def test_headless_commands_import_no_window_library():
 
 
 def test_ctrl_c_keeps_the_generation_reached_and_progress_shows_on_a_terminal(tmp_path):
-    ours, theirs = pty.openpty()
+    fcntl, termios = map(pytest.importorskip, ("fcntl", "termios"))  # Windows has neither
+    ours, theirs = os.openpty()
     fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, 100, 0, 0))
     line = f"run glider --size 40x40 --edges wrap --generations {10**12} --json -o {tmp_path}/out.rle"
     with subprocess.Popen([*GPULIFE, *line.split()], stdout=subprocess.PIPE, stderr=theirs) as process:

@@ -1,6 +1,7 @@
 """What differs between drivers: the version given, whose memory is used, threads, and lost contexts."""
 
 import itertools
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from types import SimpleNamespace
@@ -29,7 +30,7 @@ def test_4_3_is_asked_for_before_3_3(gpu, monkeypatch, offered, asked):
         return gpu.context
 
     monkeypatch.setattr(moderngl, "create_context", create)
-    assert context.headless_gpu.__wrapped__().context is gpu.context
+    assert context.standalone_context() is gpu.context
     assert versions == asked
 
 
@@ -39,6 +40,14 @@ def test_with_neither_version_the_drivers_reason_is_given():
 
     with pytest.raises(GpulifeError, match=r"^OpenGL 3.3 is not available \(GLX: no context \(3, 3\)\): "):
         context.with_best_version(create)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only EGL lists devices")
+@pytest.mark.parametrize("index", ["99", "second"])
+def test_a_wrong_device_index_is_named(monkeypatch, index):
+    monkeypatch.setenv("GLCONTEXT_DEVICE_INDEX", index)
+    with pytest.raises(GpulifeError, match=f"GLCONTEXT_DEVICE_INDEX is '{index}'"):
+        context.standalone_context()
 
 
 @pytest.mark.parametrize(
