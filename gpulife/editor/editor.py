@@ -241,7 +241,10 @@ class Editor:
 
     @property
     def _outgrown(self) -> bool:
-        return not self.pointer.drag and self.stage.grid_for_window() != self.world.board.grid
+        """Growing cuts off the future, so in the past it waits until the board is run."""
+        board = self.world.board
+        may_grow = self.playback.playing or board.generation >= self.world.timeline.end
+        return may_grow and not self.pointer.drag and self.stage.grid_for_window() != board.grid
 
     def _grow(self) -> Job[None]:
         grid, timeline = self.stage.grid_for_window(), self.world.timeline

@@ -170,7 +170,7 @@ def pin_down(
             population = sum(int(np.bitwise_count(batch.bits).sum()) for batch in tiles)
             found[box] = Fate(starts[box] + first, again - first, population), tiles
         starts = {
-            box: max(origin, start - 2 * (log.repeats[box][0] - start))
+            box: max(origin, start - 2 * max(1, log.repeats[box][0] - start))
             for box, start in starts.items()
             if box not in exact
         }

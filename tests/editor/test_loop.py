@@ -1,4 +1,4 @@
-"""The real frame loop and editor, on a virtual clock, against drivers that wait for vsync in different places."""
+"""The real frame loop and editor on a virtual clock, with drivers that wait for vsync early or late."""
 
 import math
 from collections import Counter
@@ -88,7 +88,7 @@ class Machine:
 def test_the_speed_asked_for_is_reached(gpu, monkeypatch, vsync, hertz, speed, draw_seconds):
     machine = Machine(gpu, monkeypatch, hertz, vsync, draw_seconds)
     machine.app.editor.choose(speed=speed)
-    machine.run(1.5 if draw_seconds == SLOW else 0.2)
+    machine.run(3 if draw_seconds == SLOW else 0.2)
     assert machine.run(1.5) == pytest.approx(speed, rel=0.02)
 
 

@@ -68,7 +68,7 @@ def test_steps_back_do_not_replay_from_the_start(gpu, monkeypatch):
 
 
 @pytest.mark.parametrize("budget", [9000, 20_000, checkpoints.BUDGET])
-def test_going_back_over_a_grown_grid_is_right_or_refused(gpu, monkeypatch, budget):
+def test_going_back_over_a_grown_grid_is_right(gpu, monkeypatch, budget):
     monkeypatch.setattr(checkpoints, "BUDGET", budget)
     app = Driver(gpu)
     app.key("1")
@@ -79,6 +79,17 @@ def test_going_back_over_a_grown_grid_is_right_or_refused(gpu, monkeypatch, budg
     app.key(*"N" * 20)
     app.key("Backspace")
     assert app.generation == 79 and np.array_equal(app.cells, oracle.step(grown, 19))
+
+
+def test_a_look_at_the_time_before_the_grid_grew_keeps_the_future(app):
+    app.key("S")
+    app.do("go_to", 30)
+    app.resize((400, 400))
+    app.do("go_to", 90)
+    last = app.cells
+    app.do("seek", 10)
+    app.do("seek", 90)
+    assert np.array_equal(app.cells, last)
 
 
 def test_back_to_the_last_edit_is_never_said_of_a_later_board(gpu, monkeypatch):
