@@ -5,11 +5,12 @@ from __future__ import annotations
 import io
 import numbers
 import os
+import tempfile
 import threading
 import warnings
 import weakref
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
-from gpulife.core import files, parsing, sources
+from gpulife.core import files, parsing, showing, sources
 from gpulife.core.camera import Camera
 from gpulife.core.cells import Cells
 from gpulife.core.errors import GpulifeError
@@ -35,7 +36,7 @@ from gpulife.gpu import fate, populations, production, studio
 from gpulife.gpu.board import Board
 from gpulife.gpu.census import Kind, take_census
 from gpulife.gpu.context import headless_gpu, let_go
-from gpulife.gpu.device import Gpu
+from gpulife.gpu.device import Gpu, explaining_loss
 from gpulife.gpu.kernels import KernelName
 from gpulife.gpu.opening import GridOptions, open_board
 
@@ -221,7 +222,7 @@ class Life:
         look, rect = Look(theme, trails=0), self._board.grid.rect
         if cell_size is None and max(rect) > _LONGEST_PICTURE:
             cell_size = 1 / Camera(1, 1, _LONGEST_PICTURE / max(rect)).block
-        elif cell_size is not None:
+        elif cell_size is not None and not (isinstance(cell_size, numbers.Integral) and cell_size >= 1):
             cell_size = parsing.cell_size(str(cell_size))
         with self._using() as board:
             return complete(studio.still(board, look, production.whole_grid(rect, Shot(cell_size=cell_size))))
@@ -229,13 +230,30 @@ class Life:
     def render(
         self, path: str | os.PathLike[str] | None = None, generations: int = 0, **options: Any
     ) -> Image.Image | None:
-        """As `gpulife render`, with its options' names. It steps the board. With no path, returns the image."""
+        """As `gpulife render`, with its options' names. Steps the board. No path gives the image."""
         shot = Shot.of(options | {"generations": generations})
         output = None if path is None else Path(files.checked_path(path))
         production.check(shot, output)
         with self._using() as board:
             image = complete(production.Production(board, shot, output).run())
         return None if output else image
+
+    def show(self, **options: Any) -> None:
+        """Opens the window, with its options' names. On return the board is as the user left it."""
+        flags = [*showing.flags(options), f"--kernel={self._board.kernel}"]
+        with tempfile.TemporaryDirectory(prefix="gpulife-") as folder:
+            given, left = Path(folder, "given", "board.npz"), Path(folder, "board.npz")
+            given.parent.mkdir()
+            self.save(given)
+            visit = showing.visit(given, left, flags)
+            if left.exists():
+                with self._using() as old:  # a new board, for the user may have changed the grid
+                    new = complete(open_board(old.gpu, sources.load(left), GridOptions(kernel=old.kernel)))
+                    self._finalizer()
+                    self._adopt(new)
+        _warn(visit.warnings)
+        if visit.interrupted:
+            raise KeyboardInterrupt
 
     def _repr_png_(self) -> bytes | None:
         if not self._finalizer.alive:
@@ -277,7 +295,7 @@ def _gpu_for(context: moderngl.Context | None) -> Gpu:
 @contextmanager
 def _current(gpu: Gpu) -> Iterator[None]:
     """A caller's context stays current afterwards; ours is let go, so that any thread can take it."""
-    with _lock:
+    with _lock, explaining_loss():
         context = gpu.context
         context.__enter__()
         bound = context.fbo

@@ -3,6 +3,7 @@
 
 uniform usampler2D picture;
 flat in vec3 background, faint, middle, fresh, young, old;
+flat in float trailGain;  // 0 with trails off; from afar, only blocks with a live cell then show their heat
 
 vec3 trailColour(float trail) {
     float rise = min(1.0, trail * 5.0);
@@ -15,6 +16,7 @@ vec3 trailColour(float trail) {
 #include "overview.glsl"
 
 flat in float faintest;  // how strongly a block with one live cell shows
+flat in float crowding;  // from 0 where few blocks are lit, to 1
 flat in float ashGain, warmthGain;
 flat in vec3 ashen;
 
@@ -22,9 +24,11 @@ vec4 colourAt(ivec2 block) {
     uvec2 bytes = (texelAt(picture, block >> ivec2(2, 0)).xy >> ((block.x & 3) * 8)) & 0xFFu;
     vec2 roots = vec2(ivec2(bytes)) * (1.0 / 255.0);
     float density = roots.x * roots.x, warmth = roots.y * sqrt(HOTTEST) * warmthGain;
+    warmth *= bytes.x == 0u ? trailGain : 1.0;
 
     // Ash is nearly grey, which leaves colour to what burns; solid areas and lone cells look as they do close up.
-    float ash = bytes.x == 0u ? 0.0 : mix(faintest * (1.0 - 0.8 * min(1.0, warmth)), 1.0, density) * ashGain;
+    float warm = min(1.0, warmth), least = faintest * (1.0 - 0.8 * warm * crowding);
+    float ash = bytes.x == 0u ? 0.0 : mix(least, 1.0, density) * mix(ashGain, 1.0, warm);
     float burning = clamp((warmth - 1.0) * 1.7, 0.0, 1.0) * (0.55 + roots.x);
     vec3 colour = trailColour(warmth * (0.36 + 0.54 * warmth));
     colour = mix(colour, mix(ashen, old, min(1.0, 2.0 * ash)), ash);
@@ -34,7 +38,6 @@ vec4 colourAt(ivec2 block) {
 #else
 #include "record.glsl"
 
-flat in float trailGain;     // 0 with trails off
 flat in float fading;        // the reciprocal of the half-life
 flat in float fullExposure;  // generations alive that give the full colour
 

@@ -7,6 +7,7 @@ flat in float texelPixels;
 flat in vec2 canvasScale, glowScale;  // from the canvas's texels to each texture's coordinates
 flat in vec3 background, fresh, old;
 flat in float gridLines;
+flat in float shaping;       // from 0 for plain squares, to 1
 out vec4 pixelColour;
 
 void main() {
@@ -25,6 +26,7 @@ void main() {
     // A live cell fills its square. A trail is a small dot on a wash, and so cannot be taken for one.
     vec2 inCell = fract(at);
     float isCell = min(1.0, live * 5.0), covered = roundedSquare(inCell, texelPixels, mix(0.24, 0.05, isCell));
+    covered = mix(1.0, covered, shaping);
     colour = mix(background, colour, mix(mix(0.66, 0.22, isCell), 1.0, covered));
     colour = mix(colour, old, gridLines * float(min(inCell.x, inCell.y) * texelPixels < 1.0));
     live *= covered;

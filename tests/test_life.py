@@ -4,7 +4,6 @@ import io
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
-import moderngl
 import numpy as np
 import oracle
 import pytest
@@ -12,6 +11,7 @@ from PIL import Image
 
 import gpulife
 from gpulife import GpulifeError, Life, Pattern
+from gpulife.gpu.context import standalone_context
 
 
 def soup(width, height, seed=0):
@@ -58,6 +58,45 @@ def test_settle(name, fate):
         found = life.settle(5000)
         assert (found.settled_at, found.period, found.population) == fate
         assert (life.generation, life.population) == (fate[0], fate[2])
+
+
+@pytest.mark.parametrize(
+    ("rule", "edges", "kernel"),
+    [
+        ("B3/S23", "dead", "fragment"),
+        ("B3/S23", "wrap", "compute"),
+        ("B36/S23", "wrap", "fragment"),
+        ("B3/S012345678", "dead", "fragment"),
+    ],
+)
+def test_populations_are_those_of_each_generation(rule, edges, kernel):
+    cells = np.zeros((150, 290), dtype=bool)
+    cells[:30, :30], cells[140, 200:203], cells[128:, 268:] = soup(30, 30), True, True
+    with Life(290, 150, rule, edges, kernel=kernel) as life:
+        life.write(cells)
+        for n in (0, 5, 403, 16):
+            expected = [cells.sum()]
+            for _ in range(n):
+                cells = oracle.step(cells, 1, rule, edges)
+                expected.append(cells.sum())
+            assert life.populations(n).tolist() == expected
+            assert np.array_equal(life.read(), cells)
+        life.step(9)
+        assert np.array_equal(life.read(), oracle.step(cells, 9, rule, edges))
+
+
+def test_populations_of_a_board_that_falls_asleep():
+    with Life(40, 40) as life:
+        life.stamp(oracle.picture("OO../OO../..OO/..OO"), 5, 5)  # a beacon
+        assert life.populations(100_003).tolist() == [8, 6] * 50_002
+        assert (life.generation, life.population) == (100_003, 6)
+
+
+def test_stamp_adds_an_array():
+    with Life(6, 3) as life:
+        life.stamp([[1, 1, 0, 1]], -1, 0)
+        life.stamp(np.array([[0, 2.5], [1, 0]]), 0, 0)
+        assert np.array_equal(life.read(), oracle.picture("OOO.../O...../......"))
 
 
 @pytest.mark.parametrize("density", [0, 0.001, 0.3, 0.5, 1])
@@ -120,7 +159,7 @@ def test_a_pattern_with_no_grid_keeps_its_position_and_gets_room(tmp_path):
 
 
 def test_boards_take_turns_across_contexts_and_threads():
-    context = moderngl.create_context(standalone=True, backend="egl")
+    context = standalone_context()
     own_target = context.simple_framebuffer((4, 4))
     own_target.use()
     cells = soup(50, 40)
@@ -153,6 +192,7 @@ def test_pictures():
         life.write(soup(30, 20))
         assert np.array_equal(np.asarray(life.image(3, theme="ink"))[1::3, 1::3, 0] < 128, life.read())
         assert Image.open(io.BytesIO(life._repr_png_())).size == life.image().size == (240, 160)
+        assert life.image(130).size == (3900, 2600) and life.image(0.25).size == (8, 5)
 
 
 @pytest.mark.parametrize(
@@ -172,6 +212,23 @@ def test_pictures():
         (lambda life: life.write([["O"]]), "numbers"),
         (lambda life: life.read(width=-1), "width"),
         (lambda life: life.stamp("glidr", 0, 0), "glider"),
+        (lambda life: life.stamp([1, 0], 0, 0), "2-D"),
+        (lambda life: life.stamp([[1], [1, 0]], 0, 0), "2-D"),
+        (lambda life: life.stamp([["O"]], 0, 0), "numbers"),
+        (lambda life: life.stamp(None, 0, 0), "2-D"),
+        (lambda life: life.populations(-1), "at least 0"),
+        (lambda life: life.populations(10**12), "too many"),
+        (lambda life: life.render(size=(9, 9)), "no option 'size'"),
+        (lambda life: life.render(5), "str or a Path"),
+        (lambda life: life.render("out.bmp"), "png"),
+        (lambda life: life.render(generations=-1), "at least 0"),
+        (lambda life: life.render(resolution=(0, 5)), "size"),
+        (lambda life: life.render(fps="fast"), "fps"),
+        (lambda life: life.render(loop=True), "gif"),
+        (lambda life: (life.step(5), life.render(start=2)), "generation 5"),
+        (lambda life: life.show(generations=5), "no option"),
+        (lambda life: life.show(cell_size=0.3), "cell size"),
+        (lambda life: (life.close(), life.show()), "closed"),
         (lambda life: life.save("board.doc"), "rle"),
         (lambda life: life.image(0), "cell size"),
         (lambda life: life.image(theme="plaid"), "ember"),

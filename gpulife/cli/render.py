@@ -4,6 +4,7 @@ import argparse
 from contextlib import closing
 from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
 from gpulife.cli import options
 from gpulife.cli.console import with_progress
@@ -44,7 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> None:
     if args.generations is None and not args.loop:
         raise UsageError("the following arguments are required: --generations")
-    given = {field.name: getattr(args, field.name, None) for field in fields(Shot)}
+    given: dict[str, Any] = {field.name: getattr(args, field.name, None) for field in fields(Shot)}
     shot = Shot(**given | {"generations": args.generations or 0, "look": Look(**options.look_choices(args))})
     wanted = options.grid_options(args)
     production.check(shot, args.output)

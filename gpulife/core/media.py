@@ -2,8 +2,8 @@
 
 import importlib.util
 import subprocess
-import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Protocol, cast
@@ -68,7 +68,7 @@ def _gif(path: Path, fps: float) -> Iterator[AddFrame]:
 def _mp4(path: Path, size: tuple[int, int], fps: float) -> Iterator[AddFrame]:
     import imageio_ffmpeg
 
-    with atomic_write(path) as file, tempfile.TemporaryFile() as log:
+    with atomic_write(path) as file, ThreadPoolExecutor(1) as listener:
         source = f"-f rawvideo -pix_fmt rgb24 -s {size[0]}x{size[1]} -r {fps} -i -"
         colours = "yuv444p" if size[0] % 2 or size[1] % 2 else "yuv420p"  # 420 needs even sides
         film = f"-c:v libx264 -pix_fmt {colours} -crf 18 -preset veryfast -movflags +faststart -f mp4"
@@ -79,17 +79,21 @@ def _mp4(path: Path, size: tuple[int, int], fps: float) -> Iterator[AddFrame]:
         ]
         # In a session of its own, or Ctrl+C would reach it first. A full disk is an error and not a signal.
         encoder = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stderr=log, start_new_session=True, restore_signals=False
+            command,
+            stdin=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            start_new_session=True,
+            restore_signals=False,
         )
         pipe = cast(IO[bytes], encoder.stdin)
+        log = listener.submit(_read_all, cast(IO[bytes], encoder.stderr))  # a file would be on the full disk
 
         def finish() -> None:
             with suppress(OSError):
                 pipe.close()
-            if encoder.wait() or log.tell():
-                log.seek(0)
-                complaint = log.read(2000).decode(errors="replace").strip().partition("\n")[0]
-                raise OSError(complaint.rpartition(": ")[2] or "ffmpeg stopped")
+            if encoder.wait() or log.result():
+                complaint = log.result().decode(errors="replace").strip().splitlines()[:1]
+                raise OSError(complaint[0].rpartition(": ")[2] if complaint else "ffmpeg stopped")
 
         def add(frame: Image.Image, times: int = 1) -> None:
             try:
@@ -107,3 +111,8 @@ def _mp4(path: Path, size: tuple[int, int], fps: float) -> Iterator[AddFrame]:
             encoder.wait()
             with suppress(OSError):
                 pipe.close()
+
+
+def _read_all(pipe: IO[bytes]) -> bytes:
+    with pipe:
+        return pipe.read()

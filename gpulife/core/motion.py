@@ -8,6 +8,7 @@ from gpulife.core.geometry import Rect
 
 _FOLLOWING_LAG = 0.45  # seconds
 _FILLED = 0.8  # of the view, by what is followed
+_FULLEST = 0.9  # while the camera is still drawing back
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Glide:
             scale = first * (last / first) ** (1 - (1 - share) ** 3)
             return self.end.passing(self.start.position_at(self.anchor), self.anchor, scale)
         share = share * share * (3 - 2 * share)
-        # On a long way the camera draws back until both ends are in view, and travels mostly while it is high.
+        # On a long way the camera draws back until both ends are in view, and travels mostly up there.
         highest = min(first, last, self.start.width / max(1.0, math.dist(self.start.centre, self.end.centre)))
         rise, fall = math.log(first / highest), math.log(last / highest)
         octaves = share * (rise + 1 + fall)
@@ -56,7 +57,7 @@ class Follower:
         if abs(self._scale / wanted - 1) < 0.002:
             self._scale = wanted
         if self._caught:
-            self._scale = min(self._scale, max(ZOOMS[0], fitting))
+            self._scale = min(self._scale, max(ZOOMS[0], _FULLEST * fitting))
 
         centre, inside = [], True
         for at, first, size, pixels in zip(self._centre, bounds[:2], bounds[2:], room, strict=True):

@@ -60,7 +60,7 @@ class Checkpoints:
         del self.all[self._count_until(generation - 1) :]
 
     def thin(self, present: int) -> bool:
-        """Drops the one whose loss leaves the smallest gap for its distance from the present, if any can go."""
+        """Drops the one whose loss leaves the smallest gap for its distance from the present, if any."""
         at = [kept.generation for kept in self.all]
 
         def cost(index: int) -> float:

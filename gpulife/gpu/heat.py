@@ -13,11 +13,9 @@ import numpy as np
 from gpulife.core.geometry import Grid, Rect
 from gpulife.core.jobs import Job
 from gpulife.core.look import Look
-from gpulife.core.tiles import TILE
 from gpulife.gpu import tiling, transfer
 from gpulife.gpu.board import Board
 from gpulife.gpu.device import ADD, MULTIPLY, Gpu, Rects, Surface
-from gpulife.gpu.tally import Marks
 from gpulife.gpu.transfer import Crop
 
 SAMPLE_EVERY = 16  # generations
@@ -26,7 +24,7 @@ _SMALLEST_BLOCK = 4
 _HEAVIEST = 40  # half-lives, after which the weights start again from 1
 _METER_SIDE = 32
 _FIRE = 20  # cells across
-_DAZZLE = 2.4
+_DAZZLE = 3.0
 _GLIDER = 1.5  # the changed cells that a passing glider leaves in a block, on the mean
 
 
@@ -87,13 +85,16 @@ class Heat:
 
     def typical(self, block: int) -> float:
         """The heat for which a picture of such blocks is exposed. It changes as slowly as the heat does."""
-        if self._means is None:
-            total, squares = self._sums() if self.used.area else (0.0, 0.0)
-            self._means = total / max(1, self.used.area), squares / max(total, 1e-30)
-        everywhere, in_fires = self._means
+        total, squares = self._metered()
+        everywhere, in_fires = total / max(1, self.used.area), squares / max(total, 1e-30)
         # A block larger than a fire dilutes it. And a board that burns all over must not dazzle.
         diluted = (in_fires - everywhere) / math.hypot(1, block / _FIRE)
         return max(_DAZZLE * everywhere + diluted, _GLIDER / max(block, self.block) ** 2)
+
+    @property
+    def changing(self) -> float:
+        """How many cells have been changing lately, on the mean."""
+        return self._metered()[0] * self.block**2
 
     def copy(self) -> HeatCopy:
         return HeatCopy(transfer.crop(self._gpu, self.surface, self.used), self._weight, self._generation)
@@ -104,7 +105,7 @@ class Heat:
         self.used, self._weight, self._generation = copy.crop.rect, copy.weight, copy.generation
 
     def _changed(self) -> None:
-        self._means: tuple[float, float] | None = None
+        self._totals: tuple[float, float] | None = None
         self.version += 1
 
     def _add(self, board: Board, texels: Rects, weight: float) -> None:
@@ -122,6 +123,12 @@ class Heat:
             ahead=board.stepper.back.cells,
             weight=weight,
         )
+
+    def _metered(self) -> tuple[float, float]:
+        """The sum of the heat, and of its squares."""
+        if self._totals is None:
+            self._totals = self._sums() if self.used.area else (0.0, 0.0)
+        return self._totals
 
     def _sums(self) -> tuple[float, float]:
         side = -(-max(self.used[2:]) // _METER_SIDE)

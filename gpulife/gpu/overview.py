@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from gpulife.gpu.tiling import TileMap
 from gpulife.gpu.trails import ACROSS
 
 _SNAP = 64  # blocks; small pans stay within one view
+_CLUMP = 3.4  # live cells that lie so close that they share a large block
 
 
 class View(NamedTuple):
@@ -45,7 +47,8 @@ class Overview:
         self.surface = Surface(gpu, (-(-view.blocks.width // ACROSS), view.blocks.height), 2, "u4")
         gpu.draw("zero.frag", self.surface.target)
         self.used = Rect(0, 0, 0, 0)  # cells, around all that is not dark
-        self.lit = 0.0  # about how many blocks of the whole grid hold a live cell
+        self.unrest = 0.0  # the share of the whole grid's live cells that have been changing
+        self._tiles = self._population = 0  # occupied, and in them
         self.version = 0
         self._heat_version: int | None = None
 
@@ -71,10 +74,19 @@ class Overview:
                 "warmth.frag", 1, tiling.one(warm), defines=defines, heat=heat.surface, ratio=ratio, gain=gain
             )
             heat.surface.interpolate(False)
-        # Life comes in clumps of a few cells, so fewer blocks are lit than there are cells.
-        populations = board.tally.population[board.tally.population > 0]
-        self.lit = float(np.minimum(populations / min(4, view.block), (TILE / view.block) ** 2).sum())
+        populations = board.tally.population
+        self._tiles, self._population = (
+            int(np.count_nonzero(populations)),
+            int(populations.sum(dtype=np.int64)),
+        )
+        self.unrest = heat.changing / max(1, self._population)
         self.version += 1
+
+    def lit(self, side: float) -> float:
+        """About how many squares of the whole grid, with so many cells a side, hold a live cell."""
+        squares = max(1, self._tiles) * (TILE / side) ** 2
+        clumps = max(1, self._population) / min(_CLUMP, math.pow(side, 0.68))  # fitted to a soup's ash
+        return squares * -math.expm1(-clumps / squares)
 
     def _draw(self, shader: str, channel: int, where: Rects, **arguments: object) -> None:
         if not len(where):

@@ -22,7 +22,7 @@ Layer = Trails | Overview
 MAIN = "main"
 _WHOLE_GRID = 2**22  # cells; a grid this small keeps its trails everywhere, whatever the view
 _DIMMING = 3  # half-lives
-_HEAT_UNSEEN_AFTER = 10  # half-lives
+_HEAT_UNSEEN_AFTER = 12  # half-lives
 _LONGEST_ASLEEP = 1024  # generations laid of a sleeping board, in which nothing new can show
 _SPARE = 64  # generations laid beyond what is needed, so that a few steps back need not start again
 _LAYING_BUDGET = 2**31  # cells times generations, beyond which not every generation is laid
@@ -62,8 +62,10 @@ class Picture:
         self._held: Trails | None = None  # shown in place of the main ones while those are replayed
 
     def close(self) -> None:
-        for part in (self.heat, *self.trails.values(), *self.overviews.values()):
-            part.close()
+        self.heat.close()
+        for layers in (self.trails, self.overviews):
+            for layer in layers.values():
+                layer.close()
         self._let_go()
 
     def layer(self, name: Hashable = MAIN) -> Layer | None:
@@ -143,8 +145,8 @@ class Picture:
         self.lay(look)
 
     def leg(self, generations: int, look: Look) -> tuple[int, int | None]:
-        """The quickest way to the picture of so many generations on is in legs. Gives the length of the first,
-        and its stride, which is None where the board can run unseen."""
+        """The quickest way to the picture of so many generations on is in legs. Gives the length of the
+        first, and its stride, which is None where the board can run unseen."""
         memory = memory_of(look) + _SPARE
         seen = max(memory, heat_memory_of(look) + _SPARE)
         if generations > seen + SAMPLE_EVERY:
@@ -204,7 +206,7 @@ class Picture:
         self.lay(look)
         trails = self.trails.get(MAIN)
         return PictureCopy(
-            self.heat.copy(), trails and trails.copy(), self.exposed, self._unseen_at, look.exposing
+            self.heat.copy(), trails.copy() if trails else None, self.exposed, self._unseen_at, look.exposing
         )
 
     def leads_to(self, copy: PictureCopy | None, taken_at: int, generation: int, look: Look) -> bool:

@@ -23,6 +23,8 @@ from gpulife.gpu.trails import memory_of
 SUFFIXES = ".png", ".gif", ".mp4"
 _LONGEST_WARMING = 4096  # generations before a loop, for its trails to become steady
 _ROOM = 0.35  # of a pattern's size: room for a gun's gliders or a ship's trail
+_STAYING = 256  # generations; what reaches no further in twice as many is taken to stay where it is
+_MARGIN = 0.02  # of a fitted subject's size
 
 
 def is_film(path: Path | None) -> bool:
@@ -73,10 +75,7 @@ class Production:
         shot, board = self._shot, self._board
         camera, cycle = whole_grid(board.grid.rect, shot), None
         if shot.fit and (shot.loop or shot.follow):
-            lead = self._start - self._first
-            subject = yield from rehearsal.reach_of(board, 0 if shot.follow else lead, 16)
-            subject = subject or board.grid.rect
-            camera = self._fitted(subject.grown(round(_ROOM * (1 + shot.follow) * max(subject[2:])) + 2))
+            camera = self._fitted((yield from self._subject()))
         if shot.loop:
             cycle = yield from self._find_loop(camera.visible)
         with ExitStack() as stack:
@@ -97,24 +96,39 @@ class Production:
                 media.save_png(path, image)
             return image
 
+    def _subject(self) -> Job[Rect]:
+        """What a loop or a moving camera must frame. A gun's reach has no end, so it is cut short."""
+        board, follow = self._board, self._shot.follow
+        lead = 0 if follow and not self._shot.loop else self._start - self._first
+        grid = (yield from rehearsal.room_for(board, lead + 2 * _STAYING)) if self._endless else board.grid
+        if not follow:
+            whole = yield from rehearsal.reach_of(board, lead, _STAYING, grid)
+            if whole and whole == (yield from rehearsal.reach_of(board, lead, 2 * _STAYING, grid)):
+                return whole.grown(2)
+        near = (yield from rehearsal.reach_of(board, lead, 16, grid)) or board.grid.rect
+        return near.grown(round(_ROOM * (1 + follow) * max(near[2:])) + 2)
+
     def _fitted(self, rect: Rect) -> Camera:
         shot = self._shot
         if shot.resolution is None:
+            rect = rect.grown(max(round(_MARGIN * max(rect[2:])), int(1 / (shot.cell_size or 2))))
             camera = whole_grid(rect, shot)
-            return camera.panned(rect.x * camera.scale, rect.y * camera.scale)
+            camera = camera.panned(rect.x * camera.scale, rect.y * camera.scale)
+            # Browsers and phones play an MP4 only if its sides are even.
+            return camera.resized(camera.width + camera.width % 2, camera.height + camera.height % 2)
+        camera, largest = Camera(*shot.resolution), shot.cell_size or LARGEST_CELL
+        rect = rect.grown(2 * (camera.fitted(rect, largest).block - 1))  # from afar, whole blocks are lit
         # A loop with a moving camera closes only if a cell is a whole number of pixels.
-        return Camera(*shot.resolution).fitted(
-            rect, shot.cell_size or LARGEST_CELL, spare=0.9 if shot.loop else 0.06
-        )
+        return camera.fitted(rect, largest, spare=0.9 if shot.loop and shot.follow else 0.06)
 
     def _find_loop(self, frame: Rect) -> Job[Cycle]:
         shot, board, lead = self._shot, self._board, self._start - self._first
-        # Whatever hits an edge this far off cannot be back before the search ends.
-        grid = rehearsal.with_room(board.grid, rehearsal.LONGEST_SEARCH) if self._endless else board.grid
-        cycle = yield from rehearsal.cycle_of(board, lead, None if shot.follow else frame, grid)
+        warming, grid = int(min(memory_of(shot.look), _LONGEST_WARMING)), board.grid
+        if self._endless:  # whatever hits an edge this far off cannot be back before the search ends
+            grid = rehearsal.with_room((yield from rehearsal.room_for(board, lead)), rehearsal.LONGEST_SEARCH)
+        cycle = yield from rehearsal.cycle_of(board, lead, None if shot.follow else frame, grid, warming)
         if cycle.period % shot.every:
             raise GpulifeError(f"--every {shot.every} does not divide the period, which is {cycle.period}")
-        warming = int(min(memory_of(shot.look), _LONGEST_WARMING))
         self._start = cycle.first + warming + -warming % cycle.period
         self._length = cycle.period - shot.every
         return cycle
@@ -135,9 +149,10 @@ class Production:
                     if aim:
                         taking.aim(aim())
 
-            for generation in range(self._start, end, shot.every) if add else ():
-                yield from go_to(generation)
-                add((yield from taking.image()))  # type: ignore[misc]
+            if add:
+                for generation in range(self._start, end, shot.every):
+                    yield from go_to(generation)
+                    add((yield from taking.image()))
             yield from go_to(end)
             image = yield from taking.image()
             if add:

@@ -8,6 +8,7 @@ from gpulife.core.cells import Cells
 from gpulife.core.errors import GpulifeError
 from gpulife.core.geometry import Grid, Point, Rect
 from gpulife.core.jobs import Job
+from gpulife.gpu import limits
 from gpulife.gpu.board import Board
 
 LONGEST_SEARCH = 4096  # generations
@@ -28,35 +29,44 @@ def with_room(grid: Grid, room: int) -> Grid:
 
 
 def reach_of(board: Board, lead: int, generations: int, grid: Grid | None = None) -> Job[Rect | None]:
-    """Around every cell that lives in so many generations, once `lead` others have passed."""
+    """Around every cell that lives in so many generations, once `lead` others have passed.
+    It may run on another grid, but is given in the board's own coordinates."""
     with closing((yield from board.copied(grid))) as early:
         yield from early.advance(lead)
         traced = yield from early.copied(keeps_reach=True)
     with closing(traced):
         yield from traced.advance(generations)
         yield from traced.restore(list(traced.read_reach()), 0)
-        return traced.bounds
+        reach = traced.bounds
+    return reach and reach.moved(*traced.grid.shift_to(board.grid))
 
 
 def room_for(board: Board, generations: int) -> Job[Grid]:
     """A grid on which no cell comes to the edge in that time."""
     room = _FIRST_ROOM
-    while room <= generations:
+    while True:
         grid = with_room(board.grid, room)
-        reach = yield from reach_of(board, 0, generations, grid)
-        if not reach or reach.intersection(grid.rect.grown(-1)) == reach:
-            break
+        if limits.largest_like(board.gpu, grid.width, grid.height) != grid.rect[2:]:
+            raise GpulifeError(
+                f"in {generations:,} generations the pattern outgrows the largest grid that this GPU holds: "
+                "ask for fewer, or give a --size"
+            )
+        # Nothing travels faster than a cell a generation.
+        reach = (yield from reach_of(board, 0, generations, grid)) if room <= generations else None
+        if not reach or reach.intersection(board.grid.rect.grown(room - 1)) == reach:
+            return grid
         room *= 2
-    return with_room(board.grid, room)
 
 
-def cycle_of(board: Board, lead: int, frame: Rect | None, grid: Grid) -> Job[Cycle]:
+def cycle_of(board: Board, lead: int, frame: Rect | None, grid: Grid, lasting: int) -> Job[Cycle]:
     """The cycle of the cells within a frame, or with no frame of all of them, wherever they have moved to.
-    The pattern must be in it after `lead` generations. A gun is, even while its frame still fills."""
+    The pattern must be in it after `lead` generations, and stay in it for `lasting` and a turn more.
+    A gun is in it even while its frame still fills."""
     dx, dy = board.grid.shift_to(grid)
+    frame = frame and frame.moved(dx, dy)
     with closing((yield from board.copied(grid))) as copy:
         yield from copy.advance(lead)
-        start, own = copy.generation, _watched(copy, frame and frame.moved(dx, dy))
+        start, own = copy.generation, _watched(copy, frame)
         shapes: list[int] = []
         boxes: list[Rect] = []
         last_seen: dict[int, int] = {}
@@ -65,8 +75,8 @@ def cycle_of(board: Board, lead: int, frame: Rect | None, grid: Grid) -> Job[Cyc
         while held < max(2 * period, _CONFIRMATION):
             if len(shapes) > LONGEST_SEARCH + held:
                 raise GpulifeError(f"there is no loop: it does not repeat in {LONGEST_SEARCH:,} generations")
-            cells, now = _watched(copy, frame and frame.moved(dx, dy)), len(shapes)
-            shape = hash((frame and cells.bounds, *(column.tobytes() for column in cells.local_runs())))
+            cells, now = _watched(copy, frame), len(shapes)
+            shape = _shape(cells, frame)
             if period and shape == shapes[now - period]:
                 held += 1
             else:
@@ -77,21 +87,35 @@ def cycle_of(board: Board, lead: int, frame: Rect | None, grid: Grid) -> Job[Cyc
             shapes.append(shape)
             boxes.append(cells.bounds.moved(-dx, -dy))
             yield from copy.advance(1)
+        first = len(shapes) - held - period
+        later = max(len(shapes), first + lasting + 2 * period)
+        yield from copy.advance(later - len(shapes))
+        lasts = _shape(_watched(copy, frame), frame) == shapes[first + (later - first) % period]
 
-    first = len(shapes) - held - period
     if not boxes[-1].area:
         raise GpulifeError(
             "there is no loop: nothing stays in the frame" + "; a spaceship needs --follow" * bool(own)
         )
     if not recurs:
         raise GpulifeError(
-            f"there is no loop: it does not repeat from generation {start:,}, but does with --start {start + first}"
+            f"there is no loop: it does not repeat from generation {start:,}, "
+            f"but does with --start {start + first}"
+        )
+    if not lasts:
+        raise GpulifeError(
+            f"there is no loop: it stops repeating by generation {start + later:,}, before its trails are "
+            "steady; shorter --trails or a larger grid may help"
         )
     x, y = (boxes[first + period][axis] - boxes[first][axis] for axis in (0, 1))
     extent = boxes[first]
     for phase, box in enumerate(boxes[first : first + period]):
         extent = extent.around(box.moved(-round(x * phase / period), -round(y * phase / period)))
     return Cycle(start + first, period, (x, y), extent)
+
+
+def _shape(cells: Cells, frame: Rect | None) -> int:
+    """A hash, in which the position counts only if there is a frame."""
+    return hash((frame and cells.bounds, *(column.tobytes() for column in cells.local_runs())))
 
 
 def _watched(board: Board, frame: Rect | None) -> Cells:

@@ -26,6 +26,8 @@ _GLOW_REACH = 5  # texels, as in blur.frag
 _MOST_GHOST_RUNS = 50_000  # a larger ghost is thinned out
 _BRIGHTEST_TRAIL = 0.84  # along the theme's ramp; at its very end a trail could pass for a live cell
 _FEW_BLOCKS = 400  # so few that hold a live cell show at full strength; more share that light
+_BRIGHTEST_ASH = 0.8
+_BURNING = 0.02  # the share of live cells that must be changing for ash to give way to them fully
 
 
 class Ghost(NamedTuple):
@@ -164,8 +166,8 @@ class Renderer:
         self, target: Target, rects: Rects, camera: Camera, part: Rect, block: int, look: Look
     ) -> None:
         texel_pixels, canvas = camera.scale * block, self._surfaces["canvas"]
-        shaped = block == 1 and camera.scale >= _SHAPED_FROM
-        filtered = not shaped and any(value % 1 for value in (texel_pixels, camera.left, camera.top))
+        shaping = max(0, min(1, camera.scale + 1 - _SHAPED_FROM))  # eased in, for the gaps dim the picture
+        filtered = shaping < 1 and any(value % 1 for value in (texel_pixels, camera.left, camera.top))
         canvas.interpolate(filtered)
         glow, shrink = self._surfaces["glow"] if look.glow else canvas, _glow_shrink(texel_pixels)
         left, top = camera.pixel_of(part.scaled(block)[:2])
@@ -173,11 +175,12 @@ class Renderer:
             "present.frag",
             target,
             rects,
-            defines={"SHAPED": shaped, "FILTERED": filtered, "GLOW": look.glow},
+            defines={"SHAPED": shaping > 0, "FILTERED": filtered, "GLOW": look.glow},
             canvas=canvas,
             glow=glow,
             corner=(left, camera.height - top),
             texelPixels=texel_pixels,
+            shaping=shaping,
             canvasScale=(1 / canvas.size[0], 1 / canvas.size[1]),
             glowScale=(1 / (glow.size[0] * shrink), 1 / (glow.size[1] * shrink)),
             gridLines=0.055 if camera.scale >= _GRID_LINES_FROM else 0.0,
@@ -201,17 +204,7 @@ def _colouring(layer: Layer, camera: Camera, look: Look) -> dict[str, Any]:
     theme, activity = look.inks, look.trail_mode == "activity"
     shared = {"picture": layer.surface, **theme._asdict()}
     if isinstance(layer, Overview):
-        octaves = -math.log2(camera.scale)
-        # Ash all over the screen must be a dim floor, and a lone glider must be bright.
-        faintest = min(0.8, max(0.8 * (_FEW_BLOCKS / max(1, layer.lit)) ** 0.4, 0.008 * octaves))
-        ash = {
-            "faintest": faintest,
-            "ashGain": 1 - activity / 2,
-            "ashen": mixed(theme.young, theme.faint, 0.3),
-        }
-        # The heat outlasts the trails, so it comes in gently as they are left behind.
-        warmth = min(1.0, 0.66 + 0.14 * octaves)
-        return {"defines": {"ZOOMED_OUT": 1}, "warmthGain": warmth, **ash, **shared}
+        return {"defines": {"ZOOMED_OUT": 1}, **_exposure(layer, camera.scale, look), **shared}
     modes = {"EXPOSURE": look.exposing, "ACTIVITY": activity, "CALM": look.reduced_flicker}
     return {
         "defines": {"ZOOMED_OUT": 0, **modes},
@@ -220,4 +213,25 @@ def _colouring(layer: Layer, camera: Camera, look: Look) -> dict[str, Any]:
         "fading": 1 / (look.trails or 1),
         "fullExposure": max(4, 0.4 * min(layer.story.exposed, 2**23)),
         **shared,
+    }
+
+
+def _exposure(layer: Overview, scale: float, look: Look) -> dict[str, Any]:
+    """How bright ash and heat are from afar. Each changes smoothly with the zoom and with time."""
+    octaves, block, lit = -math.log2(scale), layer.view.block, layer.lit(1 / scale)
+    burning = min(1.0, layer.unrest / _BURNING)
+    # A lone glider or a still drawing must be bright, and ash between fires must be a dim floor.
+    faintest = max(_BRIGHTEST_ASH * (_FEW_BLOCKS / lit) ** (0.4 + 0.6 * burning), 0.012 * octaves)
+    # Blocks larger than a pixel light more of the screen, so each is dimmer.
+    faintest = min(_BRIGHTEST_ASH, faintest * lit / (layer.lit(block) * (scale * block) ** 2))
+    crowding = 1 - faintest / _BRIGHTEST_ASH
+    return {
+        "faintest": faintest,
+        "crowding": crowding,
+        "ashGain": (1 - 0.5 * burning * crowding * min(1, octaves / 2))
+        / (1 + (look.trail_mode == "activity")),
+        "ashen": mixed(look.inks.young, look.inks.faint, 0.4),
+        # The heat outlasts the trails, so it comes in gently as they are left behind.
+        "warmthGain": min(1.2, 0.72 + 0.17 * octaves),
+        "trailGain": float(look.trails > 0),
     }

@@ -13,7 +13,7 @@ from gpulife.core.jobs import Job
 from gpulife.core.look import Look
 from gpulife.gpu.board import Board
 from gpulife.gpu.overview import View
-from gpulife.gpu.picture import Layer, Picture
+from gpulife.gpu.picture import Picture
 from gpulife.gpu.renderer import Renderer
 
 MOST_PIXELS = 2**30
@@ -35,7 +35,7 @@ def default_cell_size(rect: Rect) -> int:
     return max(1, min(8, 1024 // max(rect.width, rect.height)))
 
 
-def parts_of(camera: Camera, longest: int = _PART) -> Iterator[Camera]:
+def parts_of(camera: Camera, longest: int) -> Iterator[Camera]:
     """The picture in parts that fit a texture."""
     for y in range(0, camera.height, longest):
         for x in range(0, camera.width, longest):

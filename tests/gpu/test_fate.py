@@ -84,7 +84,7 @@ def test_equal_hashes_are_not_believed(gpu, monkeypatch):
 
 
 def test_few_checkpoints_give_the_same_answer(gpu, monkeypatch):
-    monkeypatch.setattr(fate, "_MOST_CHECKPOINTS", 2)
+    monkeypatch.setattr("gpulife.gpu.checkpoints._MOST", 2)
     assert settled(board_with(gpu, run(49, 256)), 5000) == (811, 1, 88)
 
 

@@ -7,7 +7,7 @@ from boards import board_with
 from driver import Driver
 
 from gpulife.core import sources
-from gpulife.core.camera import ZOOMS
+from gpulife.core.camera import ZOOMS, Camera
 from gpulife.core.jobs import complete
 from gpulife.core.look import THEMES, TRAIL_MODES, Look
 from gpulife.gpu.opening import GridOptions
@@ -18,9 +18,10 @@ GLIDER = oracle.picture(".O./..O/OOO")
 
 
 def picture(gpu, cells, generations, cell_size=1, **look):
-    with closing(Studio(board_with(gpu, cells), Look(**look), cell_size)) as studio:
-        complete(studio.advance(generations))
-        return np.asarray(studio.image()).astype(int)
+    camera = Camera(cells.shape[1] * cell_size, cells.shape[0] * cell_size, cell_size)
+    with closing(Studio(board_with(gpu, cells), Look(**look), camera)) as studio:
+        complete(studio.picture.travel(generations, Look(**look)))
+        return np.asarray(complete(studio.image())).astype(int)
 
 
 def lit(screen):
@@ -97,7 +98,11 @@ def test_a_lone_glider_shows_at_every_zoom(gpu):
 def test_zoomed_out_blocks_follow_the_cells_and_their_density(gpu, scale):
     app = Driver(gpu, (1024, 512), pixels=(512, 256), choices={"trails": 0}, overlays=False)
     app.editor.stage.camera = app.editor.stage.camera.showing((0, 0), (0, 0), scale)
-    complete(app.editor.board.fill(app.editor.board.grid.rect._replace(x=200, width=300, height=200), 0.3))
+    complete(
+        app.editor.world.board.fill(
+            app.editor.world.board.grid.rect._replace(x=200, width=300, height=200), 0.3
+        )
+    )
     block = round(1 / scale)
     for _ in range(3):
         app.do("go_to", app.generation + 40)

@@ -1,0 +1,167 @@
+"""What the picture must show, from afar and close up, however it was reached."""
+
+import itertools
+from contextlib import closing
+
+import numpy as np
+import oracle
+import pytest
+from boards import cells_of
+
+from gpulife.core.camera import Camera
+from gpulife.core.cells import Cells
+from gpulife.core.geometry import Grid
+from gpulife.core.jobs import complete
+from gpulife.core.look import THEMES, TRAIL_MODES, Look
+from gpulife.core.rule import LIFE
+from gpulife.gpu.board import Board
+from gpulife.gpu.overview import View
+from gpulife.gpu.picture import Picture
+from gpulife.gpu.renderer import Renderer
+
+GLIDER = oracle.picture(".O./..O/OOO")
+LUMA = [0.2126, 0.7152, 0.0722]
+
+
+class Scene:
+    """A board and its picture, looked at as the window does."""
+
+    def __init__(self, gpu, size, cells=None, at=(0, 0), soup=0, **look):
+        self.board, self.look = Board(gpu, Grid(*size), LIFE), Look(**look)
+        complete(self.board.start_afresh(soup, seed=1))
+        if cells is not None:
+            complete(self.board.paint(Cells.from_array(cells, *at)))
+        self.picture = Picture(self.board)
+
+    def travel(self, generations):
+        complete(self.picture.travel(generations, self.look))
+        return self
+
+    def whole(self, scale):
+        return Camera(round(self.board.grid.width * scale), round(self.board.grid.height * scale), scale)
+
+    def see(self, camera, theme=None):
+        board, look = self.board, Look(theme) if theme else self.look
+        complete(board.count())
+        self.picture.recount()
+        complete(self.picture.show(View.of(camera, board.grid.rect), look))
+        with closing(Renderer(board.gpu)) as renderer:
+            return np.asarray(renderer.photograph(self.picture.layer(), camera, board.grid.rect, look)) * 1.0
+
+    def light(self, camera, theme=None):
+        """Each pixel's distance in lightness from the background, out of 255."""
+        background = np.round(np.multiply(THEMES[theme or self.look.theme].background, 255))
+        return np.abs((self.see(camera, theme) - background) @ LUMA)
+
+
+def blocks(cells, side):
+    return cells.reshape(cells.shape[0] // side, side, -1, side).sum(axis=(1, 3))
+
+
+def test_active_blocks_outshine_ash(gpu):
+    scene = Scene(gpu, (1024, 1024), soup=0.3).travel(4000)
+    cells = cells_of(scene.board)
+    changing = cells ^ oracle.step(cells, 2)
+    for side, theme in itertools.product((4, 8, 16), THEMES):
+        light, active = scene.light(scene.whole(1 / side), theme), blocks(changing, side) > 0
+        ash = ~active & (blocks(cells, side) > 0)
+        assert active.sum() > 20 and light[active].mean() >= 3 * light[ash].mean() > 0, (side, theme)
+
+
+def test_a_young_soup_is_neither_dark_nor_dazzling_nor_flat(gpu):
+    scene = Scene(gpu, (1024, 512), soup=0.3).travel(100)
+    for scale, theme in itertools.product((1 / 2, 1 / 8), THEMES):
+        light = scene.light(scene.whole(scale), theme)
+        assert 30 < light.mean() < 130 and light.std() > 12, (scale, theme)
+
+
+def test_a_lone_glider_shows_at_1_64_and_draws_a_thread(gpu):
+    scene = Scene(gpu, (4096, 4096), GLIDER, (1050, 1050), trails=100).travel(1024)
+    for theme in THEMES:
+        light = scene.light(scene.whole(1 / 64), theme)
+        assert light[20, 20] == light.max() > 120, theme
+    light = scene.light(scene.whole(1 / 64))
+    assert light.diagonal()[17:20].min() > 12 and not light[23:].any()
+
+
+def test_a_still_drawing_stays_plain(gpu):
+    drawing = np.zeros((300, 300), dtype=bool)
+    drawing[:8], drawing[:, :8] = True, True
+    drawing &= np.tile(oracle.picture("OO../OO../..../...."), (75, 75))  # an L of blocks
+    scene = Scene(gpu, (2048, 2048), drawing, (512, 512)).travel(3000)
+    cells = cells_of(scene.board)
+    assert cells.sum() == drawing.sum()
+    for side, theme in itertools.product((2, 8, 64), THEMES):
+        light, drawn = scene.light(scene.whole(1 / side), theme), blocks(cells, side) > 0
+        assert light[drawn].min() > 120 and not light[~drawn].any(), (side, theme)
+
+
+@pytest.mark.parametrize("generations", [100, 1500])
+def test_the_brightness_does_not_jump_on_the_way_through_the_zooms(gpu, generations):
+    scene = Scene(gpu, (1024, 1024), soup=0.3)
+    scene.see(scene.whole(1))
+    scene.travel(generations)
+    for threshold in (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 3.03, 4):  # where the way of drawing changes
+        further, closer = (Camera(*[int(min(900 * threshold, 600))] * 2, threshold * k) for k in (0.99, 1))
+        before, after = scene.light(further).mean(), scene.light(closer).mean()
+        # The heat outlasts the trails that it takes over from, so those two agree less well.
+        assert before == pytest.approx(after, rel=0.3 if threshold == 1 else 0.2), threshold
+
+
+@pytest.mark.parametrize("theme", THEMES)
+def test_close_up_a_cell_that_has_just_died_is_unlike_a_live_one(gpu, theme):
+    scene = Scene(gpu, (40, 40), soup=0.4, theme=theme)
+    scene.see(scene.whole(12))
+    before = cells_of(scene.travel(19).board)
+    after = oracle.step(before)
+    light = blocks(scene.travel(1).light(scene.whole(12)), 12) / 144
+    assert light[after].min() > 2 * light[before & ~after].max() > 20
+
+
+@pytest.mark.parametrize("size", [(600, 600), (2304, 2048)])
+def test_zoomed_out_the_picture_is_the_same_wherever_the_view_was(gpu, size):
+    def seen_after(camera):
+        scene = Scene(gpu, size, np.random.default_rng(0).random((500, 500)) < 0.3)
+        scene.see(camera)
+        return scene.travel(150).see(Camera(150, 150, 1 / 4))
+
+    views = Camera(150, 150, 1 / 4), Camera(200, 200, 2), Camera(50, 50, 8, 4000, 4000)
+    first, *others = map(seen_after, views)
+    assert first.std() > 20 and all(np.array_equal(first, other) for other in others)
+
+
+@pytest.mark.parametrize("trail_mode", ["fade", "exposure"])
+@pytest.mark.parametrize(("size", "tolerance"), [((600, 600), 0), ((2304, 2048), 0.2)])
+def test_close_up_trails_exist_where_the_view_never_was(gpu, size, tolerance, trail_mode):
+    """A small grid keeps them everywhere. On a large one they are guessed, and must be about as bright."""
+
+    def seen_after(camera):
+        scene = Scene(gpu, size, np.random.default_rng(0).random((500, 500)) < 0.3, trail_mode=trail_mode)
+        scene.see(camera)
+        return scene.travel(400).light(Camera(400, 400))[~cells_of(scene.board)[:400, :400]]
+
+    watched, unwatched = seen_after(Camera(400, 400)), seen_after(Camera(40, 40, 1, 550, 550))
+    assert unwatched.mean() == pytest.approx(watched.mean(), rel=tolerance)
+    assert np.corrcoef(watched, unwatched)[0, 1] > 0.999 - 2 * tolerance
+
+
+@pytest.mark.parametrize("trail_mode", TRAIL_MODES)
+@pytest.mark.parametrize("scale", [2, 1 / 4])
+def test_the_picture_is_the_same_however_its_generation_was_reached(gpu, trail_mode, scale):
+    def begun():
+        scene = Scene(gpu, (160, 128), soup=0.3, trails=6, trail_mode=trail_mode)
+        scene.see(scene.whole(scale))
+        return scene
+
+    stepped, jumped, returned = begun(), begun().travel(501), begun().travel(333)
+    for _ in range(501):
+        stepped.travel(1)
+    board, look = returned.board, returned.look
+    cells, copy = complete(board.keep()), returned.picture.copy(look)
+    returned.travel(400).see(returned.whole(scale))
+    complete(board.restore(cells, 333))
+    returned.picture.restore(copy, 333, look)
+    returned.travel(501 - 333)
+
+    first, *others = (scene.see(scene.whole(scale)) for scene in (stepped, jumped, returned))
+    assert first.std() > 10 and max(np.abs(first - other).max() for other in others) <= 2
