@@ -21,7 +21,6 @@ Patches = NDArray[np.intp]  # sorted
 _EVERY_SIDE = 0b111_111_111
 _SIDES = (np.arange(512)[:, None] >> np.arange(9) & 1).astype(np.bool_)  # by a probe's report
 _DOWN, _ACROSS = np.divmod(np.arange(9), 3) - np.array([[1], [1]])
-_CROWDED = 0.8  # of the patches; with more awake, skipping the rest does not pay for the probes
 _SAMPLE = 2048  # patches that tell whether a large board is still crowded
 _CROWDED_FOR = 256  # generations between probes of a crowded board
 
@@ -33,13 +32,14 @@ class Grain(NamedTuple):
     margin: int  # cells; no more than a patch's shorter side
     lead: int  # generations between sending a probe and needing its answer
     overhead: int  # patches that take as long to draw as the host takes over a probe
+    crowded: float  # of the patches; with more awake, skipping the rest does not pay for the probes
 
 
 # llvmpipe shades 4x4 texels at once, and has nothing else to do while the host thinks.
-FINE = Grain((4, 4), margin=32, lead=0, overhead=96)
-TILES = Grain(TILE_TEXELS, margin=64, lead=0, overhead=4)
+FINE = Grain((4, 4), margin=32, lead=0, overhead=96, crowded=0.8)
+TILES = Grain(TILE_TEXELS, margin=64, lead=0, overhead=4, crowded=0.8)
 # A GPU draws far faster than the host can list patches, and goes on drawing while a probe is answered.
-TILES_AHEAD = Grain(TILE_TEXELS, margin=64, lead=32, overhead=256)
+TILES_AHEAD = Grain(TILE_TEXELS, margin=64, lead=32, overhead=256, crowded=0.5)
 
 
 class Activity:
@@ -49,14 +49,20 @@ class Activity:
         self.rows = -(-grid.height // (grain.patch[1] * TEXEL[1]))
         self._wraps = grid.edges == "wrap"
         self._marks = np.zeros(self.rows * self.columns, np.bool_)  # all False between uses
+        # From a patch to those that a report wakes. A side that it leaves asleep leads back to the patch.
+        self._offsets = _SIDES * (_DOWN * self.columns + _ACROSS)
+        # The last patch may be one cell wide, so on a torus the one before it also borders the first.
+        outer = np.ones((self.rows, self.columns), np.bool_)
+        outer[1:-2, 1:-2] = False
+        self._is_outer = outer.ravel()
         # None is all of them. It is the same object for as long as it is unchanged.
         self.awake: Patches | None = np.empty(0, np.intp)
         self.good_for = 0  # generations for which `awake` is known to hold every difference
 
     def positions(self, patches: Patches) -> NDArray[np.int32]:
         """(column, row) of each."""
-        positions = np.empty((len(patches), 2), np.int32)
-        positions[:, 1], positions[:, 0] = np.divmod(patches, self.columns)
+        positions, rows = np.empty((len(patches), 2), np.int32), patches // self.columns
+        positions[:, 0], positions[:, 1] = patches - rows * self.columns, rows
         return positions
 
     def wake(self, tiles: TileMap) -> None:
@@ -66,7 +72,7 @@ class Activity:
             return
         across, down = (TILE_TEXELS[axis] // self.grain.patch[axis] for axis in (0, 1))
         corners = tiling.positions_of(tiles).astype(np.intp) * (across, down)
-        if len(corners) * across * down > _CROWDED * len(self._marks):
+        if len(corners) * across * down > self.grain.crowded * len(self._marks):
             self.awake, self.good_for = None, 0
             return
         rows, columns = np.divmod(np.arange(across * down), across)
@@ -74,13 +80,13 @@ class Activity:
         ys = np.minimum(corners[:, 1:] + rows, self.rows - 1)
         if not len(self.awake):
             self.good_for = self.grain.margin
-        self._choose(np.append(self.awake, self._around((ys * self.columns + xs).ravel(), _EVERY_SIDE)))
+        self._choose(np.append(self.awake, self._all_around((ys * self.columns + xs).ravel())))
 
     def spread(self) -> None:
         """Buys time without a probe, by waking the neighbours of all that is awake."""
         self.good_for = self.grain.margin
         if self.awake is not None:
-            self._choose(self._around(self.awake, _EVERY_SIDE))
+            self._choose(self._all_around(self.awake))
 
     def everything(self) -> Patches:
         return np.arange(len(self._marks))
@@ -92,13 +98,13 @@ class Activity:
 
     def stays_crowded(self, reports: NDArray[np.uint32]) -> bool:
         """Takes the reports on a sample. About twice as many patches are woken as have changed."""
-        crowded = 2 * np.count_nonzero(reports) > _CROWDED * len(reports)
+        crowded = 2 * np.count_nonzero(reports) > self.grain.crowded * len(reports)
         self.good_for = _CROWDED_FOR if crowded else self.good_for
         return bool(crowded)
 
     def probed(self, patches: Patches, reports: NDArray[np.uint32], age: int) -> None:
         """Takes the reports on all that was awake, as it stood `age` generations ago."""
-        changed = np.flatnonzero(reports)
+        changed = reports.nonzero()[0]
         self.good_for = self.grain.margin - max(0, age)
         self._choose(self._around(patches[changed], reports[changed]))
         if self.awake is None:
@@ -109,27 +115,37 @@ class Activity:
         if len(patches):
             first, end = patches.min(), patches.max() + 1
             self._marks[patches] = True
-            patches = np.flatnonzero(self._marks[first:end]) + first
+            patches = self._marks[first:end].nonzero()[0] + first
             self._marks[patches] = False
-        crowded = len(patches) and len(patches) + self.grain.overhead > _CROWDED * len(self._marks)
+        crowded = len(patches) and len(patches) + self.grain.overhead > self.grain.crowded * len(self._marks)
         self.awake = None if crowded else patches
 
-    def _around(self, patches: Patches, sides: NDArray[np.uint32] | int) -> Patches:
-        ys, xs = np.divmod(patches, self.columns)
-        # The last patch may be one cell wide, so on a torus the one before it also borders the first.
-        outer = (xs < 1) | (ys < 1) | (xs >= self.columns - 2) | (ys >= self.rows - 2)
-        wanted = np.broadcast_to(_SIDES[sides], (len(patches), 9))
-        around = patches[:, None] + (_DOWN * self.columns + _ACROSS)
+    def _all_around(self, patches: Patches) -> Patches:
+        return self._around(patches, np.full(len(patches), _EVERY_SIDE, np.uint32))
+
+    def _around(self, patches: Patches, reports: NDArray[np.uint32]) -> Patches:
+        outer = self._is_outer[patches]
         if not outer.any():
-            woken: Patches = around[wanted]
-            return woken
-        xs, ys = xs[outer, None], ys[outer, None]
+            return self._around_inner(patches, reports)
+        inner = ~outer
+        return np.append(
+            self._around_inner(patches[inner], reports[inner]),
+            self._around_outer(patches[outer], reports[outer]),
+        )
+
+    def _around_inner(self, patches: Patches, reports: NDArray[np.uint32]) -> Patches:
+        around: Patches = self._offsets.take(reports, axis=0).ravel()
+        around += patches.repeat(9)
+        return around
+
+    def _around_outer(self, patches: Patches, reports: NDArray[np.uint32]) -> Patches:
+        ys, xs = np.divmod(patches[:, None], self.columns)
+        around: Patches
         if self._wraps:
             near = np.arange(-2, 3)
-            rim = ((ys + near) % self.rows * self.columns)[:, :, None] + ((xs + near) % self.columns)[:, None]
-        else:
-            rim = (ys + _DOWN).clip(0, self.rows - 1) * self.columns + (xs + _ACROSS).clip(
-                0, self.columns - 1
-            )
-            rim = rim[wanted[outer]]
-        return np.append(around[wanted & ~outer[:, None]], rim)
+            around = ((ys + near) % self.rows * self.columns)[:, :, None] + ((xs + near) % self.columns)[
+                :, None
+            ]
+            return around.ravel()
+        around = (ys + _DOWN).clip(0, self.rows - 1) * self.columns + (xs + _ACROSS).clip(0, self.columns - 1)
+        return around.compress(_SIDES[reports].ravel())

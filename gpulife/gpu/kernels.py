@@ -62,6 +62,8 @@ class Kernel:
         uniforms = {"cells": front.cells, "reach": front.reach, **self._box}
 
         def draw(rects: Rects, masked: bool, seam: bool) -> None:
+            if not len(rects):
+                return
             target = back.target if keeps_reach or counting else back.cells.target
             variant = defines | {"MASKED": masked, "SEAM": seam, "COUNTING": counting}
             self._gpu.draw("step.frag", target, rects, defines=variant, as_points=part.as_points, **uniforms)  # type: ignore[arg-type]

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from gpulife.core.geometry import Grid
 from gpulife.core.tiles import TILE
 from gpulife.gpu import tiling
-from gpulife.gpu.activity import FINE, Activity, Patches
+from gpulife.gpu.activity import Activity, Patches
 from gpulife.gpu.device import Rects
 from gpulife.gpu.tiling import TEXEL, TILE_TEXELS, Tileset
 
@@ -17,8 +17,8 @@ from gpulife.gpu.tiling import TEXEL, TILE_TEXELS, Tileset
 _SEPARATE_RIM_FROM = 2048 * 2048
 _RIM = 4  # texels; rasterisers shade in blocks of up to 4x4, so a thinner rim is no cheaper
 _HALO = 8  # cells
-# Each point has a cost of its own, so a square of 4x4 patches with this many awake is drawn whole, as one.
-_GROUP, _WORTH_MERGING = 4, 11
+_LARGEST_POINT = 64  # texels
+_NO_RECTS = np.empty((0, 4), np.int32)
 
 
 class Slice(NamedTuple):
@@ -37,10 +37,12 @@ class Plan(NamedTuple):
 
     def texels(self) -> Rects:
         """All that it draws, in rectangles that do not overlap."""
-        return np.vstack([np.empty((0, 4), np.int32), *(rects for part in self.slices for rects in part[:2])])
+        return tiling.joined(np.vstack([_NO_RECTS, *(rects for part in self.slices for rects in part[:2])]))
 
 
 class Planner:
+    """Long lists of rectangles are built a side at a time, for numpy is slow along a short axis."""
+
     def __init__(self, activity: Activity, grid: Grid, many_boxes: bool, lists_tiles: bool) -> None:
         self._activity, self._lists_tiles = activity, lists_tiles
         self._tiles = grid.rect.in_blocks(TILE)[2:]
@@ -48,7 +50,6 @@ class Planner:
 
         sides = zip((grid.width, grid.height), TEXEL, strict=True)
         right, bottom = ((cells - _HALO) // texel // _RIM * _RIM for cells, texel in sides)
-        # Padding is never drawn, and so stays dead.
         across, down = -(-grid.width // TEXEL[0]), -(-grid.height // TEXEL[1])
         self._inner, self._rim = np.array([[_RIM, _RIM, right, bottom]], np.int32), tiling.whole(across, down)
         all_rim = many_boxes or (grid.edges == "dead" and grid.rect.area < _SEPARATE_RIM_FROM)
@@ -65,63 +66,56 @@ class Planner:
 
     def _plan(self, awake: Patches | None, slice_tiles: int) -> Plan:
         if awake is None:
-            parts = tiling.slices(tiling.whole(*self._tiles), slice_tiles)
-            cells = self._tiles[0] * self._tiles[1] * TILE**2
-            return Plan([self._of_tiles(part) for part in parts], slice(None), cells)
-        positions = self._activity.positions(awake)
-        if self._activity.grain.patch != FINE.patch:
-            parts = map(tiling.unit_rects, tiling.batches(positions, slice_tiles))
-            tiles = positions[:, 1] * self._tiles[0] + positions[:, 0]
-            return Plan([self._of_tiles(part) for part in parts], tiles, len(awake) * TILE**2)
-        return self._of_patches(positions * FINE.patch[0], slice_tiles)
+            bands = tiling.slices(tiling.whole(*self._tiles), slice_tiles)
+            return Plan(
+                [self._of_band(band) for band in bands], slice(None), math.prod(self._tiles) * TILE**2
+            )
+        across, down = patch = self._activity.grain.patch
+        positions, cells = self._activity.positions(awake), len(awake) * across * down * math.prod(TEXEL)
+        parts = tiling.batches(positions, slice_tiles * math.prod(TILE_TEXELS) // (across * down))
+        if patch == TILE_TEXELS:
+            return Plan([self._of_tiles(part) for part in parts], awake, cells)
+        columns = positions[:, 0] // (TILE_TEXELS[0] // across)
+        rows = positions[:, 1] // (TILE_TEXELS[1] // down)
+        # A point each: merging them into larger shapes costs the host what it saves the rasteriser.
+        slices = [Slice(*self._parted(self._texels(part)), as_points=True) for part in parts]
+        return Plan(slices, rows * self._tiles[0] + columns, cells)
 
-    def _of_tiles(self, tiles: Rects) -> Slice:
-        texels = tiling.tile_rects(tiles)
-        inner = tiling.clipped(texels, self._inner) if self._has_inner else texels[:0]
-        part = Slice(inner, tiling.clipped(texels, self._rim))
+    def _of_band(self, tiles: Rects) -> Slice:
+        """Takes whole rows of tiles, as one rectangle."""
+        part = Slice(*self._cut(tiling.tile_rects(tiles)))
+        if self._activity.grain.patch != TILE_TEXELS:  # as quads, the thin rim would be all diagonal
+            inner, rim = (tiling.squares(rects, _LARGEST_POINT, _RIM) for rects in part[:2])
+            return Slice(inner, rim, as_points=True)
         if not self._lists_tiles:
             return part
-        if len(tiles) > 1:  # single tiles, where a crowded board has one rectangle
-            return part._replace(tiles=np.ascontiguousarray(tiles[:, :2]))
         left, top, right, bottom = tiles[0].tolist()
-        return part._replace(tiles=np.mgrid[top:bottom, left:right].reshape(2, -1)[::-1].T.astype(np.int32))
+        rows, columns = np.mgrid[top:bottom, left:right].astype(np.int32)
+        return part._replace(tiles=np.stack([columns.ravel(), rows.ravel()], axis=1))
 
-    def _of_patches(self, corners: NDArray[np.int32], slice_tiles: int) -> Plan:
-        tiles = corners[:, 1] // TILE_TEXELS[1] * self._tiles[0] + corners[:, 0] // TILE_TEXELS[0]
-        rim = np.hstack([corners, corners + FINE.patch[0]])
-        large = small = none = rim[:0]
-        if self._has_inner:
-            inside = self._is_inner(rim)
-            (large, small), rim = self._merged(rim[inside]), rim[~inside]
-        texels = (len(large) * _GROUP**2 + len(small) + len(rim)) * FINE.patch[0] ** 2
-        most = slice_tiles * math.prod(TILE_TEXELS) // math.prod(FINE.patch)
-        if len(corners) <= most:
-            slices = [Slice(np.vstack([large, small]), rim, as_points=True)] if len(corners) else []
-        else:
-            inner = [*tiling.batches(large, -(-most // _GROUP**2)), *tiling.batches(small, most)]
-            slices = [Slice(part, none, as_points=True) for part in inner]
-            slices += [Slice(none, part, as_points=True) for part in tiling.batches(rim, most)]
-        return Plan(slices, tiles, texels * math.prod(TEXEL))
+    def _of_tiles(self, positions: NDArray[np.int32]) -> Slice:
+        inside, outer = self._parted(tiling.joined(self._texels(positions)))
+        inner, rim = self._cut(outer)
+        return Slice(np.concatenate([inside.T, inner.T], axis=1).T, rim, tiles=positions)
 
-    def _merged(self, squares: Rects) -> tuple[Rects, Rects]:
-        """The groups to draw whole, and the patches outside them. More awake patches never cover less."""
-        if len(squares) < _WORTH_MERGING:
-            return squares[:0], squares
-        side = _GROUP * FINE.patch[0]
-        columns, rows = squares[:, 0] // side, squares[:, 1] // side
-        left, top = int(columns.min()), int(rows[0])
-        width = int(columns.max()) - left + 1
-        groups = (rows - top) * width + (columns - left)
-        counts = np.bincount(groups)
-        full = np.flatnonzero(counts >= _WORTH_MERGING)
-        corners = (np.stack([full % width + left, full // width + top], axis=1) * side).astype(np.int32)
-        large = np.hstack([corners, corners + side])
-        inside = self._is_inner(large)
-        counts[full[~inside]] = 0
-        return large[inside], squares[counts[groups] < _WORTH_MERGING]
+    def _texels(self, positions: NDArray[np.int32]) -> Rects:
+        across, down = self._activity.grain.patch
+        sides = np.empty((4, len(positions)), np.int32)
+        sides[0], sides[1] = positions[:, 0] * across, positions[:, 1] * down
+        sides[2], sides[3] = sides[0] + across, sides[1] + down
+        return sides.T
 
-    def _is_inner(self, rects: Rects) -> NDArray[np.bool_]:
-        left, top, right, bottom = self._inner[0].tolist()
-        inside: NDArray[np.bool_] = (rects[:, 0] >= left) & (rects[:, 1] >= top)
-        inside &= (rects[:, 2] <= right) & (rects[:, 3] <= bottom)
-        return inside
+    def _parted(self, rects: Rects) -> tuple[Rects, Rects]:
+        """Those that do not touch the rim, and those that do."""
+        if not self._has_inner:
+            return _NO_RECTS, rects
+        (left, top, right, bottom), sides = self._inner[0].tolist(), rects.T
+        inside = (sides[0] >= left) & (sides[1] >= top) & (sides[2] <= right) & (sides[3] <= bottom)
+        if inside.all():
+            return rects, _NO_RECTS
+        return sides.compress(inside, axis=1).T, sides.compress(~inside, axis=1).T
+
+    def _cut(self, rects: Rects) -> tuple[Rects, Rects]:
+        """Their parts off the rim, and on it."""
+        inner = tiling.clipped(rects, self._inner) if self._has_inner else _NO_RECTS
+        return inner, tiling.clipped(rects, self._rim)

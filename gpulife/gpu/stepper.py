@@ -231,7 +231,7 @@ class Stepper:
         return (self._activity.positions(patches[at : at + size]) for at in range(0, len(patches), size))
 
     def _report(self, positions: NDArray[np.int32]) -> transfer.LateReport:
-        (across, down), margin, _, _ = self._activity.grain
+        (across, down), margin, *_ = self._activity.grain
         defines = {
             "PATCH_ACROSS": across,
             "PATCH_DOWN": down,

@@ -66,6 +66,35 @@ def cover(tiles: TileMap) -> Rects:
     return np.stack([left[first], top[first], right[first], top[last] + 1], axis=1).astype(np.int32)
 
 
+def joined(rects: Rects) -> Rects:
+    """Makes one of each run of rectangles that lie side by side, in that order."""
+    if len(rects) < 2:
+        return rects
+    left, top, right, bottom = rects.T
+    breaks = (left[1:] != right[:-1]) | (top[1:] != top[:-1]) | (bottom[1:] != bottom[:-1])
+    firsts = np.append(True, breaks).nonzero()[0]
+    sides: Rects = rects.T.take(firsts, axis=1)
+    sides[2] = right[np.append(firsts[1:], len(rects)) - 1]
+    return sides.T
+
+
+def squares(rects: Rects, largest: int, smallest: int) -> Rects:
+    """The same area in squares, each side a power of two. It grows right and down to fit the smallest."""
+    found = [rects[:0]]
+
+    def fill(left: int, top: int, right: int, bottom: int, side: int) -> None:
+        if left < right and top < bottom:
+            x, y = right - (right - left) % side, bottom - (bottom - top) % side
+            ys, xs = np.mgrid[top:y:side, left:x:side].astype(np.int32).reshape(2, -1)
+            found.append(np.stack([xs, ys, xs + side, ys + side], axis=1))
+            fill(x, top, right, y, side // 2)
+            fill(left, y, right, bottom, side // 2)
+
+    for left, top, right, bottom in rects.tolist():
+        fill(left, top, right + (left - right) % smallest, bottom + (top - bottom) % smallest, largest)
+    return np.vstack(found)
+
+
 def area(rects: Rects) -> int:
     return int(np.dot(rects[:, 2] - rects[:, 0], rects[:, 3] - rects[:, 1]))
 

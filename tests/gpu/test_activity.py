@@ -30,7 +30,7 @@ GRAINS = {
 def kernel(request, monkeypatch):
     """Each kernel with each way of skipping, made to skip on boards that are too small for it to pay."""
     name, grain = GRAINS[request.param]
-    monkeypatch.setattr(stepper, "grain_for", lambda *_: grain._replace(overhead=0))
+    monkeypatch.setattr(stepper, "grain_for", lambda *_: grain._replace(overhead=0, crowded=0.8))
     monkeypatch.setattr(plans, "_SEPARATE_RIM_FROM", 0)
     return name
 
@@ -232,3 +232,18 @@ def test_slices_of_a_cover_hold_each_tile_once():
             for left, top, right, bottom in part:
                 drawn[top:bottom, left:right] += 1
         assert np.array_equal(drawn, tiles)
+
+
+@pytest.mark.parametrize("share", [0.01, 0.3, None])
+@pytest.mark.parametrize("grain", [activity.FINE, activity.TILES])
+def test_a_plan_draws_each_awake_texel_once(grain, share):
+    """The heat is added over a plan, so twice would be wrong too."""
+    grid = Grid(2050, 1030, "wrap")
+    state, (across, down) = activity.Activity(grid, grain), grain.patch
+    awake = np.random.default_rng(0).random((state.rows, state.columns)) < (share or 1)
+    state.awake = np.flatnonzero(awake) if share else None
+    drawn = np.zeros((9 * 16, 17 * 8), int)
+    for left, top, right, bottom in plans.Planner(state, grid, False, False).plan(40).texels():
+        drawn[top:bottom, left:right] += 1
+    on_grid = np.s_[: -(-1030 // 8), : -(-2050 // 16)]
+    assert np.array_equal(drawn[on_grid], awake.repeat(down, axis=0).repeat(across, axis=1)[on_grid])
