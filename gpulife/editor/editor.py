@@ -41,6 +41,7 @@ from gpulife.gpu.renderer import Ghost, photograph
 Sheet = Literal["help", "library", "census", "about"]
 _CATCH_UP = 0.02  # seconds
 _THREAD_POLL = 0.05  # seconds
+_PROGRESS = 0.1  # seconds between frames that show nothing new but a task's progress
 
 
 class Editor:
@@ -83,6 +84,7 @@ class Editor:
         self.is_hidden = False  # the window is minimised
         self._counting = Slot(gpu, self.notices)
         self._scrolling = False
+        self._work_shown: object = 0, None
 
         self.documents.opened.listen(self._show_opened)
         self.watch.settled.listen(self._pause_at)
@@ -146,13 +148,18 @@ class Editor:
         world, work, drag = self.world, self.world.work, self.pointer.drag
         unwatched = self.atlas or (self.ambient and self.is_hidden)
         self.playback.is_held = bool(unwatched or (drag and drag.holds_simulation))
-        news = work.collect() or bool(work.current or self.ambient or self.atlas or self._scrolling)
+        news = work.collect() or bool(self.ambient or self.atlas or self._scrolling)
         self.autosaver.save_if_due()
         if not (self.display.is_busy and world.is_on_show):  # or a long journey would never be seen
             self._change_board(budget)
         if not work.current and self._outgrown:  # after the changes, for an undo can shrink the grid
             work.add(self._grow(), "Growing the grid")
             self._change_board(budget)
+        shown, self._work_shown = (
+            self._work_shown,
+            (work.ended, work.current and self.gpu.clock() // _PROGRESS),
+        )
+        news |= shown != self._work_shown
 
         if self.atlas:
             self.atlas.tick(self.stage.camera)

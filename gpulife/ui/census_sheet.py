@@ -14,7 +14,7 @@ _RARE = 2000  # a kind is rare if it is one object in so many, or fewer
 
 def draw(ui: Widgets) -> None:
     census, height = ui.editor.census, imgui.get_io().display_size[1] - 2 * MARGIN
-    with ui.card("census", (MARGIN, MARGIN), size=(panel.WIDTH, height)):
+    with ui.card("census", (MARGIN, MARGIN), size=(panel.WIDTH, height if census.kinds else 0)):
         ui.heading("Census", commands.CENSUS)
         if census.progress is not None:
             imgui.text_disabled(f"Counting…  {census.progress:.0%}")
@@ -31,6 +31,8 @@ def draw(ui: Widgets) -> None:
         imgui.text_disabled(f"at generation {census.generation:,}{where}")
         texts = {commands.VISIT_NEXT: "Next" if census.chosen else "Rarest", commands.RECOUNT: "Count again"}
         ui.row(texts, disabled=[] if objects else [commands.VISIT_NEXT])
+        if not census.kinds:
+            return
         if imgui.begin_child("kinds"):
             imgui.push_style_var(imgui.StyleVar.ITEM_SPACING, (0, 2))
             for number, kind in enumerate(census.kinds):

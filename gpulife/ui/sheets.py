@@ -55,8 +55,7 @@ def draw_about(ui: Widgets) -> None:
         ui.heading(title, commands.ABOUT)
         imgui.text_disabled("  ·  ".join(filter(None, (plain(author)[:80], str(board.rule)[:40]))))
         imgui.separator()
-        for line in comments[:_MOST_COMMENTS] or ["It has no comments."]:
-            imgui.text_wrapped(plain(line))
+        imgui.text_wrapped("\n".join(map(plain, comments[:_MOST_COMMENTS])) or "It has no comments.")
 
 
 class LibrarySheet:

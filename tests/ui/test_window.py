@@ -187,8 +187,9 @@ def test_browse_stamp_run_reset_undo_and_the_clipboard(start):
         other.stdin.write(b"#C from afar\r\n" + text.encode())
         other.stdin.close()
         until(lambda: b"afar" in subprocess.run(paste, env=program.environment, capture_output=True).stdout)
+        bare = program.screen()
         program.ctrl("v")
-        program.board()
+        until(lambda: (program.screen() != bare)[-40:].any())  # the status line names the stamp
     program.click(602, 202)
     assert program.board().bounds == (147, 48, 7, 5)
     program.quit()
@@ -196,11 +197,11 @@ def test_browse_stamp_run_reset_undo_and_the_clipboard(start):
 
 def test_clicks_and_typing_in_the_panel_never_reach_the_board(start):
     program = start("glider")
-    program.drag((20, 470), (700, 470))  # from the panel's margin
-    program.x(f"{program.at(180, 155)} click 1 type scn")  # would be soup, clear and step
+    program.drag((16, 400), (700, 400))  # from the panel's margin
+    program.x(f"{program.at(180, 161)} click 1 type scn")  # would be soup, clear and step
     program.x("key Escape")
     assert (program.board().population, program.board().generation) == (5, 0)
-    program.x(f"{program.at(180, 155)} click 1 type 40")
+    program.x(f"{program.at(180, 161)} click 1 type 40")
     program.x("key Return")
     until(lambda: program.board().generation == 40)
     program.quit()
@@ -227,7 +228,7 @@ def test_painting_on_a_hidpi_screen(start, tmp_path):
         assert program.size == (1600, 1200)
         program.click(550, 860)  # on the panel, at twice its size
         program.click(1202, 1002)
-        assert program.board().bounds == (300, 250, 1, 1)
+        assert program.board().bounds == (150, 125, 1, 1)
         program.quit()
 
 
@@ -263,3 +264,46 @@ def test_the_systems_dialog_opens_a_file(start, tmp_path):
     until(dismissed)
     until(lambda: program.board().population == 5)
     program.quit()
+
+
+def test_dragging_along_the_timeline_goes_back_and_forward(start):
+    program = start("r-pentomino --size 128x128")
+    first = program.board().read()
+    program.ctrl("g")
+    program.x("type 234")  # as many as the timeline has pixels
+    program.x("key Return")
+    until(lambda: program.board().generation == 234)
+    for begin, end in ((200, 131), (40, 231)):
+        program.drag((begin, 90), (end, 90))
+        program.x(program.at(700, 400))
+        until(lambda: program.board().generation == end - 31)  # noqa: B023
+        assert np.array_equal(program.board().read(), oracle.step(first, end - 31))
+    program.quit()
+
+
+def test_the_minimap_and_the_census_take_the_camera_there(start):
+    program = start("block --size 2048x2048 --cell-size 4")
+
+    def shows_the_block():
+        return (program.screen()[250:470, 560:1000].sum(axis=2) > 480).sum()
+
+    small = until(shows_the_block)
+    program.click(1110, 30)
+    until(lambda: not shows_the_block())
+    program.x("key shift+c")
+    until(lambda: program.screen()[700, 20].sum() > program.screen()[700, 300].sum())
+    program.click(150, 165)
+    until(lambda: shows_the_block() > 4 * small)
+    assert program.board().population == 4
+    program.quit()
+
+
+@pytest.mark.parametrize("layout", ["cz", "hu"])
+def test_altgr_with_a_letter_types_its_bracket(start, layout):
+    with desktop() as display:
+        subprocess.run(["setxkbmap", "-display", display, layout], check=True)
+        program = start("--no-panel", display)
+        program.x("key braceright")  # AltGr+N, which alone would step
+        program.click(402, 402)
+        assert (program.board().generation, program.board().population) == (0, 4)
+        program.quit()

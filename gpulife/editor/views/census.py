@@ -53,6 +53,8 @@ class Census:
 
     def visit(self, kind: Kind | None = None) -> None:
         """The next of that kind. With none, of the kind last visited, or else the rarest object."""
+        if self.progress is not None:
+            return
         objects = [known for known in self.kinds or () if known.is_object]
         rarest = min(objects, key=lambda known: (known.count, -known.cells.population), default=None)
         kind = kind or self.chosen or rarest

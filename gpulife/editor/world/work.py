@@ -65,6 +65,7 @@ class Work:
         self._tasks: deque[Task] = deque()
         self._thread = futures.ThreadPoolExecutor(1)
         self._awaited: list[Callable[[], bool]] = []
+        self.ended = 0  # tasks
 
     @property
     def current(self) -> Task | None:
@@ -109,6 +110,7 @@ class Work:
             if self._slot:
                 return
             self._tasks.popleft()
+            self.ended += 1
 
     def in_thread(self, function: Callable[[], T]) -> futures.Future[T]:
         """One thread, so that saves reach the disk in order."""
