@@ -118,6 +118,11 @@ class Gpu:
             elif self._idle_at - began > _SLICE_SECONDS[1] and self.slice_tiles > _SLICE_TILES[0]:
                 self.slice_tiles //= 2
 
+    def read(self, buffer: moderngl.Buffer) -> bytes:
+        if self.name.startswith("zink"):  # in Mesa 22 it can hand over a buffer that it is still filling
+            self.context.finish()
+        return buffer.read()
+
     def check_alive(self) -> None:
         """Call after reading from the GPU. A lost context raises nothing: it just reads as empty."""
         pixel = bytearray(4)

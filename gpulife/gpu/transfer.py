@@ -71,11 +71,12 @@ class LateReport:
 
     def __init__(self, gpu: Gpu, shader: str, positions: NDArray[np.int32], **arguments: Any) -> None:
         reports, width, height = _ask(gpu, shader, positions, arguments)
+        self._gpu = gpu
         self._count, self._buffer = len(positions), gpu.context.buffer(reserve=width * height * 16)
         reports.target.read_into(self._buffer, viewport=(0, 0, width, height), components=4, dtype="u4")
 
     def read(self) -> NDArray[np.uint32]:
-        return np.frombuffer(self._buffer.read(), np.uint32)[: 4 * self._count : 4]
+        return np.frombuffer(self._gpu.read(self._buffer), np.uint32)[: 4 * self._count : 4]
 
     def close(self) -> None:
         self._buffer.release()
