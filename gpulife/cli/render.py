@@ -46,7 +46,8 @@ def main(args: argparse.Namespace) -> None:
     if args.generations is None and not args.loop:
         raise UsageError("the following arguments are required: --generations")
     given: dict[str, Any] = {field.name: getattr(args, field.name, None) for field in fields(Shot)}
-    shot = Shot(**given | {"generations": args.generations or 0, "look": Look(**options.look_choices(args))})
+    given.update(generations=args.generations or 0, look=Look(**options.look_choices(args)))
+    shot = Shot(**given)
     wanted = options.grid_options(args)
     production.check(shot, args.output)
     loaded, gpu = options.load_pattern(args), headless_gpu()

@@ -47,7 +47,11 @@ def heat_memory_of(look: Look) -> float:
 
 def is_affordable(cells: int, generations: float) -> bool:
     """Whether to lay every one of so many generations."""
-    return generations <= _LAYING_BUDGET / max(cells, _LEAST_LAYING)
+    return generations <= _affordable(cells)
+
+
+def _affordable(cells: int) -> int:
+    return _LAYING_BUDGET // max(cells, _LEAST_LAYING)
 
 
 class Picture:
@@ -152,9 +156,9 @@ class Picture:
         if generations > seen + SAMPLE_EVERY:
             lead = generations - int(seen)
             return lead - (self.board.generation + lead) % SAMPLE_EVERY, None
-        close = min(generations, memory) if self.trails else 0
-        if not is_affordable(sum(trails.used.area for trails in self.trails.values()), close):
-            close = 0
+        # Where not every generation can be laid, the last ones are, for they show most.
+        affordable = _affordable(sum(trails.used.area for trails in self.trails.values()))
+        close = min(generations, memory, affordable) if self.trails else 0
         return (generations - int(close), DEEPEST) if generations > close else (generations, 1)
 
     def travel(self, generations: int, look: Look) -> Job[None]:

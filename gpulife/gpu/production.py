@@ -16,6 +16,7 @@ from gpulife.core.motion import Follower
 from gpulife.core.shot import Shot
 from gpulife.gpu import rehearsal, studio
 from gpulife.gpu.board import Board
+from gpulife.gpu.picture import heat_memory_of
 from gpulife.gpu.rehearsal import Cycle
 from gpulife.gpu.studio import Studio
 from gpulife.gpu.trails import memory_of
@@ -77,7 +78,7 @@ class Production:
         if shot.fit and (shot.loop or shot.follow):
             camera = self._fitted((yield from self._subject()))
         if shot.loop:
-            cycle = yield from self._find_loop(camera.visible)
+            cycle = yield from self._find_loop(camera)
         with ExitStack() as stack:
             dx = dy = 0
             if self._endless:
@@ -121,12 +122,14 @@ class Production:
         # A loop with a moving camera closes only if a cell is a whole number of pixels.
         return camera.fitted(rect, largest, spare=0.9 if shot.loop and shot.follow else 0.06)
 
-    def _find_loop(self, frame: Rect) -> Job[Cycle]:
+    def _find_loop(self, camera: Camera) -> Job[Cycle]:
         shot, board, lead = self._shot, self._board, self._start - self._first
-        warming, grid = int(min(memory_of(shot.look), _LONGEST_WARMING)), board.grid
+        memory = memory_of(shot.look) if camera.block == 1 else heat_memory_of(shot.look)
+        warming, grid = int(min(memory, _LONGEST_WARMING)), board.grid
+        frame = None if shot.follow else camera.visible
         if self._endless:  # whatever hits an edge this far off cannot be back before the search ends
             grid = rehearsal.with_room((yield from rehearsal.room_for(board, lead)), rehearsal.LONGEST_SEARCH)
-        cycle = yield from rehearsal.cycle_of(board, lead, None if shot.follow else frame, grid, warming)
+        cycle = yield from rehearsal.cycle_of(board, lead, frame, grid, warming)
         if cycle.period % shot.every:
             raise GpulifeError(f"--every {shot.every} does not divide the period, which is {cycle.period}")
         self._start = cycle.first + warming + -warming % cycle.period

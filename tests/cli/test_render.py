@@ -126,6 +126,7 @@ def test_a_late_start_has_the_trails_of_the_whole_run(render, cell_size):
         ("glider --follow --fit --resolution 70x50", 4),
         ("lwss --follow --resolution 120x40 --glow", 4),
         ("gosper-glider-gun --fit --resolution 160x90", 30),
+        ("gosper-glider-gun --resolution 60x60 --cell-size 1/2", 30),
         ("glider --size 8x8 --edges wrap", 32),
         ("run:41 --start 209 --fit --cell-size 1", 3),
     ],

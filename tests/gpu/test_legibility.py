@@ -165,3 +165,14 @@ def test_the_picture_is_the_same_however_its_generation_was_reached(gpu, trail_m
 
     first, *others = (scene.see(scene.whole(scale)) for scene in (stepped, jumped, returned))
     assert first.std() > 10 and max(np.abs(first - other).max() for other in others) <= 2
+
+
+def test_where_laying_every_generation_costs_too_much_the_last_ones_are_still_exact(gpu, monkeypatch):
+    def seen():
+        scene = Scene(gpu, (128, 128), soup=0.3)
+        scene.see(scene.whole(1))
+        return scene.travel(300).see(scene.whole(1))
+
+    exact = seen()
+    monkeypatch.setattr("gpulife.gpu.picture._LAYING_BUDGET", 100 * 2**16)
+    assert exact.std() > 10 and np.abs(seen() - exact).max() <= 16
