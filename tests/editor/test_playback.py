@@ -80,6 +80,15 @@ def test_ambient_renews_itself_with_a_cross_fade_and_keeps_nothing(gpu, own_fold
     assert not list(own_folders.rglob("*.npz"))
 
 
+def test_ambient_leaves_ash_soon_and_keeps_to_the_flags(gpu):
+    app = Driver(gpu, (128, 128), ambient=True, loaded=sources.load("run:8"), choices={"theme": "ink"})
+    app.play(6, fps=10)
+    assert app.editor.ambient.scenes == 0
+    app.play(4, fps=10)
+    assert app.editor.ambient.scenes == 1
+    assert app.editor.world.look.theme == "ink" and app.cells.shape == (128, 128)
+
+
 def test_the_atlas_runs_in_a_window_that_its_toolbar_covers(gpu):
     app = Driver(gpu, pixels=(40, 20))
     app.give("atlas")

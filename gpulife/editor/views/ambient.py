@@ -21,12 +21,13 @@ from gpulife.editor.world.playback import Playback
 from gpulife.editor.world.world import World
 from gpulife.gpu import limits, transfer
 from gpulife.gpu.board import Board
+from gpulife.gpu.heat import half_life
 from gpulife.gpu.picture import MAIN
 
 _FADE = 3.0  # seconds
 _SHORTEST = 8.0  # seconds of a scene
 _LOOK_EVERY = 1.0  # seconds between looks at the heat
-_ASH = 0.2  # of the most heat that the view has had
+_ASH, _ASH_LOOKS = 0.08, 2  # of the fastest that the view has gained heat, at so many looks running
 _DRIFT_FROM, _DRIFT_FOR = 10.0, 30.0  # seconds
 _DRIFT_LAG = 3.0  # seconds
 _CLOSE = 4  # units of pixels a cell, at the end of a drift
@@ -45,7 +46,7 @@ class Ambient:
         self._makers = itertools.cycle(scenes.IN_LIFE if world.board.rule == LIFE else scenes.IN_ANY_RULE)
         self.scenes = 0
         self._age = self._most_heat = 0.0  # of this scene
-        self._is_ash = False
+        self._quiet_looks, self._last_look = 0, (0, 0.0)  # the second: a generation, and the heat then
         self._begin(scenes.Scene(world.board.grid, stage.camera.scale, playback.speed, 180))
         if not world.board.population:
             world.work.add(self._next_scene())
@@ -59,11 +60,12 @@ class Ambient:
             self._look_at_heat()
         if self._scene.camera == "drifts in":
             self._drift(seconds)
-        if self._age > self._scene.seconds or (self._is_ash and self._age > _SHORTEST):
+        if self._age > self._scene.seconds or (self._quiet_looks >= _ASH_LOOKS and self._age > _SHORTEST):
             self._world.work.add(self._next_scene())
 
     def _begin(self, scene: scenes.Scene) -> None:
-        self._scene, self._age, self._most_heat, self._is_ash = scene, 0.0, 0.0, False
+        self._scene, self._age, self._most_heat, self._quiet_looks = scene, 0.0, 0.0, 0
+        self._last_look = self._world.board.generation, 0.0
         self._centre = self._lure = self._goal = self._stage.camera.centre
 
     def _next_scene(self) -> Job[None]:
@@ -112,11 +114,16 @@ class Ambient:
     def _look_at_heat(self) -> None:
         """Finds how much is happening in view, and the busiest part of it."""
         heat, camera = self._world.picture.heat, self._stage.camera
+        generation, look = self._world.board.generation, self._world.look
         seen = camera.visible.in_blocks(heat.block).intersection(heat.used)
         values = transfer.crop(self._world.gpu, heat.surface, seen).values[..., 0] * heat.gain
         mean = float(values.sum()) / max(1, camera.visible.in_blocks(heat.block).area)
-        self._most_heat = max(self._most_heat, mean)
-        self._is_ash = mean <= _ASH * self._most_heat and self._scene.camera != "follows"
+        (then, before), self._last_look = self._last_look, (generation, mean)
+        if self._scene.camera == "still" and generation > then:  # old heat lingers, so only new heat counts
+            kept = 1 if look.exposing else 0.5 ** ((generation - then) / half_life(look))
+            rate = (mean - kept * before) / (generation - then)
+            self._most_heat = max(self._most_heat, rate)
+            self._quiet_looks = self._quiet_looks + 1 if rate <= _ASH * self._most_heat else 0
         if self._scene.camera == "drifts in" and min(values.shape) >= 16:
             x, y = _busiest(values)
             self._goal = (seen.x + x) * heat.block, (seen.y + y) * heat.block

@@ -31,15 +31,18 @@ class Scene(NamedTuple):
 def huge_soup(pixels: Pixels, unit: int, far: int) -> Scene:
     """A young soup is even noise, so it is shown once its fires have drawn apart."""
     grid = Grid(pixels[0] * far, pixels[1] * far, "wrap")
-    return Scene(grid, 1 / far, 60, 60, soup=random.uniform(0.25, 0.45), lead=1100, camera="drifts in")
+    return Scene(grid, 1 / far, 60, 48, soup=random.uniform(0.25, 0.45), lead=1100, camera="drifts in")
 
 
 def symmetric_run(pixels: Pixels, unit: int, far: int) -> Scene:
     scale = random.choice((2, 3)) * unit
     grid = _beyond(pixels, scale)
     length = random.randint(pixels[1] // 2, pixels[1] * 9 // 10) // scale | 1
-    run = Document(run_shape(random.choice(SHAPES), max(3, length))).placed(grid)
-    cells = Cells.empty().union(*symmetry.images(run, random.choice(("half-turn", "quarter-turn")), grid))
+    shape = random.choice(SHAPES)
+    run = Document(run_shape(shape, max(3, length))).placed(grid)
+    cells = Cells.empty().union(
+        *symmetry.images(run, "both mirrors" if shape == "spiral" else "quarter-turn", grid)
+    )
     return Scene(grid, scale, 30, 45, cells, trails=random.choice((20, 48)))
 
 
@@ -56,22 +59,22 @@ def kaleidoscope(pixels: Pixels, unit: int, far: int) -> Scene:
     return Scene(grid, scale, 30, 45, cells, trails=32)
 
 
-def pinwheel(pixels: Pixels, unit: int, far: int) -> Scene:
-    """Four of a gun, each a quarter-turn from the next."""
+def battery(pixels: Pixels, unit: int, far: int) -> Scene:
+    """A gun and its three mirror images."""
     scale = 5 * unit
     grid = _beyond(pixels, scale)
     cells = _bundled("gun").at_origin()
     arm = cells.moved(grid.centre[0] + 6, grid.centre[1] + 6)
     return Scene(
-        grid, scale, 30, 24, Cells.empty().union(*symmetry.images(arm, "quarter-turn", grid)), trails=64
+        grid, scale, 30, 14, Cells.empty().union(*symmetry.images(arm, "both mirrors", grid)), trails=64
     )
 
 
 def voyage(pixels: Pixels, unit: int, far: int) -> Scene:
     """Something that travels or grows, with the camera after it."""
     grid = Grid(4096, 4096)
-    cells = Document(_bundled("puffer", "breeder", "spacefiller")).placed(grid)
-    return Scene(grid, 6 * unit, 30, 35, cells, trails=48, camera="follows")
+    cells = Document(_bundled("puffer", "breeder")).placed(grid)
+    return Scene(grid, 6 * unit, 30, 25, cells, trails=48, camera="follows")
 
 
 def regatta(pixels: Pixels, unit: int, far: int) -> Scene:
@@ -84,13 +87,13 @@ def regatta(pixels: Pixels, unit: int, far: int) -> Scene:
         ship = ship.flipped_x() if len(ships) % 2 else ship
         ships.append(ship.moved(random.randrange(max(1, grid.width - ship.width)), y))
         y += random.randint(12, 18)
-    return Scene(grid, scale, 30, 18, Cells.empty().union(*ships), trails=24)
+    return Scene(grid, scale, 30, 14, Cells.empty().union(*ships), trails=24)
 
 
 Maker = Callable[[Pixels, int, int], Scene]
 IN_ANY_RULE: tuple[Maker, ...] = (huge_soup, symmetric_run, kaleidoscope)
 IN_LIFE: tuple[Maker, ...] = (
-    *(huge_soup, symmetric_run, voyage, kaleidoscope, pinwheel),
+    *(huge_soup, symmetric_run, voyage, kaleidoscope, battery),
     *(huge_soup, symmetric_run, regatta, kaleidoscope, voyage),
 )
 
