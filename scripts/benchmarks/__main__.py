@@ -2,15 +2,22 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import engine, files, search, window
+from benchmarks import engine, files, pictures, search, timeline, window
 from gpulife.gpu.context import headless_gpu
 
 QUICK = {
+    "lifelib": engine.against_lifelib,
     "quicklife": engine.against_quicklife,
     "dense": engine.dense,
     "sparse": engine.sparse,
-    "frames": engine.frames,
+    "host": engine.host,
     "memory": engine.memory,
+    "frame-rates": window.frame_rates,
+    "pacing": window.pacing,
+    "picture": pictures.passes,
+    "frames": pictures.frames,
+    "rewind": timeline.rewind,
+    "checkpoints": timeline.checkpoints,
     "rle": files.rle,
     "file-memory": files.memory,
     "atlas": search.atlas,
@@ -31,7 +38,7 @@ if unknown := set(names) - set(ALL):
     parser.error(f"no such benchmark: {', '.join(unknown)}")
 print(headless_gpu().name, headless_gpu().version)
 for name in names:
-    print(f"\n{name}")
+    print(f"\n{name}", flush=True)
     headless_gpu().context.__enter__()  # a Life lets go of the context after each call
     with tempfile.TemporaryDirectory() as folder:
         ALL[name](Path(folder))

@@ -1,37 +1,133 @@
-"""Stepping and drawing."""
+"""Stepping, beside lifelib, QuickLife, plain C and an earlier commit."""
 
 import subprocess
 from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from benchmarks.measure import bgolly_seconds, medians, peak_mib, report
-from gpulife.core import files
+from benchmarks import earlier, lifelib
+from benchmarks.measure import bgolly_seconds, medians, medians_of_each, peak_mib, report
 from gpulife.core.cells import Cells
 from gpulife.core.formats import Document, rle
 from gpulife.core.geometry import Grid
 from gpulife.core.jobs import complete
-from gpulife.core.look import Look
-from gpulife.core.rule import LIFE
+from gpulife.core.rule import LIFE, Rule
 from gpulife.gpu import timing
 from gpulife.gpu.board import Board
 from gpulife.gpu.context import headless_gpu
 from gpulife.gpu.kernels import DEEPEST, KernelName, available_kernels
 
+_SOUP = (4096, 4096)
+_SOUP_LEGS = (1024, 3072, 4096)  # generations
+_RUN_GENERATIONS = 2048
 
-def soup_rate(side: int, generations: int, kernel: KernelName = "fragment") -> float:
+
+def _saved(board: Board, path: Path) -> Path:
+    """With no grid, so that a peer runs it on its endless plane. Closes the board."""
+    with closing(board):
+        path.write_text(rle.dumps(Document(Cells.from_tiles(board.read()), board.rule)))
+    return path
+
+
+def _soup_rate(side: int, generations: int, kernel: KernelName = "fragment") -> float:
     """Billions of cell updates a second."""
     with closing(timing.soup(headless_gpu(), (side, side), kernel)) as board:
-        return timing.dense_rate(board, generations) / 1e9
+        return timing.speed_of(board, generations).updates_per_second / 1e9
 
 
-def skipping_cost() -> float:
+def _warm_kernels() -> tuple[KernelName, ...]:
+    kernels = available_kernels(headless_gpu())
+    for kernel in kernels:
+        timing.warm_up(headless_gpu(), kernel)
+    return kernels
+
+
+def against_lifelib(folder: Path) -> None:
+    gpu = headless_gpu()
+    timing.warm_up(gpu)
+    soup = _saved(timing.soup(gpu, _SOUP), folder / "soup.rle")
+    run = _saved(timing.long_run(gpu, 16384), folder / "run.rle")
+    populations = set()
+
+    def spans(young: float, middle: float, old: float) -> list[float]:
+        return [young, young + middle + old, old]
+
+    def our_soup() -> list[float]:
+        with closing(timing.soup(gpu, _SOUP)) as board:
+            return spans(*(timing.speed_of(board, leg).seconds for leg in _SOUP_LEGS))
+
+    def our_run() -> float:
+        with closing(timing.long_run(gpu, 16384)) as board:
+            seconds = timing.speed_of(board, _RUN_GENERATIONS).seconds
+            populations.add(board.population)
+        return seconds
+
+    def their_run() -> float:
+        [(seconds, population)] = lifelib.legs(run, _RUN_GENERATIONS)
+        populations.add(population)
+        return seconds
+
+    ours, theirs = medians_of_each(
+        our_soup, lambda: spans(*(seconds for seconds, _ in lifelib.legs(soup, *_SOUP_LEGS))), rounds=5
+    )
+    own, peer = medians(our_run, their_run, rounds=9)
+    assert len(populations) == 1, "the run meets no edge, so the two must agree"
+    rows = {
+        "4096² soup, first 1,024 generations": "≥ 1.2",
+        "the same, first 8,192": "≥ 0.55",
+        "the same, 4,096 to 8,192": "≥ 0.15",
+        "run:2000 on 16,384², 2,048 generations": "≥ 0.4",
+    }
+    for (work, target), mine, other in zip(rows.items(), [*ours, own], [*theirs, peer], strict=True):
+        report(f"{work}: {mine:.3f} s to {other:.3f} s", other / mine, "×", target)
+
+
+def against_quicklife(folder: Path) -> None:
+    _race_quicklife(folder, LIFE, 1024, "≥ 7")
+    _race_quicklife(folder, Rule("B3/S2-i34q"), 1024, "≥ 2.5")
+
+
+def _race_quicklife(folder: Path, rule: Rule, generations: int, target: str) -> None:
+    def soup() -> Board:
+        board = timing.soup(headless_gpu(), _SOUP)
+        board.rule = rule
+        return board
+
+    def ours() -> float:
+        with closing(soup()) as board:
+            return timing.speed_of(board, generations).seconds
+
+    path = _saved(soup(), folder / "soup.rle")
+    ours()  # compiles the shaders
+    own, golly = medians(ours, lambda: bgolly_seconds(path, generations) - bgolly_seconds(path, 0))
+    work = f"4096² soup of {rule}, {generations:,} generations"
+    report(f"{work}: {own:.2f} s to {golly:.2f} s", golly / own, "×", target)
+
+
+def dense(folder: Path) -> None:
+    baseline, kernels = folder / "life_simd", _warm_kernels()
+    source = Path(__file__).with_name("life_simd.c")
+    subprocess.run(["cc", "-O3", "-march=native", "-fopenmp", source, "-o", baseline], check=True)
+
+    def native() -> float:
+        return float(subprocess.check_output([baseline, "8192", "512"]).split()[0]) / 1e9
+
+    c, *rates = medians(native, *(partial(_soup_rate, 8192, 512, kernel) for kernel in kernels))
+    for kernel, rate in zip(kernels, rates, strict=True):
+        report(f"8192² soup, {kernel} kernel", rate, "10⁹ updates/s")
+    report("C baseline", c, "10⁹ updates/s")
+    report("best kernel against C", max(rates) / c, "×", "≥ 0.30")
+    report("cost of skipping", 100 * _skipping_cost(), "%", "≤ 5")
+    small, large = medians(partial(_soup_rate, 8192, 512), partial(_soup_rate, 32768, 64))
+    report("time a cell, 32,768² against 8192²", small / large, "×", "≤ 1.3")
+
+
+def _skipping_cost() -> float:
     """A few percent would drown in the machine's noise, so two boards take turns at every pass."""
     gpu, grid, spent = headless_gpu(), Grid(8192, 8192), [0.0, 0.0]
     with closing(Board(gpu, grid, LIFE, skips=False)) as off, closing(Board(gpu, grid, LIFE)) as on:
         for board in (off, on):
             complete(board.fill(grid.rect, 0.5))
-            timing.step_seconds(board, 0)
         for _ in range(1024 // DEEPEST):
             for index, board in enumerate((off, on)):
                 spent[index] += timing.seconds(gpu, partial(complete, board.advance(DEEPEST)))
@@ -39,77 +135,24 @@ def skipping_cost() -> float:
     return spent[1] / spent[0] - 1
 
 
-def against_quicklife(folder: Path) -> None:
-    gpu, path = headless_gpu(), folder / "soup.rle"
-    with closing(timing.soup(gpu, (4096, 4096))) as board:
-        path.write_text(rle.dumps(Document(Cells.from_tiles(board.read()), LIFE)))
-        timing.step_seconds(board, 0)
+def sparse(_: Path) -> None:
+    def rate(side: int, kernel: KernelName) -> float:
+        with closing(timing.long_run(headless_gpu(), side, kernel)) as board:
+            return timing.speed_of(board, _RUN_GENERATIONS).generations_per_second
 
-    def ours() -> float:
-        with closing(timing.soup(gpu, (4096, 4096))) as board:
-            return timing.seconds(gpu, lambda: complete(board.advance(1024)))
-
-    own, golly = medians(ours, lambda: bgolly_seconds(path, 1024) - bgolly_seconds(path, 0))
-    report("4096² soup, 1,024 generations", own, "s")
-    report("QuickLife, unbounded, less its loading", golly, "s")
-    report("speed against QuickLife", golly / own, "×", "≥ 7")
+    for kernel in _warm_kernels():
+        small, huge = medians(partial(rate, 8192, kernel), partial(rate, 65536, kernel), rounds=7)
+        report(f"run:2000 on 65,536², {kernel} kernel", huge, "generations/s")
+        report("against the same on 8192²", huge / small, "×", "≥ 0.9")
 
 
-def dense(folder: Path) -> None:
-    baseline, kernels = folder / "life_simd", available_kernels(headless_gpu())
-    source = Path(__file__).with_name("life_simd.c")
-    subprocess.run(["cc", "-O3", "-march=native", "-fopenmp", source, "-o", baseline], check=True)
-
-    def native() -> float:
-        return float(subprocess.check_output([baseline, "8192", "512"]).split()[0]) / 1e9
-
-    ours = [partial(soup_rate, 8192, 512, kernel) for kernel in kernels]
-    c, *rates = medians(native, *ours, rounds=7)
-    for kernel, rate in zip(kernels, rates, strict=True):
-        report(f"8192² soup, {kernel} kernel", rate, "10⁹ updates/s")
-    report("C baseline", c, "10⁹ updates/s")
-    report("best kernel against C", max(rates) / c, "×", "≥ 0.30")
-    report("cost of skipping", 100 * medians(skipping_cost)[0], "%", "≤ 5")
-    small, large = medians(partial(soup_rate, 8192, 512), partial(soup_rate, 32768, 128))
-    report("time a cell, 32,768² against 8192²", small / large, "×", "≤ 1.3")
-
-
-def sparse(folder: Path) -> None:
-    gpu, path = headless_gpu(), folder / "run.rle"
-    with closing(timing.long_run(gpu, 65536)) as board:
-        files.save(path, board.snapshot())
-
-    def ours(side: int, kernel: KernelName = "fragment") -> float:
-        with closing(timing.long_run(gpu, side, kernel)) as board:
-            return 2048 / timing.step_seconds(board, 2048)
-
-    def golly() -> float:
-        return 2048 / (bgolly_seconds(path, 2048) - bgolly_seconds(path, 0))
-
-    peer, small, *huge = medians(
-        golly, partial(ours, 8192), *(partial(ours, 65536, kernel) for kernel in available_kernels(gpu))
-    )
-    for kernel, rate in zip(available_kernels(gpu), huge, strict=True):
-        report(f"run:2000 on 65,536², {kernel} kernel", rate, "generations/s")
-    report("bgolly on :P65536,65536", peer, "generations/s")
-    report("against bgolly", huge[0] / peer, "×", "≥ 0.5")
-    report("against our own speed on 8192²", huge[0] / small, "×", "≥ 0.7")
-
-
-def frames(_: Path) -> None:
-    gpu = headless_gpu()
-    with closing(timing.soup(gpu, timing.SCREEN)) as soup, closing(timing.long_run(gpu, 65536)) as huge:
-        complete(huge.advance(1000))  # near its largest
-        on, off, far = medians(
-            partial(timing.frame_seconds, soup, Look()),
-            partial(timing.frame_seconds, soup, Look(trails=0)),
-            partial(timing.frame_seconds, huge, Look()),
-        )
-    report("frame of a 1920×1080 soup, trails on", 1000 * on, "ms")
-    report("the same, trails off", 1000 * off, "ms")
-    report("frame of run:2000 on 65,536², all in view, against the soup's", far / on, "×", "≤ 2")
+def host(_: Path) -> None:
+    for kernel in available_kernels(headless_gpu()):
+        [now], [before] = (earlier.measured(old, "host_cap", kernel) for old in (False, True))
+        report(f"dense 65,536² with no draws, {kernel} kernel", now, "generations/s")
+        report(f"against {earlier.COMMIT}'s {before:,.0f}", now / before, "×", "≥ 4")
 
 
 def memory(_: Path) -> None:
     peak = peak_mib("life = Life(65536, 65536); life.randomize(); life.step(8); life.population; life.bounds")
-    report("peak memory, 65,536² soup", peak / 1024, "GiB", "≤ 1.5")
+    report("peak memory, 65,536² soup", peak / 1024, "GiB", "≤ 1.17")

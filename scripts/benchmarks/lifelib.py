@@ -1,4 +1,4 @@
-"""lifelib, the engine of apgsearch, as a peer. It is no dependency, so it is installed outside the project."""
+"""lifelib, the engine of apgsearch, as a peer. Being no dependency, it is installed outside the project."""
 
 import functools
 import os

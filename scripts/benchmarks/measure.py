@@ -4,7 +4,7 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import platformdirs
@@ -17,6 +17,13 @@ def medians(*measures: Callable[[], float], rounds: int = 3) -> list[float]:
     """They take turns, so that a busy spell on the machine slows them all alike."""
     results = [[measure() for measure in measures] for _ in range(rounds)]
     return [statistics.median(column) for column in zip(*results, strict=True)]
+
+
+def medians_of_each(*measures: Callable[[], Sequence[float]], rounds: int = 3) -> list[list[float]]:
+    """The same, for measures that give several figures."""
+    results = [[measure() for measure in measures] for _ in range(rounds)]
+    by_measure = zip(*results, strict=True)
+    return [[statistics.median(figure) for figure in zip(*taken, strict=True)] for taken in by_measure]
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -42,4 +49,4 @@ def status_mib(status: str, field: str) -> float:
 
 
 def report(what: str, value: float, unit: str, target: str = "") -> None:
-    print(f"  {what:<66}{value:>10,.{2 if value < 100 else 0}f} {unit:<14}{target}".rstrip(), flush=True)
+    print(f"  {what:<72}{value:>10,.{2 if value < 100 else 0}f} {unit:<14}{target}".rstrip(), flush=True)

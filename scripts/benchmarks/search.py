@@ -1,5 +1,6 @@
 """Settle detection and the atlas."""
 
+from functools import partial
 from pathlib import Path
 
 from benchmarks.measure import medians, report, seconds
@@ -34,9 +35,7 @@ def settle(_: Path) -> None:
             return seconds(lambda: (getattr(life, method)(generations), life.population))
 
         for count in (1024, 10_000):
-            plain, watched = medians(
-                lambda n=count: timed("step", n), lambda n=count: timed("settle", n), rounds=5
-            )
+            plain, watched = medians(partial(timed, "step", count), partial(timed, "settle", count), rounds=5)
             report(
                 f"settle({count}) on a 4096² soup, over step({count})",
                 100 * (watched / plain - 1),
