@@ -104,7 +104,7 @@ class Editor:
         self._hand_out_settings()
 
     def leave_ambient(self) -> None:
-        self.ambient, self.display.earlier_opacity = None, 0
+        self.ambient = None
         self.autosaver.is_off = self.watch.is_quiet = False
         self._hand_out_settings()
 
@@ -139,9 +139,13 @@ class Editor:
     def pass_time(self, seconds: float) -> None:
         """Call before the frame's input, which happened at the end of that time."""
         self._scrolling = self.pointer.scroll_past_edge(min(0.1, seconds))
-        for part in (self.playback, self.stage, self.capture, self.atlas, self.ambient):
-            if part and not (part is self.ambient and self.is_hidden):
+        for part in (self.playback, self.stage, self.capture, self.atlas):
+            if part:
                 part.pass_time(seconds)
+        if not (self.ambient and self.world.work.current):  # the old scene stays until the new one is ready
+            self.display.pass_time(seconds)
+        if self.ambient and not self.is_hidden:
+            self.ambient.pass_time(seconds)
 
     def tick(self, budget: float) -> bool:
         """Works for about `budget` seconds at each of its duties. Says if there is anything new to draw."""
@@ -176,7 +180,7 @@ class Editor:
             return 0
         if not self.is_hidden:
             moving = self._scrolling or self.stage.is_moving or self.ambient or self.capture.recording
-            if moving or self.atlas or not self.is_shown:
+            if moving or self.atlas or self.display.dissolve or not self.is_shown:
                 return 0
         waits = [_THREAD_POLL if world.work.waiting else math.inf, self.playback.seconds_until_due()]
         waits += [part.due_at - now for part in (self.autosaver, self.foresight, self.naming)]

@@ -65,6 +65,19 @@ def test_a_followed_ship_stays_in_view_until_the_user_pans(gpu, speed):
     assert app.editor.stage.camera == camera and not app.editor.stage.is_following
 
 
+@pytest.mark.parametrize("way", [-1, 1])
+def test_no_frame_of_a_zoom_jumps_in_brightness(gpu, way):
+    app = Driver(gpu, grid=GridOptions((1024, 1024), soup=0.3), pixels=(400, 300), cell_size=2**-way)
+    app.do("go_to", 1500)
+    light = []
+    for _ in range(70):
+        app.editor.pointer.wheel(0.04 * way)
+        app.tick(1 / 60)
+        light.append(app.screen().mean())
+    assert (app.editor.stage.camera.scale - 1) * way > 0.2
+    assert np.abs(np.diff(np.log(light))).max() < 0.06
+
+
 def test_there_is_a_minimap_only_while_part_of_the_grid_is_out_of_view(app):
     minimap = app.editor.display.minimap
     assert minimap.camera is None

@@ -16,6 +16,7 @@ from gpulife.core.rule import LIFE
 from gpulife.editor.launch import Launch
 from gpulife.editor.views import scenes
 from gpulife.editor.views.display import Display
+from gpulife.editor.views.dissolve import eased
 from gpulife.editor.views.stage import Stage
 from gpulife.editor.world.playback import Playback
 from gpulife.editor.world.world import World
@@ -55,7 +56,6 @@ class Ambient:
         if self._world.work.current or not self._playback.playing:
             return
         before, self._age = self._age, self._age + seconds
-        self._display.earlier_opacity = 1 - _eased(self._age / _FADE)
         if self._age // _LOOK_EVERY > before // _LOOK_EVERY:
             self._look_at_heat()
         if self._scene.camera == "drifts in":
@@ -70,7 +70,7 @@ class Ambient:
 
     def _next_scene(self) -> Job[None]:
         world, camera = self._world, self._stage.camera
-        self._display.freeze(camera, world.look)
+        self._display.freeze(camera, world.look, _FADE)
         scene = self._make_scene(camera)
         board = Board(world.gpu, scene.grid, world.board.rule, world.board.kernel)
         world.begin_again(board)
@@ -131,7 +131,7 @@ class Ambient:
     def _drift(self, seconds: float) -> None:
         """The camera follows a lure that follows the goal, so that it never starts or turns with a jerk."""
         scene, camera, pull = self._scene, self._stage.camera, 1 - math.exp(-seconds / _DRIFT_LAG)
-        share = _eased((self._age - _DRIFT_FROM) / _DRIFT_FOR)
+        share = eased((self._age - _DRIFT_FROM) / _DRIFT_FOR)
         if not share:
             return
         scale = scene.scale * (max(scene.scale, _CLOSE * self._unit) / scene.scale) ** share
@@ -149,11 +149,6 @@ def _busiest(values: NDArray[np.float32]) -> tuple[float, float]:
     nearness = np.array([0.8, 0.95, 1, 0.95, 0.8])
     row, column = divmod(int((sums * np.outer(nearness, nearness)).argmax()), 5)
     return (column + 2) * columns, (row + 2) * rows
-
-
-def _eased(share: float) -> float:
-    share = max(0.0, min(1.0, share))
-    return share * share * (3 - 2 * share)
 
 
 def _towards(a: tuple[float, float], b: tuple[float, float], share: float) -> tuple[float, float]:

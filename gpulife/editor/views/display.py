@@ -6,15 +6,17 @@ from gpulife.core.camera import Camera
 from gpulife.core.geometry import Point
 from gpulife.core.jobs import Job
 from gpulife.core.look import Look
+from gpulife.editor.views.dissolve import Dissolve
 from gpulife.editor.world.work import Slot
 from gpulife.editor.world.world import World
-from gpulife.gpu.device import OVER, Gpu, Surface, Target
+from gpulife.gpu.device import Gpu, Surface, Target
 from gpulife.gpu.overview import View
 from gpulife.gpu.picture import MAIN
 from gpulife.gpu.renderer import Ghost, Renderer
 
 _MINIMAP = 168  # the longer side, in the overlays' units
 _LOUPE, _LOUPE_CELL = 240, 6
+_CHANGEOVER = 0.3  # seconds from the trails to the overview, or back
 _MINIMAP_EVERY = 48  # passes, while the board runs
 
 
@@ -49,8 +51,13 @@ class Display:
         self.generation = 0  # of the picture, which can lag behind the board
         self._shown: object = None
         self._counted_at = 0  # the board's version when its overviews were last exact
-        self._earlier: Surface | None = None  # a frame that is fading out
-        self.earlier_opacity = 0.0
+        self._camera: Camera | None = None  # that the main view was last made for
+        self.dissolve: Dissolve | None = None
+        world.replaced.listen(lambda _: setattr(self, "_camera", None))
+
+    def pass_time(self, seconds: float) -> None:
+        if self.dissolve and not self._slot:
+            self.dissolve.age += seconds
 
     def aim_insets(self, camera: Camera, ui_scale: float, minimap: bool, loupe_at: Point | None) -> None:
         grid = self._world.board.grid.rect
@@ -80,8 +87,13 @@ class Display:
 
     def refresh(self, camera: Camera, look: Look, running: bool, deadline: float) -> bool:
         """Says if there is anything new to draw."""
+        dissolving = self.dissolve is not None
+        if self.dissolve and not self.dissolve.opacity:
+            self.dissolve.close()
+            self.dissolve = None
         if self.is_current(camera, look, running):
-            return False
+            self._camera = camera
+            return dissolving
         if not self._slot:
             self._slot.start(self._refresh(camera, look, running))
         self._slot.run_until(deadline)
@@ -97,19 +109,18 @@ class Display:
     def draw(self, target: Target, camera: Camera, look: Look, ghosts: Sequence[Ghost] = ()) -> None:
         world = self._world
         self._renderer.draw(target, world.picture.layer(), camera, world.board.grid.rect, look)
-        if self._earlier and self.earlier_opacity:
-            scale = 1 / camera.width, 1 / camera.height
-            fading = {"frame": self._earlier, "scale": scale, "opacity": self.earlier_opacity}
-            world.gpu.draw("fade.frag", target, blend=OVER, **fading)  # type: ignore[arg-type]
+        if self.dissolve:
+            self.dissolve.draw(target, camera)
         self._renderer.draw_ghosts(target, ghosts, camera, world.board.grid.rect)
 
-    def freeze(self, camera: Camera, look: Look) -> None:
-        """Keeps this frame over those to come, for as long as `earlier_opacity` says."""
-        frame = Surface(self._world.gpu, (camera.width, camera.height), 4, "f1")
-        self.draw(frame.target, camera, look)
-        if self._earlier:
-            self._earlier.close()
-        self._earlier, self.earlier_opacity = frame, 1.0
+    def freeze(self, camera: Camera, look: Look, seconds: float, keeps_place: bool = False) -> None:
+        """The present frame dissolves into those to come."""
+        new = Dissolve(
+            self._world.gpu, camera, lambda film: self.draw(film, camera, look), seconds, keeps_place
+        )
+        if self.dissolve:
+            self.dissolve.close()
+        self.dissolve = new
 
     def _refresh(self, camera: Camera, look: Look, running: bool) -> Job[None]:
         world = self._world
@@ -117,6 +128,9 @@ class Display:
         if not running and self._counted_at != world.board.version:
             self._counted_at = world.board.version
             world.picture.recount()
+        if self._camera and (self._camera.block == 1) != (camera.block == 1) and not self.dissolve:
+            self.freeze(self._camera, look, _CHANGEOVER, keeps_place=True)
+        self._camera = camera
         if self._shown != self._state(view, running):
             yield from world.picture.show(view, world.look, MAIN)
             self._shown, self.generation = self._state(view, running), world.board.generation
