@@ -22,6 +22,7 @@ from gpulife.core.tiles import TILE
 from gpulife.gpu.board import Board
 
 _SIDE = 8 * TILE
+_CROWDED = 250_000  # cells; a square with more is taken in quarters, to keep the slices short
 _MARGIN = WIDEST + 8
 # Cell updates for each long look: the squares share the first, and each gets the second at least.
 _EFFORT, _LEAST_EFFORT = 2_000_000, 100_000
@@ -47,12 +48,12 @@ class Kind:
 def take_census(board: Board, within: Rect | None, progress: Callable[[float], None]) -> Job[list[Kind]]:
     """Commonest first. It only reads the board, which must hold still meanwhile."""
     yield from board.count()
-    grid, occupied = board.grid, board.occupied()
-    squares = []
-    for square in _squares(grid.rect if within is None else within.intersection(grid.rect)):
+    grid = board.grid
+    squares: list[Rect] = []
+    for square in _squares(grid.rect if within is None else within.intersection(grid.rect), _SIDE):
         xs, ys = _lines_under(_window(square, grid), grid)
-        if occupied[np.ix_(np.unique(ys // TILE), np.unique(xs // TILE))].any():
-            squares.append(square)
+        if cells := board.tally.population[np.ix_(np.unique(ys // TILE), np.unique(xs // TILE))].sum():
+            squares += _squares(square, _SIDE // 2 if cells > _CROWDED else _SIDE)
         yield
 
     catalogue = Catalogue(board.rule)
@@ -77,11 +78,11 @@ def take_census(board: Board, within: Rect | None, progress: Callable[[float], N
     return sorted(kinds, key=lambda kind: (-kind.count, kind.apgcode))
 
 
-def _squares(area: Rect) -> Iterator[Rect]:
-    blocks = area.in_blocks(_SIDE)
+def _squares(area: Rect, side: int) -> Iterator[Rect]:
+    blocks = area.in_blocks(side)
     for row in range(blocks.y, blocks.bottom):
         for column in range(blocks.x, blocks.right):
-            yield Rect(column, row, 1, 1).scaled(_SIDE).intersection(area)
+            yield Rect(column, row, 1, 1).scaled(side).intersection(area)
 
 
 def _window(square: Rect, grid: Grid) -> Rect:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import functools
+import importlib
 import itertools
+import threading
 from collections.abc import Iterable
 
 import numpy as np
@@ -58,6 +60,11 @@ def inside(keys: Keys, rect: Rect) -> NDArray[np.bool_]:
     return (rect.x <= xs) & (xs < rect.right) & (rect.y <= ys) & (ys < rect.bottom)
 
 
+def among(keys: Keys, others: Keys) -> NDArray[np.bool_]:
+    """For keys in any order. There must be some others."""
+    return np.equal(others.take(others.searchsorted(keys), mode="clip"), keys)
+
+
 def same_shape(a: Keys, b: Keys) -> bool:
     return len(a) == len(b) and (not len(a) or (a[-1] - a[0] == b[-1] - b[0] and not np.ptp(a - b)))
 
@@ -100,12 +107,16 @@ def groups(keys: Keys, gap: int) -> Job[Indices]:
         sources.append(linked)
         targets.append(found[linked])
         yield
-    return components(len(lefts), np.concatenate(sources), np.concatenate(targets))[starts.cumsum() - 1]
+    numbers = yield from components(len(lefts), np.concatenate(sources), np.concatenate(targets))
+    return numbers[starts.cumsum() - 1]
 
 
-def components(count: int, sources: ArrayLike, targets: ArrayLike) -> Indices:
+def components(count: int, sources: ArrayLike, targets: ArrayLike) -> Job[Indices]:
     """The number of each node's component, in a graph with these links."""
-    from scipy.sparse import coo_array, csgraph  # here, because it takes longer than all our other imports
+    while _scipy_import().is_alive():
+        _scipy_import().join(0.005)
+        yield
+    from scipy.sparse import coo_array, csgraph
 
     links = np.asarray(sources, np.int32), np.asarray(targets, np.int32)
     graph = coo_array((np.ones(len(links[0])), links), shape=(count, count))
@@ -116,6 +127,14 @@ def gathered(numbers: Indices) -> tuple[Indices, Indices]:
     """The order that brings equal numbers together, and where each number's stretch starts in it."""
     order = numbers.argsort(kind="stable")
     return order, np.flatnonzero(_firsts(numbers[order]))
+
+
+@functools.cache
+def _scipy_import() -> threading.Thread:
+    """It takes a third of a second: too long for every start, and too long for one slice of a job."""
+    thread = threading.Thread(target=importlib.import_module, args=["scipy.sparse.csgraph"])
+    thread.start()
+    return thread
 
 
 def _stepped(keys: Keys, lives: NDArray[np.bool_]) -> Keys:

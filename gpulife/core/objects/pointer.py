@@ -11,8 +11,9 @@ from gpulife.core.geometry import Point, Rect
 from gpulife.core.jobs import Job
 from gpulife.core.objects import plane
 from gpulife.core.objects.catalogue import Catalogue
+from gpulife.core.objects.guns import gun_at
 from gpulife.core.objects.plane import Keys
-from gpulife.core.objects.species import bundled_title
+from gpulife.core.objects.species import Species, bundled_title
 from gpulife.core.objects.survey import Survey
 from gpulife.core.rule import Rule
 
@@ -35,25 +36,33 @@ def object_at(cells: Cells, point: Point, rule: Rule, grid: Rect | None = None) 
     near = np.flatnonzero(plane.inside(keys, spot.grown(_BESIDE)))
     if not len(near):
         return None
-    nearest = near[np.hypot(xs[near] - spot.x, ys[near] - spot.y).argmin()]
+    nearest = int(keys[near[np.hypot(xs[near] - spot.x, ys[near] - spot.y).argmin()]])
 
     survey = Survey(keys, Catalogue(rule), grid and grid.moved(-left, -top))
     yield from survey.run(_EFFORT, spot.grown(32))
+    species, bounds = yield from _surveyed_at(survey, nearest)
+    apgcode = species.apgcode if species.cells else None
+    if not (apgcode and species.name):
+        whole = (yield from gun_at(keys, nearest, rule)) or (yield from _bundled_at(keys, nearest, rule))
+        if whole:
+            return Sighting(whole[0], None, whole[1].moved(left, top))
+    return Sighting(species.caption, apgcode, bounds.moved(left, top))
+
+
+def _surveyed_at(survey: Survey, cell: int) -> Job[tuple[Species, Rect]]:
     for form, heads in survey.objects():
-        for head in np.intersect1d(heads, keys[nearest] - form.cycle.phases[0]).tolist():
-            bounds = form.bounds.moved(*plane.point_of(head)).moved(left, top)
-            return Sighting(form.species.caption, form.species.apgcode, bounds)
-    patches = yield from survey.leftovers(spot.grown(64))
-    species, patch = next(each for each in patches if keys[nearest] in each[1])
-    title, bounds = yield from _bundled_at(keys, int(nearest), rule)
-    return Sighting(title or species.caption, None, (bounds or plane.bounds_of(patch)).moved(left, top))
+        for head in np.intersect1d(heads, cell - form.cycle.phases[0]).tolist():
+            return form.species, form.bounds.moved(*plane.point_of(head))
+    patches = yield from survey.leftovers(Rect(*plane.point_of(cell), 1, 1).grown(64))
+    return next((species, plane.bounds_of(patch)) for species, patch in patches if cell in patch)
 
 
-def _bundled_at(keys: Keys, cell: int, rule: Rule) -> Job[tuple[str, Rect] | tuple[None, None]]:
-    """A bundled pattern that does not repeat, such as a gun, if it lies here just as it was stamped."""
+def _bundled_at(keys: Keys, cell: int, rule: Rule) -> Job[tuple[str, Rect] | None]:
+    """A bundled pattern that does not repeat, such as a puffer, if it lies here just as it was stamped."""
     for gap in _GAPS_IN_A_PATTERN:
         numbers = yield from plane.groups(keys, gap)
-        cells = plane.cells_of(keys[numbers == numbers[cell]])
+        cells = plane.cells_of(keys[numbers == numbers[keys.searchsorted(cell)]])
+        yield
         if title := bundled_title(cells, rule):
             return title, cells.bounds
-    return None, None
+    return None

@@ -7,7 +7,9 @@ aircraft carrier is one.
 
 from __future__ import annotations
 
+from array import array
 from collections import defaultdict
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -19,6 +21,7 @@ from gpulife.core.rule import Rule, table_of
 
 Gap = tuple[tuple[int, int], ...]  # a dead cell: each island beside it, with its bits in the cell's state
 _MOST_TRIES = 2000  # of ways to join islands; after that, the best so far stands
+_CELLS_A_SLICE = 2000
 
 
 def separated(cycle: Cycle, rule: Rule) -> Job[Indices]:
@@ -30,7 +33,7 @@ def separated(cycle: Cycle, rule: Rule) -> Job[Indices]:
 
 def _islands(cycle: Cycle) -> Job[tuple[list[int], list[Gap]]]:
     """The island of each cell, phase after phase, and the dead cells where islands meet."""
-    links: list[tuple[int, int]] = []
+    sources, targets = array("i"), array("i")
     dead: list[list[tuple[int, int]]] = []
     first, total = 0, sum(map(len, cycle.phases))
     for generation, phase in enumerate(cycle.phases):
@@ -41,19 +44,23 @@ def _islands(cycle: Cycle) -> Job[tuple[list[int], list[Gap]]]:
         for key, node in now.items():
             for offset, bit in plane.BIT_BY_OFFSET.items():
                 around[key + offset].append((node, bit))
-        for key, neighbours in around.items():
+            if not node % _CELLS_A_SLICE:
+                yield
+        for index, (key, neighbours) in enumerate(around.items()):
             own = then.get(key, now.get(key))
             if own is not None:
-                links += [(own, node) for node, _ in neighbours]
+                sources.extend([own] * len(neighbours))
+                targets.extend([node for node, _ in neighbours])
             elif len(neighbours) > 1:
                 dead.append(neighbours)
-        yield
-    islands: list[int] = plane.components(total, *np.array(links).T).tolist()
+            if not index % _CELLS_A_SLICE:
+                yield
+    islands: list[int] = (yield from plane.components(total, sources, targets)).tolist()
     gaps = set()
     for index, neighbours in enumerate(dead):
         if len(bits := _bits_by_part(neighbours, islands)) > 1:
             gaps.add(tuple(bits.items()))
-        if not index % 2000:
+        if not index % _CELLS_A_SLICE:
             yield
     return islands, sorted(gaps)
 
@@ -82,7 +89,7 @@ def _finest(count: int, gaps: list[Gap], lives: tuple[bool, ...]) -> Job[list[in
     return best
 
 
-def _bits_by_part(neighbours: Gap | list[tuple[int, int]], parts: list[int]) -> dict[int, int]:
+def _bits_by_part(neighbours: Iterable[tuple[int, int]], parts: list[int]) -> dict[int, int]:
     bits: dict[int, int] = {}
     for neighbour, bit in neighbours:
         bits[parts[neighbour]] = bits.get(parts[neighbour], 0) | bit

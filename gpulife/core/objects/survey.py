@@ -144,7 +144,7 @@ class Survey:
         squares = ys // distance * plane.ROW + xs // distance
         occupied = plane.union([squares[cells]])
         around = plane.union(occupied + offset for offset in plane.BIT_BY_OFFSET)
-        return self._whole_clumps(around.take(around.searchsorted(squares), mode="clip") == squares)
+        return self._whole_clumps(plane.among(squares, around))
 
     def _whole_clumps(self, cells: Mask) -> Mask:
         marked = np.zeros(len(self.keys), np.bool_)
