@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import numbers
 import os
 import warnings
 
@@ -14,6 +13,7 @@ from gpulife.core.errors import GpulifeError
 from gpulife.core.formats import Document
 from gpulife.core.jobs import complete
 from gpulife.core.objects.identity import Identity, identify
+from gpulife.core.parsing import whole
 from gpulife.core.rule import LIFE, Rule
 
 
@@ -70,9 +70,8 @@ class Pattern:
 
     def identify(self, max_generations: int = 50_000) -> Identity | None:
         """What it is, or when it settles, on an endless plane. None if that is still undecided."""
-        if not isinstance(max_generations, numbers.Integral) or max_generations < 0:
-            raise GpulifeError(f"max_generations must be a whole number from 0 up, not {max_generations!r}")
-        return complete(identify(self._document.cells, self.rule, int(max_generations)))
+        limit = whole("max_generations", max_generations, least=0)
+        return complete(identify(self._document.cells, self.rule, limit))
 
     def __repr__(self) -> str:
         name = f" {self.name!r}" if self.name else ""

@@ -9,7 +9,7 @@ import numpy as np
 import oracle
 import pytest
 
-from gpulife.core import formats, library
+from gpulife.core import formats, library, runs
 from gpulife.core.cells import Cells
 from gpulife.core.errors import GpulifeError
 from gpulife.core.rule import LIFE
@@ -76,6 +76,7 @@ METHUSELAHS = {
     "diehard": (130, 0, 0),
     "acorn": (5206, 633, 13),
     "rabbits": (17331, 1744, 40),
+    "lidka": (29055, 1625, 28),
 }
 LONGEST_LIFESPAN_FOR_NUMPY = 2000
 
@@ -195,7 +196,8 @@ def names(entries):
 
 
 def test_every_bundled_pattern_has_a_test_of_its_kind():
-    tables = [STILL_LIFES, OSCILLATORS, SPACESHIPS, GUNS, PUFFERS, METHUSELAHS, SEEDS]
+    tables = [STILL_LIFES, OSCILLATORS, SPACESHIPS, ["snark"], GUNS, PUFFERS]
+    tables += [["breeder"], ["max"], METHUSELAHS, SEEDS]  # the three by name are in test_machines.py
     tested = {name: kind for kind, table in zip(library.KINDS, tables, strict=True) for name in table}
     assert {entry.name: entry.kind for entry in library.bundled()} == tested
 
@@ -251,7 +253,8 @@ def advanced_by_golly(name, generations, folder):
     subprocess.run(
         ["bgolly", "-q", "-q", "-m", str(generations), "-o", result, source], check=True, timeout=60
     )
-    return points(formats.parse(result.read_bytes(), name).cells.to_array())
+    xs, ys = runs.points(formats.parse(result.read_bytes(), name).cells.local_runs())
+    return set(zip(xs.tolist(), ys.tolist(), strict=True))
 
 
 @pytest.mark.parametrize("name", METHUSELAHS)

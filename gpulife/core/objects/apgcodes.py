@@ -15,10 +15,9 @@ from gpulife.core.objects.cycles import Cycle
 from gpulife.core.objects.plane import Keys
 from gpulife.core.rule import Rule, table_of
 
-# Past either of Catagolue's limits, a code gives only the kind: ov_s1000, ov_p30, ov_q96.
-_LARGEST_AREA = 40_000
-_LONGEST_SPELLING = 1280
+_LARGEST_AREA = 2048**2  # past this, a code gives only the kind, as Catagolue's do: ov_s1000, ov_p30, ov_q96
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
+_CHARACTERS = np.frombuffer(_DIGITS.encode(), np.uint8)
 _SQUARE = [(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1)]
 _HEXAGON = [(dx, dy) for dx, dy in _SQUARE if dx * dy != -1]
 
@@ -33,13 +32,12 @@ def canonical(cycle: Cycle, rule: Rule) -> Job[tuple[str, Keys]]:
     kind = f"q{cycle.period}" if cycle.shift else f"p{cycle.period}" if cycle.period > 1 else f"s{len(keys)}"
     code = None
     for phase in cycle.phases:
-        if plane.bounds_of(phase).grown(1).area <= _LARGEST_AREA:
+        if plane.bounds_of(phase).area <= _LARGEST_AREA:
             for image in images(phase, rule):
                 spelling = _spelled(image)
-                if len(spelling) <= _LONGEST_SPELLING and (
-                    code is None or (len(spelling), spelling) < (len(code), code)
-                ):
+                if code is None or (len(spelling), spelling) < (len(code), code):
                     code, keys = spelling, image
+                yield
         yield
     return f"x{kind}_{code}" if code else f"ov_{kind}", keys
 
@@ -80,15 +78,10 @@ def _keeps(rule: Rule, matrix: Matrix, cells: list[tuple[int, int]]) -> bool:
 
 def _spelled(keys: Keys) -> str:
     """Strips five cells high, with a character for each column."""
-    columns: dict[int, dict[int, int]] = {}
-    for key in keys.tolist():
-        y, x = divmod(key, plane.ROW)
-        strip = columns.setdefault(y // 5, {})
-        strip[x] = strip.get(x, 0) | 1 << y % 5
-    strips = (columns.get(index, {}) for index in range(max(columns) + 1))
-    text = "z".join(
-        "".join(_DIGITS[strip.get(x, 0)] for x in range(max(strip, default=-1) + 1)) for strip in strips
-    )
+    xs, ys = plane.coordinates(keys)
+    strips = np.zeros((ys[-1] // 5 + 1, xs.max() + 1), np.uint8)
+    np.bitwise_or.at(strips, (ys // 5, xs), (1 << ys % 5).astype(np.uint8))
+    text = b"z".join(strip.tobytes().rstrip(b"0") for strip in _CHARACTERS[strips]).decode()
     return re.sub("0{2,39}", lambda blanks: _blank_columns(len(blanks[0])), text)
 
 

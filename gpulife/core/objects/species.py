@@ -13,6 +13,8 @@ from gpulife.core.objects.cycles import Cycle
 from gpulife.core.objects.names import NAMES
 from gpulife.core.rule import LIFE, Rule
 
+_LONGEST_SHOWN = 48  # characters of an apgcode in a caption
+
 
 @dataclass(frozen=True)
 class Species:
@@ -35,13 +37,14 @@ TOO_LARGE = _unnamed("zz_LARGE", "too large to name")
 def species_of(cycle: Cycle, rule: Rule) -> Job[Species]:
     apgcode, keys = yield from apgcodes.canonical(cycle, rule)
     name = NAMES.get(apgcode) if rule == LIFE else None
+    brief = apgcode if len(apgcode) <= _LONGEST_SHOWN else f"{apgcode[: _LONGEST_SHOWN - 3]}..."
     if not len(keys):
         caption = "no live cells"
     elif cycle.shift:
-        caption = f"{name}, {_speed(cycle)}" if name else f"{_speed(cycle)} spaceship, {apgcode}"
+        caption = f"{name}, {_speed(cycle)}" if name else f"{_speed(cycle)} spaceship, {brief}"
     else:
         kind = f"oscillator of period {cycle.period:,}" if cycle.period > 1 else "still life"
-        caption = f"{name}, {kind}" if name else f"{kind}, {apgcode}"
+        caption = f"{name}, {kind}" if name else f"{kind}, {brief}"
     return Species(apgcode, name, caption, plane.cells_of(keys).at_origin())
 
 
