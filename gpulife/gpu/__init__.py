@@ -1,7 +1,7 @@
 """Everything that calls OpenGL; nothing here needs a window.
 
     Board ──step──▶ Kernel       two packed textures, ping-ponged over the tiles Activity keeps awake
-      │ census ───▶ Activity     population, hash and change, a tile each
+      │ count ────▶ Tally        population and hash, a tile each
       ├───────────▶ fate         settle detection from those hashes, confirmed on cells
       ▼
     Trails ──▶ Renderer          a float picture in view space, then colours on a target

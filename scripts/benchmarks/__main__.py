@@ -2,7 +2,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import engine, files, pictures, search, timeline, window
+from benchmarks import census, engine, files, pictures, search, timeline, window
 from gpulife.gpu.context import headless_gpu
 
 QUICK = {
@@ -22,6 +22,7 @@ QUICK = {
     "file-memory": files.memory,
     "atlas": search.atlas,
     "settle": search.settle,
+    "census": census.against_lifelib,
     "panel": window.panel,
     "responsiveness": window.responsiveness,
     "idle": window.idle,
