@@ -108,7 +108,8 @@ def groups(keys: Keys, gap: int) -> Job[Indices]:
         targets.append(found[linked])
         yield
     numbers = yield from components(len(lefts), np.concatenate(sources), np.concatenate(targets))
-    return numbers[starts.cumsum() - 1]
+    span_of: Indices = starts.cumsum() - 1
+    return numbers[span_of]
 
 
 def components(count: int, sources: ArrayLike, targets: ArrayLike) -> Job[Indices]:
@@ -142,7 +143,8 @@ def _stepped(keys: Keys, lives: NDArray[np.bool_]) -> Keys:
     votes = ((keys << 9) + _VOTES).ravel()
     votes.sort(kind="stable")
     states = np.bitwise_or.reduceat(votes, _firsts(votes >> 9).nonzero()[0])
-    return states.compress(lives.take(states & 511)) >> 9
+    living: Keys = states.compress(lives.take(states & 511)) >> 9
+    return living
 
 
 def _firsts(values: Keys | Indices) -> NDArray[np.bool_]:
