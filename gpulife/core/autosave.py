@@ -1,7 +1,7 @@
 """Autosaves. Each drawing has a file of its own, so that no window overwrites another's.
 
-Boards as they were edited and boards that were only run are kept apart, six of each, so that watching patterns
-never pushes out work that exists nowhere else.
+Boards as they were edited and boards that were only run are kept apart, six of each, so that watching
+patterns never pushes out work that exists nowhere else.
 """
 
 import secrets

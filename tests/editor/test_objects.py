@@ -106,6 +106,20 @@ def test_the_pointer_and_the_selection_name_what_they_rest_on(gpu):
     assert app.editor.naming.answer.caption == "glider, c/4 diagonal"
 
 
+def test_an_object_across_the_seam_and_a_selected_gun_are_named(gpu):
+    app = Driver(gpu, grid=GridOptions((100, 100), edges="wrap"), pixels=(400, 400))
+    app.do("stamp", "beehive")
+    app.click((0, 0))
+    app.key("Esc")
+    app.think()
+    assert app.editor.naming.answer.caption == "beehive, still life"
+    app.key("C", "3")
+    app.click((50, 50))
+    app.key("Esc", "Ctrl+A")
+    app.think()
+    assert app.editor.naming.answer.caption == "Gosper glider gun"
+
+
 def test_the_census_flies_to_each_of_a_kind_in_turn(gpu):
     app = Driver(gpu, (900, 900), pixels=(450, 450))
     spots = {"block": [(100, 100), (800, 700), (300, 40)], "beehive": [(500, 500)]}

@@ -1,9 +1,11 @@
 """What the object under the pointer, or the selection, is."""
 
+from gpulife.core.cells import Cells
 from gpulife.core.geometry import Point, Rect
 from gpulife.core.jobs import Job
 from gpulife.core.objects.identity import identify
 from gpulife.core.objects.pointer import Sighting, object_at
+from gpulife.core.objects.species import bundled_title
 from gpulife.editor.views.afterthought import Afterthought
 from gpulife.editor.world.world import World
 
@@ -23,7 +25,7 @@ class Naming(Afterthought[Point | Rect, Sighting]):
     def _name(self, subject: Point | Rect) -> Job[Sighting | None]:
         board, grid = self._world.board, self._world.board.grid
         if not isinstance(subject, Rect):
-            cells = board.glimpse(Rect(*subject, 1, 1).grown(_AROUND))
+            cells = self._around(subject)
             walls = grid.rect if grid.edges == "dead" else None
             return (yield from object_at(cells, subject, board.rule, walls)) if cells else None
         if subject.area > _LARGEST_SELECTION:
@@ -32,4 +34,12 @@ class Naming(Afterthought[Point | Rect, Sighting]):
         if not 0 < cells.population <= _MOST_CELLS:
             return None
         found = yield from identify(cells, board.rule, _GENERATIONS)
-        return Sighting(found.caption, found.apgcode, cells.bounds) if found else None
+        caption = found.caption if found else bundled_title(cells, board.rule)  # a gun never settles
+        return Sighting(caption, found.apgcode if found else None, cells.bounds) if caption else None
+
+    def _around(self, cell: Point) -> Cells:
+        """On a torus, also those across the seam."""
+        board, near = self._world.board, Rect(*cell, 1, 1).grown(_AROUND)
+        laps = (-1, 0, 1) if board.grid.edges == "wrap" and board.grid.rect.holds(cell) else (0,)
+        shifts = [(across * board.grid.width, down * board.grid.height) for across in laps for down in laps]
+        return Cells.empty().union(*(board.glimpse(near.moved(x, y)).moved(-x, -y) for x, y in shifts))
