@@ -80,8 +80,9 @@ class Driver:
         while work.current or work.waiting or editor.stage.is_moving or not (editor.atlas or editor.is_shown):
             editor.stage.pass_time(1)
             self.tick()
-        editor.display.pass_time(10)
-        self.tick()
+        if editor.display.dissolve:
+            editor.display.pass_time(10)
+            self.tick()
 
     def think(self):
         """Until the foresight and the naming have their answers."""

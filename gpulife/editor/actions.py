@@ -66,8 +66,9 @@ def change_speed(editor: Editor, direction: int) -> None:
 
 
 def ask_generation(editor: Editor) -> None:
-    editor.overlays = editor.wants_generation = True
-    editor.sheet = None
+    if not editor.overlays:
+        toggle_overlays(editor)
+    editor.wants_generation, editor.sheet = True, None
 
 
 def change_brush(editor: Editor, by: int) -> None:

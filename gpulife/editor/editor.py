@@ -120,6 +120,8 @@ class Editor:
             slot.drop()
         seen = self.notices.current()
         self.capture.stop_recording()
+        if self.world.work.cancel() and self.world.work.current:  # such as a save, given for where it led
+            self.notices.warn(f"Quitting stopped the board at generation {self.world.board.generation:,}")
         self.world.work.finish()
         with self.notices.catching():
             if self._chosen:
@@ -152,7 +154,7 @@ class Editor:
         world, work, drag = self.world, self.world.work, self.pointer.drag
         unwatched = self.atlas or (self.ambient and self.is_hidden)
         self.playback.is_held = bool(unwatched or (drag and drag.holds_simulation))
-        news = work.collect() or bool(self.ambient or self.atlas or self._scrolling)
+        news = work.collect() or self._is_animated
         self.autosaver.save_if_due()
         if not (self.display.is_busy and world.is_on_show):  # or a long journey would never be seen
             self._change_board(budget)
@@ -179,8 +181,8 @@ class Editor:
         if world.work.current or self._counting or any(self._background()) or self._outgrown:
             return 0
         if not self.is_hidden:
-            moving = self._scrolling or self.stage.is_moving or self.ambient or self.capture.recording
-            if moving or self.atlas or self.display.dissolve or not self.is_shown:
+            moving = self._is_animated or self.stage.is_moving or self.capture.recording
+            if moving or self.display.dissolve or not self.is_shown:
                 return 0
         waits = [_THREAD_POLL if world.work.waiting else math.inf, self.playback.seconds_until_due()]
         waits += [part.due_at - now for part in (self.autosaver, self.foresight, self.naming)]
@@ -207,7 +209,7 @@ class Editor:
         self._darkroom.tend(resting=False)
 
     def _run_and_show(self, budget: float) -> bool:
-        """The board waits for its count and its picture, and the camera for nothing."""
+        """Stepping waits until the last count and picture are done. The camera moves regardless."""
         world, clock, playback, before = self.world, self.gpu.clock, self.playback, self.stage.camera
         news = self.stage.is_moving
         if not (world.work.current or self._counting or self.display.is_busy):
@@ -249,6 +251,10 @@ class Editor:
     def _background(self) -> list[Slot]:
         parts = self.foresight, self.naming, self.watch, self._darkroom, self.atlas
         return [part.slot for part in parts if part]
+
+    @property
+    def _is_animated(self) -> bool:
+        return bool(self._scrolling or self.atlas or (self.ambient and self.playback.playing))
 
     @property
     def _outgrown(self) -> bool:

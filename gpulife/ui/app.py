@@ -109,4 +109,6 @@ class App:
     def _timed_state(self) -> object:
         """What changes on the screen merely because time passes."""
         resting = self._gpu.clock() - self._events.last_input
-        return self.editor.notices.current(), self._opacity(), min(4, int(resting / _TOOLTIP_DELAY))
+        recording = self.editor.capture.recording
+        tooltips, recorded = min(4, int(resting / _TOOLTIP_DELAY)), recording and int(recording.seconds)
+        return self.editor.notices.current(), self._opacity(), tooltips, recorded

@@ -32,9 +32,9 @@ def status(ui: Widgets) -> None:
         (f"{_DOT}{_pace(editor)}{_DOT}", palette.dim),
         (ui.shortened(named.caption, 420), palette.accent) if named else (tool, palette.text),
     ]
-    for optional in (slice(3, 5), slice(3, 5)):  # the population, and then the grid, in a narrow window
+    for optional in (parts[3:5], parts[5:7]):  # a narrow window leaves out the population, then the grid
         if imgui.calc_text_size("".join(text for text, _ in parts))[0] > room[0] - 4 * MARGIN:
-            del parts[optional]
+            parts = [part for part in parts if not any(part is dropped for dropped in optional)]
     ui.pill(parts, (room[0] - MARGIN, room[1] - MARGIN), (1, 1))
 
 

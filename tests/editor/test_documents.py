@@ -247,3 +247,55 @@ def test_a_stamp_from_another_rule_offers_it(app):
     assert "U switches" in app.said
     app.key("U")
     assert str(app.editor.world.board.rule) == "B36/S23" and app.editor.pointer.hand.other_rule is None
+
+
+@pytest.mark.parametrize("key", ["Ctrl+Z", "C"])
+def test_an_edit_that_leaves_nothing_new_is_not_autosaved(gpu, tmp_path, key):
+    app = Driver(gpu, (40, 30))
+    (tmp_path / "ship").write_text("xq4_153")
+    app.do("open_path", tmp_path / "ship")
+    app.click((1, 1))
+    app.key(key)
+    app.editor.close()
+    assert not autosaved_populations()
+
+
+def test_a_failed_autosave_is_tried_again(app, monkeypatch):
+    monkeypatch.setattr(autosaver, "_DELAY", 0)
+    places.autosave_folder().parent.mkdir(parents=True, exist_ok=True)
+    places.autosave_folder().touch()
+    app.click((1, 1))
+    app.rest()
+    assert "cannot autosave" in app.said
+    places.autosave_folder().unlink()
+    app.editor.close()
+    assert autosaved_populations() == [1]
+
+
+def test_undo_and_redo_of_an_open_keep_its_framing_and_the_right_board_to_resume(app, tmp_path):
+    app.drag((1, 1), (30, 1))
+    (tmp_path / "ship").write_text("xq4_153")
+    app.do("open_path", tmp_path / "ship")
+    camera = app.editor.stage.camera
+    app.key("N", "Ctrl+Z", "Ctrl+Y")
+    assert app.editor.stage.camera == camera
+    app.key("N", "Ctrl+Z")
+    app.editor.close()
+    assert autosaved_populations()[0] == 30
+
+
+def test_a_scene_of_the_wall_display_is_not_saved_over_the_one_before(gpu, tmp_path):
+    app = Driver(gpu, (64, 64), ambient=True)
+    app.host.chosen_path = tmp_path / "keep.rle"
+    app.key("Ctrl+S")
+    while app.editor.ambient.scenes < 2:
+        app.tick(0.5)
+    app.key("Ctrl+S")
+    assert app.host.times_asked == 2
+
+
+def test_quitting_says_so_if_it_cuts_short_what_a_save_was_waiting_for(gpu, tmp_path):
+    app = Driver(gpu, (64, 64), loaded=sources.load("glider"), output=tmp_path / "out.rle")
+    app.give("go_to", 500)
+    app.give("save")
+    assert app.editor.close() == ["Quitting stopped the board at generation 0"]

@@ -97,3 +97,26 @@ def test_back_to_the_last_edit_is_never_said_of_a_later_board(gpu, monkeypatch):
     app = Driver(gpu, (256, 256))
     app.key("S", *"N" * 5, "Ctrl+R")
     assert app.generation == 5 and "Back to" not in app.said and "too large" in app.said
+
+
+def test_playing_past_where_the_grid_once_grew_keeps_to_the_timeline(gpu):
+    app = Driver(gpu, grid=GridOptions(soup=0.4), pixels=(100, 100), cell_size=1)
+    app.do("go_to", 20)
+    app.resize((300, 300))
+    grown = app.cells
+    app.do("go_to", 40)
+    app.resize((100, 100))
+    app.do("go_to", 5)
+    app.key("Space")
+    app.play(2)
+    app.key("Space", "N")
+    assert app.generation > 40 and np.array_equal(app.cells, oracle.step(grown, app.generation - 20))
+
+
+def test_it_pauses_each_time_that_it_settles(gpu):
+    app = Driver(gpu, (64, 64), loaded=sources.load("run:8"), choices={"speed": 120, "pause_on_settle": True})
+    for _ in range(2):
+        app.key("Space")
+        app.play(1)
+        assert app.generation == 48 and not app.editor.playback.playing
+        app.key("Ctrl+R")

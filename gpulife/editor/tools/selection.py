@@ -19,7 +19,7 @@ _MOST_BYTES_LIFTED = 64 * 2**20
 @dataclass
 class Area:
     """One selection. A command holds on to the one that it was given for, whatever is selected later.
-    If an earlier command is still to decide where it lies, it will have by the later one's turn."""
+    Select All and a move fill in `rect` when their task runs, which is before any later command's."""
 
     rect: Rect
     grid: Grid  # that `rect` is measured on

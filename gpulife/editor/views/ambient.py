@@ -28,7 +28,8 @@ from gpulife.gpu.picture import MAIN
 _FADE = 3.0  # seconds
 _SHORTEST = 8.0  # seconds of a scene
 _LOOK_EVERY = 1.0  # seconds between looks at the heat
-_ASH, _ASH_LOOKS = 0.08, 2  # of the fastest that the view has gained heat, at so many looks running
+_ASH = 0.08  # a view that gains heat at less than this share of its peak rate is taken for ash
+_ASH_LOOKS = 2  # in a row
 _DRIFT_FROM, _DRIFT_FOR = 10.0, 30.0  # seconds
 _DRIFT_LAG = 3.0  # seconds
 _CLOSE = 4  # units of pixels a cell, at the end of a drift

@@ -60,6 +60,10 @@ class Census:
         kind = kind or self.chosen or rarest
         if kind is None:
             raise GpulifeError("there is no object to go to: Shift+C takes a census")
+        if self.generation != self._world.board.generation:
+            self._world.notices.info(
+                f"The census is of generation {self.generation:,}, so this may have gone"
+            )
         self.index = (self.index + 1) % kind.count if kind is self.chosen else 0
         self.chosen = kind
         self._stage.fit(self._rect_of(kind).grown(_SURROUNDINGS), _CLOSEST, _FLIGHT_SECONDS)

@@ -27,12 +27,9 @@ class Stage:
     ) -> None:
         self._world = world
         self.camera = Camera(*pixels)
-        self.cell_size, self._content_scale = (
-            cell_size,
-            content_scale,
-        )  # the first, if the user has chosen one
+        self.cell_size = cell_size  # if the user has chosen one
+        self._content_scale = content_scale
         self.left_margin = 0  # pixels that the panel covers
-        self._subject: Rect | None = None  # the cells that a roomy grid was opened for
         self._at_home = True
         self._glide: Glide | None = None
         self._glided = 0.0  # seconds
@@ -82,9 +79,9 @@ class Stage:
     def frame(self, loaded: Document | Snapshot | None, roomy: bool) -> None:
         """For a board that has just been opened."""
         grid = self._world.board.grid
-        self._subject = None
         if roomy and isinstance(loaded, Document):
-            self._subject = loaded.placed(grid).bounds if loaded.cells else Rect(*grid.centre, 1, 1)
+            bounds = loaded.placed(grid).bounds if loaded.cells else Rect(*grid.centre, 1, 1)
+            self._world.drawing.subject = grid.rect, bounds
         self.go_home()
         self._follower = self._follower and Follower(self.camera)
 
@@ -171,8 +168,14 @@ class Stage:
         edits.resize(self._world, size, True, lambda: self._show_resized(cell_size))
 
     def _show_resized(self, cell_size: float | None) -> None:
-        self.cell_size, self._subject = cell_size, None
+        self.cell_size = cell_size
         self.fit_grid()
+
+    @property
+    def _subject(self) -> Rect | None:
+        """The cells that this roomy grid was made for."""
+        subject = self._world.drawing.subject
+        return subject[1] if subject and subject[0] == self._world.board.grid.rect else None
 
     def _home(self) -> Camera:
         grid, subject = self._world.board.grid.rect, self._subject
@@ -195,11 +198,7 @@ class Stage:
     def _keep_place(self, shift: Point) -> None:
         """The view stays on its cells, which keep their place around the grid's centre."""
         grid, camera = self._world.board.grid.rect, self._destination()
-        subject = self._subject and self._subject.moved(*shift)
-        self._subject, self._glide = (
-            subject if subject and grid.area > 4 * camera.visible.area else None,
-            None,
-        )
+        self._glide = None
         self.camera = camera.panned(shift[0] * camera.scale, shift[1] * camera.scale).kept_near(grid)
         self._follower, self._followed = self._follower and Follower(self.camera), None
         self.stay_home()

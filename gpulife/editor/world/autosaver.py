@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from gpulife.core import autosave
+from gpulife.core.errors import GpulifeError
 from gpulife.core.formats import Snapshot
 from gpulife.core.jobs import Job
 from gpulife.core.tiles import TILE_BYTES, total_bytes
@@ -20,7 +21,7 @@ class Autosaver:
         self.is_off = False
         self.due_at = math.inf
         self.touched = False  # whether the user has done anything to a board yet
-        self._is_edited = self._unsaved = self._run = False  # of this drawing
+        self._unsaved = self._run = False  # whether this drawing has been edited since its autosave, and run
         self._timeline = world.timeline
         world.edited.listen(lambda _: self._note(is_edit=True))
         world.switched.listen(lambda: self._note(is_edit=False))
@@ -39,23 +40,23 @@ class Autosaver:
 
     def save_on_exit(self, even_untouched: bool = False) -> None:
         world = self._world
-        if self._unsaved:
-            autosave.write(world.drawing.edited_autosave, self._as_edited())
-        if even_untouched or self._has_run:
+        if self._unsaved and (edited := self._as_edited()).count:
+            autosave.write(world.drawing.edited_autosave, edited)
+        if even_untouched or (self._has_run and world.board.population):
             autosave.write(world.drawing.run_autosave, world.board.snapshot())
 
     @property
     def _has_run(self) -> bool:
         world = self._world
-        return self._run and not (self._is_edited and world.board.generation == world.timeline.start)
+        return self._run and not (world.timeline.is_edited and world.board.generation == world.timeline.start)
 
     def _note(self, is_edit: bool) -> None:
         world, before = self._world, self._timeline
         self._timeline = world.timeline
-        if world.drawing is not before.drawing or self.is_off:  # another drawing, saved when it was left
-            self._is_edited = self._unsaved = self._run = False
-        elif is_edit or world.timeline is not before:
-            self.touched = self._is_edited = self._unsaved = self._run = True
+        if is_edit or world.timeline is not before:
+            self._unsaved = self._run = world.timeline.is_edited and not self.is_off
+        if self._unsaved:
+            self.touched = True
             self.due_at = min(self.due_at, world.gpu.clock() + _DELAY)
 
     def _as_edited(self) -> Snapshot:
@@ -72,19 +73,27 @@ class Autosaver:
     def _save_edit(self, most_bytes: float) -> Job[None]:
         yield from self._world.count()
         snapshot = self._as_edited()
-        if self._unsaved and snapshot.count * TILE_BYTES <= most_bytes:
+        if self._unsaved and 0 < snapshot.count * TILE_BYTES <= most_bytes:
             self._unsaved = False
             yield from self._write(self._world.drawing.edited_autosave, snapshot)
 
     def _leave(self) -> Job[None]:
         yield from self._save_edit(math.inf)
-        if self._has_run and self._world.board.stored_bytes() <= _MOST_BYTES:
+        if self._has_run and 0 < self._world.board.stored_bytes() <= _MOST_BYTES:
             yield from self._write(self._world.drawing.run_autosave, self._world.board.snapshot())
 
     def _write(self, path: Path, snapshot: Snapshot) -> Job[None]:
         work = self._world.work
         whole = yield from on_host(snapshot)
-        work.when_done(work.in_thread(lambda: autosave.write(path, whole)), lambda _: None)
+
+        def write() -> None:
+            try:
+                autosave.write(path, whole)
+            except GpulifeError:
+                self._unsaved |= path == self._world.drawing.edited_autosave  # so that it is tried again
+                raise
+
+        work.when_done(work.in_thread(write), lambda _: None)
 
 
 def on_host(snapshot: Snapshot) -> Job[Snapshot]:

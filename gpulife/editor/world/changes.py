@@ -86,7 +86,7 @@ def change_all(
     timeline.start = timeline.end = board.generation
     timeline.rule, timeline.description = board.rule, board.description
     timeline.fills_window = timeline.fills_window if fills_window is None else fills_window
-    timeline.drawing = drawing or timeline.drawing
+    timeline.drawing, timeline.is_edited = drawing or timeline.drawing, drawing is None
     world.edited(extent)
 
 

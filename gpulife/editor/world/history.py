@@ -25,7 +25,7 @@ class Overwritten:
 
 @dataclass(eq=False)
 class Change:
-    """The way to another timeline. A change to the whole board needs no tiles: that has checkpoints."""
+    """The way to another timeline. A change to the whole board keeps a checkpoint there, not tiles."""
 
     label: str
     timeline: Timeline

@@ -21,22 +21,24 @@ class SettleWatch:
         self.slot = Slot(world.gpu, world.notices)
         self.is_quiet = False  # it only notices, and works nothing out
         self.settled: Announcement[[int]] = Announcement()  # at that generation
+        self._settled_at: int | None = None
+        self._seen = 0  # the generation last counted
         self._reset()
         world.edited.listen(lambda _: self._reset())
+        world.replaced.listen(lambda _: self._reset())
         world.switched.listen(self._reset)
         world.counted.listen(self._note)
 
-    @property
-    def has_repeated(self) -> bool:
-        return self._log.all_repeated
-
     def _reset(self) -> None:
         self.slot.drop()
-        self.verdict, self._log = "", fate.Logbook([0])
-        self._has_seen_all = not self._world.timeline.checkpoints  # this board has been through all of it
+        self.verdict, self._log, self._settled_at = "", fate.Logbook([0]), None
+        # If the timeline has yet to run, the board's visited tiles will cover all of it.
+        self._has_seen_all = not self._world.timeline.checkpoints
 
     def _note(self) -> None:
-        log = self._log
+        log, before, self._seen = self._log, self._seen, self._world.board.generation
+        if self._settled_at is not None and before < self._settled_at <= self._seen:  # once more
+            self.settled(self._settled_at)
         if log.all_repeated:
             return
         if len(log.generations) > _MOST_SAMPLES:
@@ -69,4 +71,5 @@ class SettleWatch:
         population = f", population {found.population:,}" * bool(found.population)
         world.notices.info(f"The board {self.verdict}{population}")
         if not from_the_start:
+            self._settled_at = found.settled_at
             self.settled(found.settled_at)

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from pathlib import Path
 
 from gpulife.core import autosave
 from gpulife.core.formats.document import Description
+from gpulife.core.geometry import Rect
 from gpulife.core.rule import Rule
-from gpulife.gpu.checkpoints import Checkpoints
+from gpulife.gpu.checkpoints import Checkpoint, Checkpoints
 
 _MOST_SAMPLES = 512
 
@@ -19,6 +21,7 @@ class Drawing:
 
     path: Path | None = None  # for Ctrl+S
     opened: Path | None = None
+    subject: tuple[Rect, Rect] | None = None  # the roomy grid that it was opened on, and its bounds there
     edited_autosave: Path = field(default_factory=lambda: autosave.new_path(edited=True))
     run_autosave: Path = field(default_factory=lambda: autosave.new_path(edited=False))
 
@@ -31,17 +34,25 @@ class Timeline:
     fills_window: bool  # whether the grid grows with the window
     start: int  # the generation of the edit
     end: int  # the furthest reached
+    is_edited: bool = False  # otherwise it starts from the pattern as that was opened
     checkpoints: Checkpoints = field(default_factory=Checkpoints)  # none until the board first moves
     populations: dict[int, int] = field(default_factory=dict)  # by generation, evenly spread
 
     def branch(self, generation: int) -> Timeline:
         """For an edit at that generation."""
-        return replace(self, start=generation, end=generation, checkpoints=Checkpoints(), populations={})
+        return replace(
+            self, start=generation, end=generation, is_edited=True, checkpoints=Checkpoints(), populations={}
+        )
 
     @property
     def earliest(self) -> int | None:
         """That the board can go back to. It is the start, unless that was too large to keep."""
         return self.checkpoints.first.generation if self.checkpoints else None
+
+    def next_growth(self, generation: int) -> Checkpoint | None:
+        """Where, after that generation, the window made the grid larger."""
+        pairs = pairwise(self.checkpoints.all)
+        return next((new for old, new in pairs if new.generation > generation and new.grid != old.grid), None)
 
     def note(self, generation: int, population: int) -> None:
         self.populations[generation] = population

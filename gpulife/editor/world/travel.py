@@ -6,7 +6,7 @@ from gpulife.editor.world.world import World
 from gpulife.gpu.checkpoints import Checkpoint
 from gpulife.gpu.heat import SAMPLE_EVERY
 
-_WORK_PER_CHECKPOINT = 30  # times as long as taking one
+_WORK_PER_CHECKPOINT = 30  # between checkpoints, stepping gets so many times as long as one takes
 _LEAST_WORK = 0.03  # seconds between checkpoints
 _SPELL = 0.02  # seconds of stepping between looks at the board
 _CLOSING_IN = 4  # on a way back, a checkpoint is taken whenever the way left has shrunk so many times
@@ -63,14 +63,19 @@ class Travel:
     # Jobs
 
     def advance(self, generations: int, stride: int | None) -> Job[None]:
-        """Steps on, with a checkpoint first if one is due. With no stride, it leaves no trails."""
+        """Steps on, with a checkpoint first if one is due. With no stride, it leaves no trails.
+        It stops early where the grid once grew, and goes over to the larger one."""
         world = self._world
         yield from world.secure("running")
         overdue = self._worked > max(_LEAST_WORK, _WORK_PER_CHECKPOINT * self._checkpoint_seconds)
         if overdue or (not world.picture.exposed and world.board.generation > world.timeline.start):
             yield from self._checkpoint(with_picture=stride is not None)
+        growth = world.timeline.next_growth(world.board.generation)
+        count = min(generations, growth.generation - world.board.generation) if growth else generations
         try:
-            yield from timed(world.picture.go(generations, stride, world.look), self._clock, self._stepped)
+            yield from timed(world.picture.go(count, stride, world.look), self._clock, self._stepped)
+            if growth and growth.generation == world.board.generation:
+                complete(world.restore(growth))  # at once, since this job may be dropped at any pause
         finally:
             world.moved()
 

@@ -41,8 +41,8 @@ class World:
         self.counted: Announcement[[]] = Announcement()  # the population and hashes are the board's own
         self.replaced: Announcement[[Point]] = (
             Announcement()
-        )  # by a board on another grid; its cells moved so
-        self.before_leaving: list[Callable[[], Job[None]]] = []  # a drawing, for another
+        )  # by a board on another grid; gives the cells' shift
+        self.before_leaving: list[Callable[[], Job[None]]] = []  # jobs to run before a drawing is left
 
         self.edited.listen(self._renew_picture)
         self.counted.listen(lambda: self.timeline.note(self.board.generation, self.population))
@@ -156,7 +156,7 @@ class World:
     def begin_again(self, board: Board) -> None:
         """With no way back."""
         self.history.clear()
-        self.timeline = Timeline(self.drawing, board.rule, board.description, False, 0, 0)
+        self.timeline = Timeline(Drawing(), board.rule, board.description, False, 0, 0)
         self.replace(board)
 
     def grow(self, grid: Grid) -> Job[None]:
