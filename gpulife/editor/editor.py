@@ -161,11 +161,9 @@ class Editor:
         if not work.current and self._outgrown:  # after the changes, for an undo can shrink the grid
             work.add(self._grow(), "Growing the grid")
             self._change_board(budget)
-        shown, self._work_shown = (
-            self._work_shown,
-            (work.ended, work.current and self.gpu.clock() // _PROGRESS),
-        )
-        news |= shown != self._work_shown
+        progress = work.ended, work.current and self.gpu.clock() // _PROGRESS
+        news |= progress != self._work_shown
+        self._work_shown = progress
 
         if self.atlas:
             self.atlas.tick(self.stage.camera)

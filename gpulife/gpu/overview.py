@@ -75,10 +75,8 @@ class Overview:
             )
             heat.surface.interpolate(False)
         populations = board.tally.population
-        self._tiles, self._population = (
-            int(np.count_nonzero(populations)),
-            int(populations.sum(dtype=np.int64)),
-        )
+        self._tiles = int(np.count_nonzero(populations))
+        self._population = int(populations.sum(dtype=np.int64))
         self.unrest = heat.changing / max(1, self._population)
         self.version += 1
 

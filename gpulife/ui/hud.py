@@ -108,13 +108,8 @@ def messages(ui: Widgets) -> None:
 def marks(ui: Widgets) -> None:
     """The selection, the object that the census flew to, and the centre lines while they matter."""
     editor, draw = ui.editor, imgui.get_background_draw_list()
-    camera, pointer, grid, scale = (
-        editor.stage.camera,
-        editor.pointer,
-        editor.world.board.grid,
-        editor.ui_scale,
-    )
-    pen = pointer.pen
+    camera, grid, scale = editor.stage.camera, editor.world.board.grid, editor.ui_scale
+    pointer, pen = editor.pointer, editor.pointer.pen
 
     def spot(x: float, y: float) -> tuple[float, float]:
         px, py = camera.pixel_of((x, y))

@@ -25,9 +25,8 @@ from gpulife.core.geometry import Point
 from gpulife.core.rule import LIFE
 from gpulife.core.runs import Runs
 
-_HEADER_START = re.compile(
-    rb"\n[ \t]*[`\"]?[xX][ \t]*=(?![ \t]*(?:[a-z][\w.]*)?[\[{(])"
-)  # but no array named x
+# It does not match source code that assigns an array to x.
+_HEADER_START = re.compile(rb"\n[ \t]*[`\"]?[xX][ \t]*=(?![ \t]*(?:[a-z][\w.]*)?[\[{(])")
 # Other keys, such as h = -1, may come before the rule as well as after it.
 _HEADER = re.compile(
     rb"[ \t]*[`\"]?x[ \t]*=[ \t]*(-?\d{1,40})[ \t,;]*y[ \t]*=[ \t]*(-?\d{1,40})[ \t,;]*"

@@ -33,15 +33,19 @@ class Dissolve:
             then = self._camera
             left, bottom = then.pixel_of(camera.position_at((0, camera.height)))
             zoom = then.scale / camera.scale
-            scale, shift = (
-                (zoom / then.width, zoom / then.height),
-                (left / then.width, 1 - bottom / then.height),
-            )
+            scale = zoom / then.width, zoom / then.height
+            shift = left / then.width, 1 - bottom / then.height
             sharpness = _SOFT_RIM / max(1e-9, min(1, 5 * (zoom - 1)))
         self._gpu.draw(
-            "fade.frag", target, blend=OVER, frame=self._frame, scale=scale, shift=shift,
-            opacity=self.opacity, sharpness=sharpness,
-        )  # fmt: skip
+            "fade.frag",
+            target,
+            blend=OVER,
+            frame=self._frame,
+            scale=scale,
+            shift=shift,
+            opacity=self.opacity,
+            sharpness=sharpness,
+        )
 
 
 def eased(share: float) -> float:

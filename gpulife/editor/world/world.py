@@ -39,9 +39,7 @@ class World:
         self.switched: Announcement[[]] = Announcement()  # to another timeline, or this one's future is cut
         self.moved: Announcement[[]] = Announcement()  # along the timeline, either way
         self.counted: Announcement[[]] = Announcement()  # the population and hashes are the board's own
-        self.replaced: Announcement[[Point]] = (
-            Announcement()
-        )  # by a board on another grid; gives the cells' shift
+        self.replaced: Announcement[[Point]] = Announcement()  # on another grid; gives the cells' shift
         self.before_leaving: list[Callable[[], Job[None]]] = []  # jobs to run before a drawing is left
 
         self.edited.listen(self._renew_picture)
