@@ -9,6 +9,7 @@ from gpulife.gpu.heat import SAMPLE_EVERY
 _WORK_PER_CHECKPOINT = 30  # between checkpoints, stepping gets so many times as long as one takes
 _LEAST_WORK = 0.03  # seconds between checkpoints
 _SPELL = 0.02  # seconds of stepping between looks at the board
+_GRAPH_POINTS = 64  # the least number of counts on a way forward
 _CLOSING_IN = 4  # on a way back, a checkpoint is taken whenever the way left has shrunk so many times
 
 
@@ -121,7 +122,8 @@ class Travel:
 
     def _run_to(self, target: int, closing_in: bool) -> Job[None]:
         world, spell = self._world, 4 * SAMPLE_EVERY
-        mark = (target - world.board.generation) // _CLOSING_IN
+        way = target - world.board.generation
+        mark, gap = way // _CLOSING_IN, way // _GRAPH_POINTS
         while left := target - world.board.generation:
             if closing_in and left <= mark:
                 mark = left // _CLOSING_IN
@@ -130,9 +132,12 @@ class Travel:
             count = min(length, spell - world.board.generation % SAMPLE_EVERY)
             if closing_in and stride == 1 and mark > 1:
                 count = min(count, max(1, left - mark))
+            if not closing_in:
+                unit = 1 if stride == 1 else SAMPLE_EVERY
+                count = min(count, max(unit, gap - gap % unit) - world.board.generation % unit)
             before = self._worked
             yield from self.advance(count, stride)
-            if count < length:
+            if count < length and count > spell // 2:
                 quick = 0 <= self._worked - before < _SPELL
                 spell = 2 * spell if quick else max(4 * SAMPLE_EVERY, spell // 2)
             yield from world.count(hurried=True)
