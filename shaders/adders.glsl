@@ -30,6 +30,8 @@ uint nextRow(RowSum b, RowSum c, RowSum outer, uint cells) {
 
 #else
 
+uint choose(uint bit, uint ifClear, uint ifSet) { return ifClear ^ (bit & (ifClear ^ ifSet)); }
+
 // What a 3x3 total leads to. The compiler folds it to 0, ~0, cells or ~cells.
 #define IF_LISTED(list, n) (uint(((list) >> (n)) & 1) * ~0u)
 #define OUTCOME(total) (IF_LISTED(BIRTHS, total) ^ (cells & IF_LISTED(BIRTHS ^ (SURVIVALS * 2), total)))

@@ -3,10 +3,8 @@
 //   startWalk(first, second)
 //   walkOn(walk, rows)   takes rows y + 1 and y + 2, and returns rows y and y + 1 a generation later
 
-uint choose(uint bit, uint ifClear, uint ifSet) { return ifClear ^ (bit & (ifClear ^ ifSet)); }
-
-#ifdef NODES
-#include "diagram.glsl"
+#ifdef GATES
+#include "gates.glsl"
 #else
 #include "adders.glsl"
 #endif

@@ -14,7 +14,7 @@ from gpulife.core.look import Look
 from gpulife.gpu import limits, timing
 from gpulife.gpu.context import headless_gpu
 from gpulife.gpu.device import Gpu
-from gpulife.gpu.kernels import KernelName, available_kernels
+from gpulife.gpu.kernels import DEEPEST, KernelName, available_kernels
 
 Size = tuple[int, int]
 Say = Callable[[str], None]
@@ -79,6 +79,7 @@ def _time_kernel(
 
     timing.warm_up(gpu, kernel)
     with closing(timing.soup(gpu, dense_size, kernel)) as board:
+        complete(board.advance(DEEPEST))  # a driver may compile again for a texture of another shape
         dense = timing.speed_of(board, 256 if gpu.is_software else 1024)
     tell("young soup", dense_size, f"{dense.updates_per_second / 1e9:,.1f} billion cell updates", dense)
     with closing(timing.soup(gpu, old_size, kernel)) as board:

@@ -22,7 +22,7 @@ _EVERY_SIDE = 0b111_111_111
 _SIDES = (np.arange(512)[:, None] >> np.arange(9) & 1).astype(np.bool_)  # by a probe's report
 _DOWN, _ACROSS = np.divmod(np.arange(9), 3) - np.array([[1], [1]])
 _SAMPLE = 2048  # patches that tell whether a large board is still crowded
-_CROWDED_FOR = 256  # generations between probes of a crowded board
+_CROWDED_FOR = 128  # generations between probes of a crowded board
 
 
 class Grain(NamedTuple):
@@ -148,4 +148,5 @@ class Activity:
             ]
             return around.ravel()
         around = (ys + _DOWN).clip(0, self.rows - 1) * self.columns + (xs + _ACROSS).clip(0, self.columns - 1)
-        return around.compress(_SIDES[reports].ravel())
+        around = around[_SIDES[reports]]
+        return around

@@ -17,7 +17,7 @@ from gpulife.gpu.tiling import TILE_TEXELS
 KernelName = Literal["fragment", "compute"]
 KERNELS: tuple[KernelName, ...] = get_args(KernelName)
 DEEPEST = 8  # generations in a pass: the width of a texel's halo
-_DEEPEST_DIAGRAM = 4  # deeper passes of so large a circuit are no faster, and take seconds to compile
+_DEEPEST_OF_GATES = 4  # deeper passes of so large a circuit are no faster, and take seconds to compile
 
 
 class Side(NamedTuple):
@@ -50,8 +50,8 @@ class Kernel:
         pitch = columns * TILE_TEXELS[0], rows * TILE_TEXELS[1]
         self._box = {"boxSize": (box.width, box.height), "boxPitch": pitch}
         self._defines = {**circuit.defines_of(rule), "MANY_BOXES": many_boxes}
-        self._is_diagram = not circuit.only_counts(rule)
-        self.deepest = _DEEPEST_DIAGRAM if self._is_diagram else DEEPEST
+        self._has_gates = not circuit.only_counts(rule)
+        self.deepest = _DEEPEST_OF_GATES if self._has_gates else DEEPEST
 
     def run(
         self, part: Slice, generations: int, front: Side, back: Side, keeps_reach: bool, counting: bool
@@ -78,7 +78,7 @@ class Kernel:
                 "step.comp", groups, part.tiles, defines | {"MASKED": True}, tileCount=count, **uniforms
             )
         else:
-            # Beside a diagram the masks cost little, and a second program takes long to compile.
-            draw(part.inner, masked=self._is_diagram, seam=False)
+            # Gates are slow to compile, so a program without masks is made only for full speed.
+            draw(part.inner, masked=self._has_gates and generations < self.deepest, seam=False)
         if self._wraps or not compute:
             draw(part.rim, masked=True, seam=self._wraps)

@@ -1,6 +1,7 @@
 """Rules that do more than count, against bgolly."""
 
 import base64
+from collections import namedtuple
 
 import golly
 import numpy as np
@@ -10,6 +11,7 @@ from boards import board_with, cells_of
 from gpulife import Rule
 from gpulife.core.jobs import complete
 from gpulife.core.rule import table_of
+from gpulife.gpu import gates, plans
 
 LETTERS = ["", "ce", "aceikn", "aceijknqry", "aceijknqrtwyz", "aceijknqry", "aceikn", "ce", ""]
 CLASSES = [f"{count}{letter}" for count, letters in enumerate(LETTERS) for letter in letters or [""]]
@@ -64,7 +66,8 @@ def by_table(cells, rule):
 
 @pytest.mark.parametrize("edges", ["dead", "wrap"])
 @pytest.mark.parametrize("family", FAMILIES)
-def test_both_kernels_match_bgolly(gpu, tmp_path, family, edges):
+def test_both_kernels_match_bgolly(gpu, tmp_path, monkeypatch, family, edges):
+    monkeypatch.setattr(plans, "_SEPARATE_RIM_FROM", 0)
     rng = np.random.default_rng([list(FAMILIES).index(family), edges == "wrap"])
     rule, cells = FAMILIES[family](rng), rng.random((141, 150)) < 0.4
     generations = 21 if family == "isotropic" else 20  # each further depth of pass takes seconds to compile
@@ -83,6 +86,27 @@ def test_tables_and_spellings_match_bgolly(tmp_path, family):
         expected, spelling = golly.step(tmp_path, cells, 1, rule, "wrap")
         assert np.array_equal(by_table(cells, rule), expected), rule
         assert str(Rule(rule)) == spelling
+
+
+def through_gates(table):
+    """What they give for each of the 512 blocks. Their expressions mean the same to numpy as to GLSL."""
+    found, result = gates.smallest(table)
+    bits = (np.arange(512) >> np.arange(9)[::-1, None] & 1).astype(bool).reshape(3, 3, -1)
+    Row = namedtuple("Row", "west centre east")
+    signals = {name: Row(*row) for name, row in zip(("above", "level", "below"), bits, strict=True)}
+    for name, expression in found:
+        signals[name] = eval(expression, signals)
+    return [False] * 512 if result == "0u" else eval(result, signals).tolist()
+
+
+def test_the_gates_found_for_a_table_give_that_table(monkeypatch):
+    monkeypatch.setattr(gates, "_EFFORT", 30_000)
+    rng = np.random.default_rng(0)
+    rules = [family(rng) for family in FAMILIES.values() for _ in range(10)] + ["B/S", "B/S012345678"]
+    rules += [f"B{name}/S" for name in CLASSES[1:]] + [f"B3/S23{name}" for name in CLASSES if name > "4"]
+    for rule in rules:
+        table = table_of(Rule(rule))
+        assert through_gates(table) == list(table), rule
 
 
 def test_each_of_hensels_letters_by_itself(tmp_path):

@@ -1,14 +1,13 @@
-// Any rule at all, as a multiplexer for each node of its decision diagram (see gpu/circuit.py).
+// Any rule at all, as the GATES that gpu/gates.py finds for it. Each is a line such as
+//   uint n7 = above.west & ~n3;
 
 // Each cell of a row, and its neighbours either side.
 struct Row { uint west; uint centre; uint east; };
 
 Row spread(uint cells) { return Row(cells << 1, cells, cells >> 1); }
 
-#define NODE(name, cell, ifDead, ifAlive) uint name = choose(cell, ifDead, ifAlive);
-
 uint nextRow(Row above, Row level, Row below) {
-    NODES
+    GATES
     return RESULT;
 }
 

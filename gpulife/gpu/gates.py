@@ -1,0 +1,151 @@
+"""Finds a small circuit of two-input gates for any function of a 3x3 block of cells.
+
+A signal is its truth table: an integer with a bit for each of the 512 blocks. A wanted signal is given by the
+blocks for which it must be on and off, and is free in the rest. If no signal at hand will do, nor one gate
+over two of them, the blocks are split by a selector and each part is built in turn. The selectors are the
+cells and the bits of their sum, since most rules nearly count. Their order matters much, and is searched.
+"""
+
+import itertools
+import random
+from collections.abc import Sequence
+from operator import attrgetter
+from typing import NamedTuple
+
+_ALL = (1 << 512) - 1
+_CELLS = [sum(1 << block for block in range(512) if block >> 8 - at & 1) for at in range(9)]
+_CELL_NAMES = [
+    f"{row}.{column}" for row in ("above", "level", "below") for column in ("west", "centre", "east")
+]
+_EFFORT = 600_000  # signals looked at in a search, which is some tenths of a second
+_EFFORT_TO_START = 200
+
+
+class _Split(NamedTuple):
+    selector: int
+    corrects: bool  # builds the second part as a correction of the first, and not by itself
+
+
+class _Circuit:
+    """Keeps only signals that are off for the empty block. A negation is free, as it folds into a gate."""
+
+    def __init__(self) -> None:
+        self.gates: dict[int, tuple[int, str, int]] = {}
+        self.effort = 0
+        rows = [self._add(*_CELLS[at : at + 3]) for at in (0, 3, 6)]
+        self.of_one_row = set(self.gates)  # the compiler shares these among the three rows that use them
+        (ones, carry), (pairs, double_pairs) = (self._add(*bits) for bits in zip(*rows, strict=True))
+        fours = self._differ(double_pairs, self._both(carry, pairs))
+        self.sums = [fours, self._differ(carry, pairs), ones, carry, pairs, double_pairs]
+
+    def build(self, on: int, off: int, splits: Sequence[_Split]) -> int:
+        if (found := self._at_hand(on, off)) is not None:
+            return found
+        while not ((on | off) & splits[0].selector and (on | off) & ~splits[0].selector):
+            splits = splits[1:]
+        (selector, corrects), rest = splits[0], splits[1:]
+        for side in (selector, selector ^ _ALL):
+            if not on & ~side:
+                return self._both(side, self.build(on, off & side, rest))
+            if not off & ~side:
+                return self._both(side, self.build(off, on & side, rest)) ^ _ALL
+        first = self.build(on & ~selector, off & ~selector, rest)
+        if not first & off:
+            return self._both(first ^ _ALL, self.build(off, on & ~first, splits)) ^ _ALL
+        if not on & ~first:
+            return self._both(first, self.build(on, off & first, splits))
+        if corrects:
+            wrong = first & off | on & ~first
+            return self._differ(first, self.build(wrong, (on | off) ^ wrong, splits))
+        second = self.build(on & selector, off & selector, rest)
+        return self._differ(first, self._both(selector, self._differ(first, second)))
+
+    def needed_for(self, result: int) -> list[int]:
+        """The gates, each after its inputs."""
+        needed = {result}
+        for signal, (a, _, b) in reversed(self.gates.items()):
+            if signal in needed:
+                needed |= {a, b}
+        return [signal for signal in self.gates if signal in needed]
+
+    def _at_hand(self, on: int, off: int) -> int | None:
+        """A signal that is there already, or one gate away."""
+        if not (on and off):
+            return _ALL if on else 0
+        care = on | off
+        seen = {signal & care: signal for signal in reversed([*_CELLS, *self.gates])}
+        seen |= {part ^ care: signal ^ _ALL for part, signal in seen.items()}
+        self.effort += len(seen)
+        if on in seen:
+            return seen[on]
+        for wanted, negation in ((on, 0), (off, _ALL)):
+            covers = [part for part in seen if part & wanted == wanted]
+            self.effort += len(covers) ** 2 // 8
+            for index, a in enumerate(covers):
+                for b in covers[:index]:
+                    if a & b == wanted:
+                        return self._both(seen[a], seen[b]) ^ negation
+        return next((self._differ(seen[a], seen[a ^ on]) for a in seen if a ^ on in seen), None)
+
+    def _add(self, a: int, b: int, c: int) -> tuple[int, int]:
+        """The low and high bits of their sum."""
+        odd = self._differ(a, c)
+        return self._differ(odd, b), self._both(self._both(a, c) ^ _ALL, self._both(odd, b) ^ _ALL) ^ _ALL
+
+    def _both(self, a: int, b: int) -> int:
+        if a & 1 and b & 1:  # bit 0 is the empty block, so these are negations
+            self._keep((a & b) ^ _ALL, a ^ _ALL, "| ", b ^ _ALL)
+        elif a & 1 or b & 1:
+            self._keep(a & b, b if a & 1 else a, "& ~", (a if a & 1 else b) ^ _ALL)
+        else:
+            self._keep(a & b, a, "& ", b)
+        return a & b
+
+    def _differ(self, a: int, b: int) -> int:
+        plain_a, plain_b = (signal ^ _ALL * (signal & 1) for signal in (a, b))
+        self._keep(plain_a ^ plain_b, plain_a, "^ ", plain_b)
+        return a ^ b
+
+    def _keep(self, signal: int, a: int, operator: str, b: int) -> None:
+        if signal and signal not in _CELLS:
+            self.gates.setdefault(signal, (a, operator, b))
+
+
+class _Attempt(NamedTuple):
+    cost: int  # in thirds of a gate
+    splits: list[_Split]
+    circuit: _Circuit
+
+
+def smallest(table: Sequence[bool]) -> tuple[list[tuple[str, str]], str]:
+    """Each gate's name and expression, and the name of the result. An empty block must stay dead."""
+    on = sum(1 << block for block in range(512) if table[block])
+    circuit = _search(on)
+    names, gates = {0: "0u", **dict(zip(_CELLS, _CELL_NAMES, strict=True))}, list[tuple[str, str]]()
+    for signal in circuit.needed_for(on):
+        a, operator, b = circuit.gates[signal]
+        names[signal] = f"n{len(gates)}"
+        gates.append((names[signal], f"{names[a]} {operator}{names[b]}"))
+    return gates, names[on]
+
+
+def _search(on: int) -> _Circuit:
+    """Moves one split at a time, and keeps the move unless the circuit grows."""
+    chance, sums, effort = random.Random(0), _Circuit().sums, 0
+
+    def attempt(splits: list[_Split]) -> _Attempt:
+        nonlocal effort
+        circuit = _Circuit()
+        needed = circuit.needed_for(circuit.build(on, on ^ _ALL, splits))
+        effort += circuit.effort + _EFFORT_TO_START
+        return _Attempt(sum(1 if signal in circuit.of_one_row else 3 for signal in needed), splits, circuit)
+
+    by_cost = attrgetter("cost")
+    orders = itertools.product((sums + _CELLS, _CELLS + sums), (False, True))
+    best = min((attempt([_Split(one, corrects) for one in order]) for order, corrects in orders), key=by_cost)
+    while effort < _EFFORT:
+        splits = best.splits.copy()
+        selector = splits.pop(chance.randrange(len(splits))).selector ^ chance.choice((0, _ALL))
+        splits.insert(chance.randrange(len(splits) + 1), _Split(selector, chance.random() < 0.5))
+        best = min(attempt(splits), best, key=by_cost)
+    return best.circuit
