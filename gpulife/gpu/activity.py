@@ -140,13 +140,10 @@ class Activity:
 
     def _around_outer(self, patches: Patches, reports: NDArray[np.uint32]) -> Patches:
         ys, xs = np.divmod(patches[:, None], self.columns)
-        around: Patches
         if self._wraps:
             near = np.arange(-2, 3)
-            around = ((ys + near) % self.rows * self.columns)[:, :, None] + ((xs + near) % self.columns)[
-                :, None
-            ]
-            return around.ravel()
-        around = (ys + _DOWN).clip(0, self.rows - 1) * self.columns + (xs + _ACROSS).clip(0, self.columns - 1)
-        around = around[_SIDES[reports]]
+            rows, columns = (ys + near) % self.rows, (xs + near) % self.columns
+            return np.ravel(rows[:, :, None] * self.columns + columns[:, None])
+        rows, columns = (ys + _DOWN).clip(0, self.rows - 1), (xs + _ACROSS).clip(0, self.columns - 1)
+        around: Patches = (rows * self.columns + columns)[_SIDES[reports]]
         return around
