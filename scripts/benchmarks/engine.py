@@ -84,7 +84,8 @@ def against_lifelib(folder: Path) -> None:
 
 def against_quicklife(folder: Path) -> None:
     _race_quicklife(folder, LIFE, 1024, "≥ 7")
-    _race_quicklife(folder, Rule("B3/S2-i34q"), 1024, "≥ 2.5")
+    for generations in (256, 1024):  # this soup thins out within a few hundred
+        _race_quicklife(folder, Rule("B3/S2-i34q"), generations, "≥ 2.5")
 
 
 def _race_quicklife(folder: Path, rule: Rule, generations: int, target: str) -> None:
