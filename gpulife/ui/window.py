@@ -16,6 +16,8 @@ from gpulife.gpu.context import cause_of, with_best_version
 from gpulife.ui.clipboard import Clipboard
 from gpulife.ui.file_dialog import FileDialog
 
+_MOST_COPIED_ON_X11 = 16_000_000  # glfw sends the text in one request, and a larger one ends the process
+
 
 class Window(GlfwWindow):
     def __init__(self, size: tuple[int, int]) -> None:
@@ -81,6 +83,8 @@ class Window(GlfwWindow):
         return self._clipboard.read()
 
     def write_clipboard(self, text: str) -> None:
+        if glfw.get_platform() == glfw.PLATFORM_X11 and len(text) > _MOST_COPIED_ON_X11:
+            raise GpulifeError("that is too much for the clipboard: copy less, or save the board")
         glfw.set_clipboard_string(self.handle, text)
 
     @property
