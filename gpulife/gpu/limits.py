@@ -51,8 +51,8 @@ def grid_to_fill(gpu: Gpu, pixels: tuple[int, int], cell_size: float) -> tuple[i
     if not fits(cell_size):
         smallest = next(size for size in ZOOMS if size > cell_size and fits(size))
         raise GpulifeError(
-            f"a cell size of {Fraction(cell_size)} needs a {width}x{height} grid, which is too large for this "
-            f"GPU; the smallest cell size that fits is {Fraction(smallest)}"
+            f"a cell size of {Fraction(cell_size)} needs a {width}x{height} grid, which is too large for "
+            f"this GPU; the smallest cell size that fits is {Fraction(smallest)}"
         )
     return width, height
 

@@ -288,7 +288,7 @@ def test_the_minimap_and_the_census_take_the_camera_there(start):
         return (program.screen()[250:470, 560:1000].sum(axis=2) > 480).sum()
 
     small = until(shows_the_block)
-    program.click(1110, 30)
+    program.click(1150, 70)
     until(lambda: not shows_the_block())
     program.x("key shift+c")
     until(lambda: program.screen()[700, 20].sum() > program.screen()[700, 300].sum())
