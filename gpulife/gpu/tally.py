@@ -9,7 +9,7 @@ from gpulife.gpu.tiling import TileMap, Tileset
 class Marks:
     """A map of marked tiles. Pass after pass marks the same ones, so the marking waits until it is read."""
 
-    def __init__(self, shape: tuple[int, int]) -> None:
+    def __init__(self, shape: tuple[int, ...]) -> None:
         self._map = np.zeros(shape, np.bool_)
         self._waiting: Tileset | None = None
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import io
 import math
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.lib import format as npy
@@ -14,7 +16,10 @@ from gpulife.core.formats.document import SEVERAL_PATTERNS, Document
 from gpulife.core.formats.limits import check_side
 
 MAGIC = npy.MAGIC_PREFIX
-_HEADER_READERS = {(1, 0): npy.read_array_header_1_0, (2, 0): npy.read_array_header_2_0}
+_HEADER_READERS: dict[tuple[int, int], Callable[..., Any]] = {
+    (1, 0): npy.read_array_header_1_0,
+    (2, 0): npy.read_array_header_2_0,
+}
 
 
 def read(data: bytes) -> Document:
