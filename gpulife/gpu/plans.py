@@ -77,9 +77,7 @@ class Planner:
             return Plan([self._of_tiles(part) for part in parts], awake, cells)
         columns = positions[:, 0] // (TILE_TEXELS[0] // across)
         rows = positions[:, 1] // (TILE_TEXELS[1] // down)
-        # A point each: merging them into larger shapes costs the host what it saves the rasteriser.
-        slices = [Slice(*self._parted(self._texels(part)), as_points=True) for part in parts]
-        return Plan(slices, rows * self._tiles[0] + columns, cells)
+        return Plan([self._of_patches(part) for part in parts], rows * self._tiles[0] + columns, cells)
 
     def _of_band(self, tiles: Rects) -> Slice:
         """Takes whole rows of tiles, as one rectangle."""
@@ -97,6 +95,11 @@ class Planner:
         inside, outer = self._parted(tiling.joined(self._texels(positions)))
         inner, rim = self._cut(outer)
         return Slice(np.concatenate([inside.T, inner.T], axis=1).T, rim, tiles=positions)
+
+    def _of_patches(self, positions: NDArray[np.int32]) -> Slice:
+        """llvmpipe sets up each point in the host's thread, while its other threads stand idle."""
+        inner, rim = self._parted(self._texels(positions))
+        return Slice(tiling.in_fours(inner), rim, as_points=True)
 
     def _texels(self, positions: NDArray[np.int32]) -> Rects:
         across, down = self._activity.grain.patch

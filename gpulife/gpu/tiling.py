@@ -10,6 +10,7 @@ from gpulife.gpu.device import Rects
 
 TEXEL = (16, 8)  # cells in a texel
 TILE_TEXELS = (8, 16)
+_WORTH_GROUPING = 128  # squares
 TileMap = NDArray[np.bool_]  # [row, column]
 Tileset = NDArray[np.integer] | slice  # indexes a flattened TileMap
 
@@ -76,6 +77,24 @@ def joined(rects: Rects) -> Rects:
     sides: Rects = rects.T.take(firsts, axis=1)
     sides[2] = right[np.append(firsts[1:], len(rects)) - 1]
     return sides.T
+
+
+def in_fours(equal: Rects) -> Rects:
+    """Makes one of every 2x2 group of these equal squares, which are aligned and in reading order."""
+    if len(equal) < _WORTH_GROUPING:
+        return equal
+    sides = equal.T.copy()
+    side = int(sides[2, 0] - sides[0, 0])
+    keys = sides[1].astype(np.int64) << 32 | sides[0]
+    upper = (((sides[0] | sides[1]) & side == 0)[:-1] & (keys[1:] - keys[:-1] == side)).nonzero()[0]
+    below = keys[upper] + (side << 32)
+    lower = keys[:-2].searchsorted(below)
+    whole = (keys[lower] == below) & (keys[lower + 1] == below + side)
+    upper, lower = upper[whole], lower[whole]
+    sides[2:, upper] += side
+    kept = np.ones(len(keys), np.bool_)
+    kept[upper + 1] = kept[lower] = kept[lower + 1] = False
+    return sides.compress(kept, axis=1).T
 
 
 def squares(rects: Rects, largest: int, smallest: int) -> Rects:

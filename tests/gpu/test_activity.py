@@ -32,6 +32,7 @@ def kernel(request, monkeypatch):
     name, grain = GRAINS[request.param]
     monkeypatch.setattr(stepper, "grain_for", lambda *_: grain._replace(overhead=0, crowded=0.8))
     monkeypatch.setattr(plans, "_SEPARATE_RIM_FROM", 0)
+    monkeypatch.setattr(tiling, "_WORTH_GROUPING", 4)
     return name
 
 
@@ -234,7 +235,7 @@ def test_slices_of_a_cover_hold_each_tile_once():
         assert np.array_equal(drawn, tiles)
 
 
-@pytest.mark.parametrize("share", [0.01, 0.3, None])
+@pytest.mark.parametrize("share", [0.01, 0.3, 0.9, None])
 @pytest.mark.parametrize("grain", [activity.FINE, activity.TILES])
 def test_a_plan_draws_each_awake_texel_once(grain, share):
     """The heat is added over a plan, so twice would be wrong too."""
