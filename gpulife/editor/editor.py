@@ -151,7 +151,7 @@ class Editor:
 
     def tick(self, budget: float) -> bool:
         """Works for about `budget` seconds at each of its duties. Says if there is anything new to draw."""
-        world, work, drag = self.world, self.world.work, self.pointer.drag
+        world, work, drag, began = self.world, self.world.work, self.pointer.drag, self.gpu.clock()
         unwatched = self.atlas or (self.ambient and self.is_hidden)
         self.playback.is_held = bool(unwatched or (drag and drag.holds_simulation))
         news = work.collect() or self._is_animated
@@ -169,7 +169,8 @@ class Editor:
             self.atlas.tick(self.stage.camera)
         elif world.is_whole:
             news |= self._run_and_show(budget)
-        news |= self._think(3 * budget if self.atlas else budget)
+        left = budget - (self.gpu.clock() - began) if self.playback.is_running else budget
+        news |= self._think(3 * budget if self.atlas else left)
         self.capture.take_frame()
         return news
 

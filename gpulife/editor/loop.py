@@ -46,7 +46,7 @@ class Loop:
         editor.pass_time(beat.advance())
         news = screen.take_input()
         news |= editor.tick(beat.budget)
-        if news and not screen.is_minimised:
+        if news and not editor.is_hidden:
             beat.present(self._draw, self._swap)
 
     def _draw(self) -> None:

@@ -93,8 +93,10 @@ class Renderer:
             (board, lit, theme.background),
         )
         for pixels, next_pixels, colour in fills:
-            if (shown := pixels.intersection(window)).area > next_pixels.intersection(window).area:
-                target.clear(*colour, 1.0, viewport=upright(shown))
+            shown, hole = pixels.intersection(window), next_pixels.intersection(window)
+            # A clear of the whole window is several times as fast as one of a part.
+            for part in [shown] if shown == window and shown != hole else _without(shown, hole):
+                target.clear(*colour, 1.0, viewport=upright(part))
         if not (layer and lit.area):
             return
         rects, colouring = tiling.one(upright(lit)), _colouring(layer, camera, look)
@@ -193,6 +195,18 @@ class Renderer:
         if name not in self._surfaces:
             self._surfaces[name] = Surface(self._gpu, size, components, dtype)
         return self._surfaces[name]
+
+
+def _without(outer: Rect, hole: Rect) -> list[Rect]:
+    """The strips of a rectangle around one that lies within it."""
+    hole = hole if hole.area else Rect(outer.x, outer.y, 0, 0)
+    strips = (
+        outer._replace(height=hole.y - outer.y),
+        outer._replace(y=hole.bottom, height=outer.bottom - hole.bottom),
+        hole._replace(x=outer.x, width=hole.x - outer.x),
+        hole._replace(x=hole.right, width=outer.right - hole.right),
+    )
+    return [strip for strip in strips if strip.area]
 
 
 def _glow_shrink(texel_pixels: float) -> int:

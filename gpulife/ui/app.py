@@ -70,6 +70,8 @@ class App:
 
     def take_input(self) -> bool:
         self._follow_size()
+        if not self._opacity():  # the cursor is hidden too, so nothing is shown or named under it
+            self.editor.pointer.move(None)
         return self._events.dispatch() or self._timed_state() != self._shown
 
     def draw(self) -> None:
@@ -92,9 +94,11 @@ class App:
     def _follow_size(self) -> None:
         editor, window = self.editor, self._window
         pixels, camera = window.pixels, editor.stage.camera
+        # The system's scaling, or more on a very large window of a system that reports none.
+        ui_scale = max(1.0, window.content_scale, pixels[1] // 540 / 2)
         resized = pixels != (camera.width, camera.height)
-        if all(pixels) and (resized or self._shown is None or window.ui_scale != editor.ui_scale):
-            editor.ui_scale = window.ui_scale
+        if all(pixels) and (resized or self._shown is None or ui_scale != editor.ui_scale):
+            editor.ui_scale = ui_scale
             editor.stage.resize_view(pixels, self._overlays.left_margin(pixels[0]), window.content_scale)
             self._events.frames_owed = max(2, self._events.frames_owed)
         editor.stage.left_margin = self._overlays.left_margin(pixels[0])

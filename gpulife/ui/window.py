@@ -35,6 +35,7 @@ class Window(GlfwWindow):
         create = partial(super().__init__, title="gpulife", size=size, aspect_ratio=None, samples=0)
         with_best_version(lambda version: create(gl_version=version))
         glfw.ERROR_REPORTING = "ignore"  # from here they are such things as an empty clipboard
+        self.ctx.screen.depth_mask = False  # or each clear would also clear a depth buffer that nothing uses
         self.exit_key = None
         self.handle: Any = self._window
         self._windowed = (*glfw.get_window_pos(self.handle), *glfw.get_window_size(self.handle))
@@ -64,11 +65,6 @@ class Window(GlfwWindow):
     @property
     def content_scale(self) -> float:
         return float(glfw.get_window_content_scale(self.handle)[0])
-
-    @property
-    def ui_scale(self) -> float:
-        """The system's scaling, or more on a very large window of a system that reports none."""
-        return max(1.0, self.content_scale, self.pixels[1] // 540 / 2)
 
     @property
     def refresh_seconds(self) -> float:

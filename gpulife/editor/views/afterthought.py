@@ -11,6 +11,7 @@ from gpulife.editor.world.world import World
 Question = TypeVar("Question")
 Answer = TypeVar("Answer")
 _REFRESH = 0.4  # seconds between answers to one question, as the board changes
+_LEISURE = 4  # and at least so many times as long as the last one took
 
 
 class Afterthought(Generic[Question, Answer]):
@@ -21,6 +22,7 @@ class Afterthought(Generic[Question, Answer]):
         self.due_at = math.inf
         self._question: Question | None = None
         self._moment: object = None
+        self._took = 0.0  # seconds, for the last answer
         world.edited.listen(lambda _: self._forget())
         world.switched.listen(self._forget)
 
@@ -38,10 +40,12 @@ class Afterthought(Generic[Question, Answer]):
             self.due_at, self._moment = math.inf, moment
             self.slot.start(self._answer(question))
         elif question is not None and moment != self._moment and not self.thinking:
-            self.due_at = now + _REFRESH
+            self.due_at = now + max(_REFRESH, _LEISURE * self._took)
 
     def _answer(self, question: Question) -> Job[None]:
+        began = self._world.gpu.clock()
         self.answer = yield from self._think(question)
+        self._took = self._world.gpu.clock() - began
 
     def _forget(self) -> None:
         self.slot.drop()

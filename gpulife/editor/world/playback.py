@@ -96,7 +96,7 @@ class Playback:
             most = max(self.speed / _FLUID, self.speed / 2 if rate < stride * _FLUID / 5 else 1)
             if rate + stride / self._spell < 0.9 * self.speed and 2 * stride <= min(most, DEEPEST):
                 stride *= 2
-            elif stride > 1 and (self._worked < 0.12 * self._spell or stride > self.speed / 2):
+            elif stride > 1 and (self._worked < 0.25 * self._spell or stride > self.speed / 2):
                 stride //= 2
             self._restart(stride)
         self._stride = max(least, stride)
