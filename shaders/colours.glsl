@@ -2,14 +2,15 @@
 #include "cells.glsl"
 
 uniform usampler2D picture;
-flat in vec3 background, faint, middle, fresh, young, old;
+flat in vec3 background, young, old;
+flat in vec3 toFaint, toMiddle, toFresh;  // each step of the trail's ramp, from the colour before
 flat in float trailGain;  // 0 with trails off; from afar, only blocks with a live cell then show their heat
 
 vec3 trailColour(float trail) {
     float rise = min(1.0, trail * 5.0);
-    vec3 colour = mix(background, faint, rise * (2.0 - rise));
-    colour = mix(colour, middle, clamp((trail - 0.2) * (1.0 / 0.45), 0.0, 1.0));
-    return mix(colour, fresh, clamp((trail - 0.65) * (1.0 / 0.35), 0.0, 1.0));
+    vec3 colour = background + toFaint * (rise * (2.0 - rise));
+    colour += toMiddle * clamp((trail - 0.2) * (1.0 / 0.45), 0.0, 1.0);
+    return colour + toFresh * clamp((trail - 0.65) * (1.0 / 0.35), 0.0, 1.0);
 }
 
 #if ZOOMED_OUT

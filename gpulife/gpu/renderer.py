@@ -216,7 +216,9 @@ def _glow_shrink(texel_pixels: float) -> int:
 def _colouring(layer: Layer, camera: Camera, look: Look) -> dict[str, Any]:
     """The arguments of colours.glsl."""
     theme, activity = look.inks, look.trail_mode == "activity"
+    steps = map(tuple, np.diff([theme.background, theme.faint, theme.middle, theme.fresh], axis=0))
     shared = {"picture": layer.surface, **theme._asdict()}
+    shared |= zip(("toFaint", "toMiddle", "toFresh"), steps, strict=True)
     if isinstance(layer, Overview):
         return {"defines": {"ZOOMED_OUT": 1}, **_exposure(layer, camera.scale, look), **shared}
     modes = {"EXPOSURE": look.exposing, "ACTIVITY": activity, "CALM": look.reduced_flicker}
