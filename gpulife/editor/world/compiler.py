@@ -3,27 +3,27 @@
 from contextlib import closing
 from dataclasses import replace
 
-from gpulife.core.geometry import Edges
+from gpulife.core.geometry import Edges, Grid
 from gpulife.core.jobs import Job
 from gpulife.core.rule import Rule
-from gpulife.core.tiles import TILE
 from gpulife.editor.world.world import World
 from gpulife.gpu import circuit
 from gpulife.gpu.board import Board
 
+_SMALL, _LARGE = 384, 2048  # cells a side; a large grid has programs of its own for its interior
 _FRAME = 0.04  # seconds; longer than a frame's budget, so that the word is drawn before the wait
 
 
 class Compiler:
     def __init__(self, world: World) -> None:
         self._world = world
-        self._done: set[tuple[Rule, Edges]] = set()
+        self._done: set[tuple[Rule, Edges, bool]] = set()
         world.edited.listen(lambda _: self._check())
         self._check()
 
     def _check(self) -> None:
         board = self._world.board
-        wanted = board.rule, board.grid.edges
+        wanted = board.rule, board.grid.edges, _is_large(board.grid)
         if wanted not in self._done and not circuit.only_counts(board.rule):
             self._done.add(wanted)
             self._world.work.add(self._compile(), "Compiling the rule", at_once=True)
@@ -34,7 +34,12 @@ class Compiler:
         drawn_by = clock() + _FRAME
         while clock() < drawn_by:
             yield
-        grid = replace(board.grid, width=3 * TILE, height=3 * TILE)
+        side = _LARGE if _is_large(board.grid) else _SMALL
+        grid = replace(board.grid, width=side, height=side)
         with closing(Board(board.gpu, grid, board.rule, board.kernel)) as scratch:
             yield from scratch.fill(grid.rect, 0.5)
             yield from scratch.advance(2 * scratch.stepper.deepest - 1)  # once at each stride
+
+
+def _is_large(grid: Grid) -> bool:
+    return grid.rect.area >= _LARGE**2
