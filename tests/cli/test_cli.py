@@ -224,4 +224,7 @@ def test_info_and_bench_name_the_renderer(cli, gpu):
     figures = json.loads(cli("bench --size 512x512 --json")[1])
     assert figures["renderer"] == gpu.name
     assert set(figures["kernels"]) == {"fragment", "compute"}
-    assert min(*figures["frame_ms"].values(), *figures["kernels"]["compute"].values()) > 0
+    assert min(figures["frame_ms"].values()) > 0
+    for key, value in figures["kernels"]["compute"].items():
+        # Windows counts a thread's time in ticks that are longer than so small a run.
+        assert 0 <= value <= 1 if key.endswith("_share") else value > 0
