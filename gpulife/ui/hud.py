@@ -8,7 +8,7 @@ from gpulife.core import symmetry
 from gpulife.editor import commands
 from gpulife.editor.editor import Editor
 from gpulife.editor.tools.drags import Move, Run
-from gpulife.ui.panel import TOOLS, speed_text
+from gpulife.ui.panel import TOOLS, WIDTH, speed_text
 from gpulife.ui.style import MARGIN, packed
 from gpulife.ui.widgets import Widgets
 
@@ -33,7 +33,7 @@ def status(ui: Widgets) -> None:
         (ui.shortened(named.caption, 420), palette.accent) if named else (tool, palette.text),
     ]
     for optional in (parts[3:5], parts[5:7]):  # a narrow window leaves out the population, then the grid
-        if imgui.calc_text_size("".join(text for text, _ in parts))[0] > room[0] - 4 * MARGIN:
+        if imgui.calc_text_size("".join(text for text, _ in parts))[0] > room[0] - WIDTH - 5 * MARGIN:
             parts = [part for part in parts if not any(part is dropped for dropped in optional)]
     ui.pill(parts, (room[0] - MARGIN, room[1] - MARGIN), (1, 1))
 
