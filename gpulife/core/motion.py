@@ -11,6 +11,12 @@ _FILLED = 0.8  # of the view, by what is followed
 _FULLEST = 0.9  # while the camera is still drawing back
 
 
+def eased(share: float) -> float:
+    """From 0 to 1, slowly at both ends."""
+    share = max(0.0, min(1.0, share))
+    return share * share * (3 - 2 * share)
+
+
 @dataclass(frozen=True)
 class Glide:
     start: Camera
@@ -26,7 +32,7 @@ class Glide:
         if self.anchor:  # at full speed at once, so that one notch runs into the next
             scale = first * (last / first) ** (1 - (1 - share) ** 3)
             return self.end.passing(self.start.position_at(self.anchor), self.anchor, scale)
-        share = share * share * (3 - 2 * share)
+        share = eased(share)
         # On a long way the camera draws back until both ends are in view, and travels mostly up there.
         highest = min(first, last, self.start.width / max(1.0, math.dist(self.start.centre, self.end.centre)))
         rise, fall = math.log(first / highest), math.log(last / highest)

@@ -180,10 +180,6 @@ class Board:
         return int((self.occupied() if where is None else self.occupied() & where).sum()) * TILE_BYTES
 
     def read_cells(self, rect: Rect) -> Cells:
-        return Cells.from_tiles(self.read(self.tiles_under(rect))).clipped(rect)
-
-    def glimpse(self, rect: Rect) -> Cells:
-        """The same for a small rectangle, without a count of all the rest of the board."""
         return Cells.from_tiles(complete(self.peek(self.tiles_under(rect)))).clipped(rect)
 
     def read_reach(self) -> Iterator[Tiles]:

@@ -42,7 +42,7 @@ def check(shot: Shot, path: Path | None) -> None:
 def whole_grid(grid: Rect, shot: Shot) -> Camera:
     """The framing with no --fit."""
     if shot.resolution is None:
-        scale = shot.cell_size or studio.default_cell_size(grid)
+        scale = shot.cell_size or studio.fitting_cell_size(grid)
         return Camera(math.ceil(grid.width * scale), math.ceil(grid.height * scale), scale)
     scale = shot.cell_size or DEFAULT_CELL
     if shot.cell_size or shot.follow or grid[2:] == cells_to_fill(shot.resolution, scale):

@@ -31,7 +31,7 @@ def check_size(size: tuple[int, int], scale: float) -> None:
         )
 
 
-def default_cell_size(rect: Rect) -> int:
+def fitting_cell_size(rect: Rect) -> int:
     return max(1, min(8, 1024 // max(rect.width, rect.height)))
 
 

@@ -12,11 +12,11 @@ from gpulife.core.camera import Camera
 from gpulife.core.geometry import Rect
 from gpulife.core.jobs import Job
 from gpulife.core.look import THEMES
+from gpulife.core.motion import eased
 from gpulife.core.rule import LIFE
 from gpulife.editor.launch import Launch
 from gpulife.editor.views import scenes
 from gpulife.editor.views.display import Display
-from gpulife.editor.views.dissolve import eased
 from gpulife.editor.views.stage import Stage
 from gpulife.editor.world.playback import Playback
 from gpulife.editor.world.world import World

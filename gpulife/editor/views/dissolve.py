@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from gpulife.core.camera import Camera
+from gpulife.core.motion import eased
 from gpulife.gpu.device import OVER, Gpu, Surface, Target
 
 _SOFT_RIM = 6  # the rim fades over a sixth of the frame
@@ -46,8 +47,3 @@ class Dissolve:
             opacity=self.opacity,
             sharpness=sharpness,
         )
-
-
-def eased(share: float) -> float:
-    share = max(0.0, min(1.0, share))
-    return share * share * (3 - 2 * share)

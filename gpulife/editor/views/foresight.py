@@ -84,7 +84,7 @@ def foresee(board: Board, aim: Aim, show: Callable[[Cells], object] = lambda _: 
         return None
     if max(cells.width, cells.height) > _LARGEST:
         return Forecast("too large to foresee")
-    nearby = (board.glimpse(cells.bounds.grown(margin)) for margin in _NEIGHBOURHOODS)
+    nearby = (board.read_cells(cells.bounds.grown(margin)) for margin in _NEIGHBOURHOODS)
     others = next((found for found in nearby if found.population <= _CROWD), None)
 
     alone = yield from _try(gpu, grid, rule, cells, GENERATIONS)

@@ -30,7 +30,7 @@ class Naming(Afterthought[Point | Rect, Sighting]):
             return (yield from object_at(cells, subject, board.rule, walls)) if cells else None
         if subject.area > _LARGEST_SELECTION:
             return None
-        cells = board.glimpse(subject)
+        cells = board.read_cells(subject)
         if not 0 < cells.population <= _MOST_CELLS:
             return None
         found = yield from identify(cells, board.rule, _GENERATIONS)
@@ -42,4 +42,4 @@ class Naming(Afterthought[Point | Rect, Sighting]):
         board, near = self._world.board, Rect(*cell, 1, 1).grown(_AROUND)
         laps = (-1, 0, 1) if board.grid.edges == "wrap" and board.grid.rect.holds(cell) else (0,)
         shifts = [(across * board.grid.width, down * board.grid.height) for across in laps for down in laps]
-        return Cells.empty().union(*(board.glimpse(near.moved(x, y)).moved(-x, -y) for x, y in shifts))
+        return Cells.empty().union(*(board.read_cells(near.moved(x, y)).moved(-x, -y) for x, y in shifts))

@@ -140,7 +140,7 @@ class Work:
         return len(pending) < len(due)
 
     def finish(self) -> None:
-        self.cancel()
+        """Runs every task to its end, so cancel the long ones first."""
         for _ in range(2):  # what the thread hands back may queue more
             self.run_until(math.inf)
             self.in_thread(lambda: None).result()
