@@ -214,7 +214,7 @@ class Editor:
         if not (world.work.current or self._counting or self.display.is_busy):
             playback.run_until(clock() + budget)
         if not (world.is_counted or world.work.current or self._counting):
-            self._counting.start(world.count(hurried=playback.is_running))
+            self._counting.start(world.count(hurried=playback.is_hurried))
         if self._counting:
             self._counting.run_until(clock() + budget)
             news |= world.is_counted

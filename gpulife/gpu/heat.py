@@ -22,7 +22,7 @@ SAMPLE_EVERY = 16  # generations
 _MOST_TEXELS = 2**22
 _SMALLEST_BLOCK = 4
 _HEAVIEST = 40  # half-lives, after which the weights start again from 1
-_METER_SIDE = 32
+_METER_SIDE = 128  # enough fragments to keep all of a GPU, or of llvmpipe's threads, at work
 _FIRE = 20  # cells across
 _DAZZLE = 3.0
 _GLIDER = 1.5  # the changed cells that a passing glider leaves in a block, on the mean
@@ -134,9 +134,13 @@ class Heat:
         side = -(-max(self.used[2:]) // _METER_SIDE)
         meter = self._gpu.scratch("meter", (_METER_SIDE, _METER_SIDE), 4, "f4")
         area = self.used.x, self.used.y, self.used.right, self.used.bottom
-        self._gpu.draw("meter.frag", meter.target, heat=self.surface, area=area, side=side, gain=self.gain)
-        sums = transfer.crop(self._gpu, meter, Rect(0, 0, *meter.size)).values.sum(axis=(0, 1))
-        return float(sums[0]), float(sums[1])
+        squares = Rect(0, 0, *self.used[2:]).in_blocks(side)
+        rects = tiling.one(squares)
+        self._gpu.draw(
+            "meter.frag", meter.target, rects, heat=self.surface, area=area, side=side, gain=self.gain
+        )
+        sums = transfer.crop(self._gpu, meter, squares).values
+        return float(sums[..., 0].sum()), float(sums[..., 1].sum())
 
 
 def _share(look: Look) -> float:

@@ -107,3 +107,16 @@ def test_the_verdict_outlasts_a_step_back_but_not_an_edit(gpu):
     app.key("Space")
     app.play(2, fps=10)
     assert app.editor.watch.verdict == "has settled, period 3"
+
+
+def test_a_large_board_that_runs_slowly_shows_the_population_of_each_generation(gpu, monkeypatch):
+    monkeypatch.setattr(gpu, "slice_tiles", 2)  # which makes this board a large one
+    app = Driver(gpu, grid=GridOptions((512, 512), soup=0.4), choices={"speed": 2})
+    soup = app.cells
+    app.key("Space")
+    for generation in range(2, 6):
+        app.play(0.5)
+        assert (app.generation, app.editor.world.population) == (
+            generation,
+            oracle.step(soup, generation).sum(),
+        )

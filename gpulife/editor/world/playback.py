@@ -32,6 +32,11 @@ class Playback:
     def is_running(self) -> bool:
         return self.playing and not self.is_held
 
+    @property
+    def is_hurried(self) -> bool:
+        """Whether it runs too fast for the eye to follow each generation, or is falling behind."""
+        return self.is_running and (self.speed >= _FLUID or self.pacer.owed(self.speed) > 0)
+
     def play(self, playing: bool) -> None:
         self.stop_work()
         self.playing, self.pacer = playing, Pacer()

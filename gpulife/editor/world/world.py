@@ -94,7 +94,7 @@ class World:
             self._counted and self._counted[0] is board and board.version - self._counted[1] < _COUNT_EVERY
         )
         if self.is_counted or (
-            hurried and recent and board.tally.uncounted.map.sum() > self.gpu.slice_tiles / 8
+            hurried and recent and board.tally.uncounted.map.sum() > self.gpu.slice_tiles / 16
         ):
             return
         yield from board.count()
