@@ -65,6 +65,7 @@ class Production:
                 f"it cannot start at {shot.start:,}: the board is at generation {self._first:,}"
             )
         self._length = shot.generations
+        self._is_cropped = False  # the fitted frame holds only a part of a reach that keeps growing
 
     @property
     def done(self) -> int:
@@ -106,6 +107,7 @@ class Production:
             whole = yield from rehearsal.reach_of(board, lead, _STAYING, grid)
             if whole and whole == (yield from rehearsal.reach_of(board, lead, 2 * _STAYING, grid)):
                 return whole.grown(2)
+            self._is_cropped = True
         near = (yield from rehearsal.reach_of(board, lead, 16, grid)) or board.grid.rect
         return near.grown(round(_ROOM * (1 + follow) * max(near[2:])) + 2)
 
@@ -129,7 +131,16 @@ class Production:
         frame = None if shot.follow else camera.visible
         if self._endless:  # whatever hits an edge this far off cannot be back before the search ends
             grid = rehearsal.with_room((yield from rehearsal.room_for(board, lead)), rehearsal.LONGEST_SEARCH)
-        cycle = yield from rehearsal.cycle_of(board, lead, frame, grid, warming)
+        try:
+            cycle = yield from rehearsal.cycle_of(board, lead, frame, grid, warming)
+        except rehearsal.RepeatsLater:
+            if not self._is_cropped:
+                raise
+            # A later start would be fitted with a larger frame, so there is none to advise.
+            raise GpulifeError(
+                f"there is no loop: from generation {self._start:,} it keeps spreading, so it has no frame "
+                "that repeats; leave out --fit"
+            ) from None
         if cycle.period % shot.every:
             raise GpulifeError(f"--every {shot.every} does not divide the period, which is {cycle.period}")
         self._start = cycle.first + warming + -warming % cycle.period

@@ -17,6 +17,10 @@ _MOST_WATCHED = 2048 * 2048
 _CONFIRMATION = 128  # generations for which a cycle must hold, or two more turns of it if that is longer
 
 
+class RepeatsLater(GpulifeError):
+    pass
+
+
 class Cycle(NamedTuple):
     first: int  # generation
     period: int
@@ -71,7 +75,7 @@ def cycle_of(board: Board, lead: int, frame: Rect | None, grid: Grid, lasting: i
         boxes: list[Rect] = []
         last_seen: dict[int, int] = {}
         period = held = 0  # a possible period, and for how long it has held
-        recurs = False
+        recurs = has_recurred = False  # the pattern as it began: within that period, and within any
         while held < max(2 * period, _CONFIRMATION):
             if len(shapes) > LONGEST_SEARCH + held:
                 raise GpulifeError(f"there is no loop: it does not repeat in {LONGEST_SEARCH:,} generations")
@@ -80,9 +84,10 @@ def cycle_of(board: Board, lead: int, frame: Rect | None, grid: Grid, lasting: i
             if period and shape == shapes[now - period]:
                 held += 1
             else:
-                period, held = now - last_seen.get(shape, now), 1
+                period, held, recurs = now - last_seen.get(shape, now), 1, False
             if period:
                 recurs |= own == cells.clipped(own.bounds) or (not frame and shape == shapes[0])
+                has_recurred |= recurs
             last_seen[shape] = now
             shapes.append(shape)
             boxes.append(cells.bounds.moved(-dx, -dy))
@@ -90,23 +95,29 @@ def cycle_of(board: Board, lead: int, frame: Rect | None, grid: Grid, lasting: i
         first = len(shapes) - held - period
         later = max(len(shapes), first + lasting + 2 * period)
         yield from copy.advance(later - len(shapes))
-        lasts = _shape(_watched(copy, frame), frame) == shapes[first + (later - first) % period]
+        last = _watched(copy, frame)
 
-    if not boxes[-1].area:
+    if has_recurred and not recurs and not frame:
         raise GpulifeError(
-            "there is no loop: nothing stays in the frame" + "; a spaceship needs --follow" * bool(own)
+            f"there is no loop: it stops repeating by generation {start + first:,}; a larger grid may help"
         )
+    if not boxes[-1].area:
+        advice = "; a spaceship needs --follow" if own and frame else ""
+        raise GpulifeError(f"there is no loop: nothing stays in the frame{advice}")
     if not recurs:
-        raise GpulifeError(
+        raise RepeatsLater(
             f"there is no loop: it does not repeat from generation {start:,}, "
             f"but does with --start {start + first}"
         )
-    if not lasts:
-        raise GpulifeError(
-            f"there is no loop: it stops repeating by generation {start + later:,}, before its trails are "
-            "steady; shorter --trails or a larger grid may help"
-        )
     x, y = (boxes[first + period][axis] - boxes[first][axis] for axis in (0, 1))
+    turns, phase = divmod(later - first, period)
+    # On a torus a ship keeps its shape across the seam, but the camera cannot follow it there.
+    on_course = last.bounds.moved(-dx, -dy) == boxes[first + phase].moved(turns * x, turns * y)
+    if not on_course or _shape(last, frame) != shapes[first + phase]:
+        raise GpulifeError(
+            f"there is no loop: it stops repeating or meets an edge by generation {start + later:,}, before "
+            "its trails are steady; shorter --trails or a larger grid may help"
+        )
     extent = boxes[first]
     for phase, box in enumerate(boxes[first : first + period]):
         extent = extent.around(box.moved(-round(x * phase / period), -round(y * phase / period)))
