@@ -34,12 +34,19 @@ def zipped(members, method=zipfile.ZIP_DEFLATED):
         {"glider": RLE},
         {"about.txt": "A glider.", "glider.txt": RLE, "paper.pdf": "%PDF\0", "a.odt": zipped({"a": "b"})},
         {"glider.png": PNG, "README": "A glider."},
+        {"preview.png": PNG, "glider.csv": "0,1,0\n0,0,1\n1,1,1"},
     ],
     ids=lambda members: " ".join(members),
 )
 def test_the_one_pattern_opens(tmp_path, members):
     (tmp_path / "a.zip").write_bytes(zipped(members))
     assert sources.load(tmp_path / "a.zip").cells == parse(zipped(members), "zip").cells == GLIDER
+
+
+@pytest.mark.parametrize("notes", ["-----------\nHello.", "x = 3;\nplot(x)"])
+def test_notes_that_look_like_a_damaged_pattern_are_left_out_with_a_warning(notes):
+    document = parse(zipped({"notes.txt": notes, "glider.txt": RLE}), "zip")
+    assert document.cells == GLIDER and document.warnings[0].startswith("left out 'notes.txt'")
 
 
 def test_a_zipped_snapshot_opens():
@@ -57,7 +64,8 @@ def locked():
     ("make", "cause"),
     [
         (lambda: zipped({"a.rle": RLE, "b/c.cells": "O"}), "open one: 'a.rle', 'b/c.cells'"),
-        (lambda: zipped({"a.txt": RLE, "b.png": PNG, "c.txt": "Hello."}), "open one: 'a.txt', 'b.png'"),
+        (lambda: zipped({"a.txt": RLE, "b.txt": RLE, "c.txt": "Hello."}), "open one: 'a.txt', 'b.txt'"),
+        (lambda: zipped({"a.png": PNG, "b.png": PNG, "c.txt": "Hello."}), "open one: 'a.png', 'b.png'"),
         (lambda: zipped({f"{n}\x1b.rle": RLE for n in range(25)}), "'9\\x1b.rle' and 15 more"),
         (lambda: zipped({"README.md": "Hello."}), "holds no pattern"),
         (lambda: zipped({"inner.zip": zipped({"a.rle": RLE})}), "holds no pattern"),

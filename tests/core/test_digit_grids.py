@@ -32,6 +32,11 @@ SOUP = np.random.default_rng(8).random((30, 70)) < 0.4
         "Generation 0,,\n,,\nA,B,C\n0,1,0\n0,0,1\n1,1,1\nDrawn by me,,",
         "!Name: Glider\n010\n# half way\n001\n111",
         "3 3\n0 1 0\n0 0 1\n1 1 1",
+        "3x3\n010\n001\n111",
+        "3\n0 1 0\n0 0 1\n1 1 1",
+        "10\n0100000000\n0010000000\n1110000000" + "\n0000000000" * 7,
+        ",TRUE,\n,,TRUE\nTRUE,TRUE,TRUE",
+        "start = (0, 0)\nsize = [10, 10]\nglider = [[0,1,0],[0,0,1],[1,1,1]]",
         "P1\n4 3\n0100\n0010\n1110",
         ",0,1,2\n0,0,1,0\n1,0,0,1\n2,1,1,1",
         "0,1,2\n0,1,0\n0,0,1\n1,1,1",
@@ -63,7 +68,9 @@ def test_ways_to_write_a_glider(text):
 
 
 @pytest.mark.parametrize("dtype", [bool, np.uint8, float])
-@pytest.mark.parametrize("printed", [repr, str, lambda array: str(array.tolist())])
+@pytest.mark.parametrize(
+    "printed", [repr, str, lambda array: str(array.tolist()), lambda array: str([*map(list, array)])]
+)
 def test_printed_arrays(dtype, printed):
     with np.printoptions(threshold=sys.maxsize):
         assert parse(printed(SOUP.astype(dtype)), "paste").cells == Cells.from_array(SOUP)
@@ -86,6 +93,8 @@ def test_savetxt(options):
         ("[[1], [0], [1]]", "O/./O"),
         ("[[1, 0], [1, 1]]", "O./OO"),
         (",0,1\n0,1,0\n1,1,1", "O./OO"),
+        (",0,1,2\n0,1.0,1.0,1.0\n1,,,\n2,1.0,1.0,1.0", "OOO/.../OOO"),
+        ("110\n011", "OO./.OO"),
         ("1,,1\n,,\n,1,", "O.O/.../.O."),
     ],
 )
@@ -97,6 +106,10 @@ def test_two_columns_stay_coordinates_and_say_so():
     document = parse("1 0\n1 1\n0 1", "paste")
     assert document.cells == Cells.from_points([1, 1, 0], [0, 1, 1])
     assert "could be a grid of 0 and 1" in document.warnings[0]
+
+
+def test_pairs_in_parentheses_could_be_coordinates():
+    assert "could be coordinates" in parse("[(0,0),(1,0),(0,1),(1,1)]", "paste").warnings[0]
 
 
 @pytest.mark.parametrize(
@@ -125,6 +138,7 @@ def test_of_several_arrays_the_first_opens(text):
         ("0 1 0\n0 0 1\n1 1", "line 3: this row has 2 values, but the first has 3"),
         ("010\n001\nNext:\n111", "line 3: expected a row"),
         ("3 4\n010\n001\n111", "'3 4' is not the size of the 3x3 grid"),
+        ("4\n010\n001\n111", "'4' is not the size of the 3x3 grid"),
         ("a,b,c,Notes\n0,1,0,nose\n1,1,1,tail", "line 2: expected 0 or 1 in a grid of cells, not 'nose'"),
         ("0 1 0\n1 0 1\n2 1 1\n0 1 1", "line 4: the first column holds neither"),
         pytest.param("0,1,1\n" * 1_100_000, "too large", id="too tall"),

@@ -199,3 +199,9 @@ def test_long_rle_has_short_lines_and_whole_counts(shape, density):
     text = rle.dumps(Document(cells))
     assert all(0 < len(line) <= 70 and line[-1] in "bo$!" for line in text.splitlines()[1:])
     assert parse(text, "copy").cells == cells
+
+
+def test_a_quoted_pattern_opens_unless_the_reply_has_its_own():
+    quote = "The first post said:\n> x = 3, y = 3, rule = B3/S23\n> bo$2bo$3o!\n"
+    assert parse(quote, "paste").cells == GLIDER
+    assert parse(quote + "Try this:\nx = 3, y = 1\n3o!", "paste").cells.population == 3

@@ -17,6 +17,7 @@ MAGIC = b"PK\x03\x04"
 METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # zipfile expands the others without a bound
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OverflowError)
 _PATTERN = re.compile(r"\.(rle|cells|life?|mcl?|np[yz])(\.gz)?$", re.IGNORECASE)
+_PICTURE = re.compile(r"\.(png|jpe?g|gif|bmp|tiff?)$", re.IGNORECASE)
 _NO_PATTERN = re.compile(
     r"/$|(^|/)(\.[^./]|__MACOSX/|(read.?me|licen[cs]e)[^/]*\.txt$)|\.(md|html?|xml|lua|py|rule|zip|docx)$",
     re.IGNORECASE,
@@ -40,8 +41,9 @@ def opened(opener: Opener, source: str, kind: str) -> Iterator[zipfile.ZipFile]:
         raise GpulifeError(f"{source}: the {kind} is damaged or truncated: {str(error)[:100]!r}") from None
 
 
-def only_pattern(archive: zipfile.ZipFile, parse: Callable[[bytes, str], Parsed]) -> Parsed:
-    """A pattern's suffix marks it out from notes and previews. Without one, its content does."""
+def only_pattern(archive: zipfile.ZipFile, parse: Callable[[bytes, str], Parsed]) -> tuple[Parsed, list[str]]:
+    """A pattern's suffix marks it out from notes and previews. Without one, its content does.
+    Also gives warnings of files that may be notes, or may be damaged patterns."""
     if _OFFICE_PARTS.intersection(archive.namelist()):
         raise NotAPattern("not a pattern: it is a spreadsheet or an office document; save it as CSV or text")
     entries = [entry for entry in archive.infolist() if not _NO_PATTERN.search(entry.filename)]
@@ -49,20 +51,26 @@ def only_pattern(archive: zipfile.ZipFile, parse: Callable[[bytes, str], Parsed]
         entries = named
     if len(entries) > (1 if named else _MOST_TRIED):
         raise _several(entries)
-    patterns = []
-    for entry in entries:
-        try:
-            parsed = parse(_content(archive, entry), _quoted(entry))
-        except NotAPattern:
-            if len(entries) == 1:
-                raise
-        else:
-            patterns.append(entry)
-    if len(patterns) > 1:
-        raise _several(patterns)
-    if not patterns:
-        raise GpulifeError("not a pattern: the zip archive holds no pattern file")
-    return parsed
+    pictures = [entry for entry in entries if _PICTURE.search(entry.filename)]
+    for candidates in ([entry for entry in entries if entry not in pictures], pictures):
+        patterns, faults = [], []
+        for entry in candidates:
+            content = _content(archive, entry)
+            try:
+                parsed = parse(content, _quoted(entry))
+                patterns.append(entry)
+            except GpulifeError as error:
+                if len(entries) == 1:
+                    raise
+                if not isinstance(error, NotAPattern):
+                    faults.append(str(error))
+        if len(patterns) > 1:
+            raise _several(patterns)
+        if patterns:
+            return parsed, [f"left out {fault}" for fault in faults]
+        if faults:
+            raise GpulifeError(faults[0])
+    raise GpulifeError("not a pattern: the zip archive holds no pattern file")
 
 
 def _content(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:

@@ -15,9 +15,13 @@ from gpulife.core.formats.text import line_error
 _OPEN, _CLOSE = rb"[\[{(]", rb"[\]})]"
 _MAKER = rb"(?:new \w{1,20}\[\] ?|[a-z][\w.]{0,30})?"  # a word before a row's bracket, as in listOf(0, 1)
 _VALUE = rb"[\"']?(?:\d[-+.\de]*|true|false|nan|null|none|inf\w{0,5})[\"']?"
+_LONE_PAIR = rb" ?%s ?\w{1,9}, ?\w{1,9} ?%s;?$" % (
+    _OPEN,
+    _CLOSE,
+)  # a position or a size, as in start = (0, 0)
 # The first row follows a bracket or an =, or starts a line. Subscripts and asides follow a word.
 _START = re.compile(
-    rb"(?im)(?:(?P<outer>%s)|=|^(?![ \t]*[a-z]))\s{0,200}" % _OPEN
+    rb"(?im)(?:(?P<outer>%s)|=(?!%s)|^(?![ \t]*[a-z]))\s{0,200}" % (_OPEN, _LONE_PAIR)
     + rb"(?=%s%s\s*%s(?:[,;\s]+%s|%s(?:%s|[,\s]+[][{}()])))" % (_MAKER, _OPEN, _VALUE, _VALUE, _CLOSE, _CLOSE)
 )
 _ROW = re.compile(rb"(?i)[\s,;]*%s%s(?P<values>[^][{}()]*)%s" % (_MAKER, _OPEN, _CLOSE))
@@ -25,6 +29,7 @@ _ROW_BEFORE = re.compile(rb"(?i)[,\s](?:[01]\.?0?|true|false)%s[,;\s]*\Z" % _CLO
 _END = re.compile(rb"[\s,;]*(?:(?P<closed>%s)|(?P<unclosed>%s))?" % (_CLOSE, _OPEN))
 _LINE = re.compile(rb"[^;\s][^;\n]*")
 _BLOCK_COMMENT = re.compile(rb"(?<![/\w])/\*.*?(?:\*/|\Z)", re.DOTALL)
+_NUMPY_SCALAR = re.compile(rb"np\.(?:(?:u?int|float)\d\d?\(([^()]{1,40})\)|(True|False)_)")
 _STRING = re.compile(rb"[\"']([^\"']*)[\"']")
 _STRING_OF_CELLS = re.compile(rb"[\"'][01][01 ]+[\"']")
 
@@ -47,18 +52,23 @@ def read(text: bytes) -> Document:
     # One pair of brackets may hold every row, as in MATLAB. Where there are more, a row may wrap over lines.
     flat = len(spans) == 1 and start["outer"] in (None, b"(")
     lines = (line.span() for line in _LINE.finditer(code, *spans[0])) if flat else spans
-    cells, _ = digits.decode(code, (row for line in lines for row in _rows_in(code, *line)))
+    cells, (width, height) = digits.decode(code, (row for line in lines for row in _rows_in(code, *line)))
     end = _END.match(code, offset)
     assert end is not None
     if not spans or end["unclosed"] or (start["outer"] and not flat and not end["closed"]):
         offset = min(end.end(), len(code.rstrip()))
         raise line_error(code, offset, "the array is truncated, or holds something other than rows")
     document = described(Document(cells), text)
+    if width == 2 and height > 1 and code[spans[0][0] - 1] == ord("("):
+        document = document.warned(
+            "read as a grid of 0 and 1, but it could be coordinates; for those, put one 'x y' on each line"
+        )
     return document.warned(SEVERAL_PATTERNS) if matches(code[end.end() :]) else document
 
 
 def _uncommented(text: bytes) -> bytes:
     text = _BLOCK_COMMENT.sub(lambda comment: b"\n" * comment[0].count(b"\n"), text)
+    text = _NUMPY_SCALAR.sub(rb"\1\2", text)
     return without_comments(text.replace(b"vec!", b"").replace(b"//", b"#"), b"#!")
 
 

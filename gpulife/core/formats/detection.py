@@ -66,7 +66,9 @@ def parse_zip(opener: archive.Opener, source: str, overrides: Overrides) -> Docu
     """A snapshot, or the one pattern in any other zip archive."""
     with archive.opened(opener, source, "snapshot or zip archive") as zipped:
         if not snapshot.matches(zipped):
-            return archive.only_pattern(zipped, partial(parse_lazily, overrides=overrides, in_archive=True))
+            read = partial(parse_lazily, overrides=overrides, in_archive=True)
+            found, warnings = archive.only_pattern(zipped, read)
+            return found.warned(*warnings) if isinstance(found, Document) else found
     return snapshot.read(opener, source, overrides)
 
 

@@ -22,7 +22,7 @@ _STARTS_WITH_CELLS = re.compile(rb"(?m)^(?:[01][ \t,;]+){3}")
 _LINE = re.compile(rb"(?m)^ *[^ \n].*")
 _COMMENT = re.compile(rb"[ \t]*(?:!|//|#(?![A-Z/0]+[!?]?[,;\t]))")  # but #N/A is a spreadsheet's value
 _WORDS = re.compile(rb"^[ \t,;|\"']*[a-zA-Z]|[a-zA-Z\x80-\xff]{2}|--")
-_SIZE = re.compile(rb"\s*(?!1[ \t,;]+1\s*$)([1-9]\d{0,6})[ \t,;]+([1-9]\d{0,6})\s*")
+_SIZE = re.compile(rb"\s*([1-9]\d{0,6})(?:(?:[ \t,;]+| ?[xX] ?)([1-9]\d{0,6}))?\s*")
 _ZERO = re.compile(rb"(?i)(?<![\d.])0|false")
 
 
@@ -46,7 +46,8 @@ def read(text: bytes) -> Document:
     check_side(0, text.count(b"\n"))
     lines = _lines(text)
     opening = list(islice(lines, 4))
-    size = _SIZE.fullmatch(opening[0][0]) if len(opening) > 1 else None
+    size = _size_in(opening[0][0], opening[1][0]) if len(opening) > 1 else []
+    heading = opening[0][0] if opening else b""
     labels = _column_numbers(opening[0][0]) if len(opening) > 1 else 0
     opening = opening[1:] if size or labels else opening
     if not opening:
@@ -56,17 +57,17 @@ def read(text: bytes) -> Document:
     def row_of(line: re.Match[bytes]) -> Row:
         return Row(line.start(), line[0].split(separator, MAX_SIDE) if separator else digits.split(line[0]))
 
-    rows: Iterator[Row] = map(row_of, chain(opening, lines))
-    firsts = [value for line in opening[:3] for value in row_of(line).values[:1]]
-    if (labels and row_of(opening[0]).filled > labels) or (len(firsts) == 3 and _count_up(firsts)):
-        rows = _without_numbers(text, rows, counted=not labels)
     # A sheet may leave its dead cells blank. In any other, a blank row is only layout.
     start = opening[0].start()
     sparse = separator is not None and not _ZERO.search(text, start, start + SAMPLE_BYTES)
-    cells, found = digits.decode(text, (row for row in rows if sparse or row.filled), ragged=sparse)
-    if size and not labels and sorted(found) != sorted(map(int, size.groups())):
+    rows: Iterator[Row] = (row for row in map(row_of, chain(opening, lines)) if sparse or row.filled)
+    firsts = [value for line in opening[:3] for value in row_of(line).values[:1]]
+    if (labels and row_of(opening[0]).filled > labels) or (len(firsts) == 3 and _count_up(firsts)):
+        rows = _without_numbers(text, rows, counted=not labels)
+    cells, found = digits.decode(text, rows, ragged=sparse)
+    if size and not labels and sorted(found) != sorted(size):
         raise GpulifeError(
-            f"{line_at(size[0], 0)} is not the size of the {found[0]}x{found[1]} grid below it"
+            f"{line_at(heading, 0)} is not the size of the {found[0]}x{found[1]} grid below it"
         )
     return described(Document(cells), text)
 
@@ -89,6 +90,16 @@ def _lines(text: bytes) -> Iterator[re.Match[bytes]]:
             yield line
 
 
+def _size_in(line: bytes, below: bytes) -> list[int]:
+    """The two sides, if the line gives them or a square's one. Otherwise "1 1" and "110" are rows."""
+    match = _SIZE.fullmatch(line)
+    if not match:
+        return []
+    sides = [int(match[1]), int(match[2] or match[1])]
+    is_row = sides == [1, 1] or (not match[2] and not match[1].strip(b"01") and len(below) < sides[0])
+    return [] if is_row else sides
+
+
 def _without_numbers(text: bytes, rows: Iterator[Row], counted: bool) -> Iterator[Row]:
     """With no heading, only their counting up tells the rows' numbers from cells in other states."""
     last = None
@@ -104,7 +115,8 @@ def _without_numbers(text: bytes, rows: Iterator[Row], counted: bool) -> Iterato
 
 def _has_cells(line: bytes) -> bool:
     """Whether a line with words is a row all the same: one of True and False, or a damaged one."""
-    return sum(digits.number(value) in (0, 1) for value in digits.split(line)) > 1
+    are_cells = [digits.number(value) in (0, 1) for value in digits.split(line)]
+    return sum(are_cells) > 1 or are_cells == [True]
 
 
 def _separates(mark: bytes, line: bytes) -> bool:

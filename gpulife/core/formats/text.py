@@ -24,6 +24,7 @@ _OPENING = re.compile(
 _FENCES = (b"```", b"~~~", b"[code", b"[CODE", b"<pre>")
 _CLOSINGS = (b"```", b"\n~~~", b"[/code]", b"[/CODE]", b"</pre>")
 _FINISHED_RLE = re.compile(rb"^[0-9bo$ ]+!", re.MULTILINE)
+_QUOTED_HEADER, _OWN_HEADER = (re.compile(rb"(?m)^%s *x *=" % marks) for marks in (rb">[> ]*", b""))
 _QUOTE_MARKS = re.compile(rb"^[> ]+", re.MULTILINE)
 
 
@@ -108,10 +109,11 @@ def _encoded(piece: str) -> bytes:
 
 
 def _unquoted(text: bytes) -> bytes:
-    """Without the > marks of a quoted reply."""
-    if len(text) < MAX_PREAMBLE_BYTES and text.lstrip().startswith(b">"):
-        return _QUOTE_MARKS.sub(b"", text)
-    return text
+    """Without the > marks of a quoted reply, unless it follows words that have a pattern of their own."""
+    if len(text) >= MAX_PREAMBLE_BYTES:
+        return text
+    quoted = text.lstrip().startswith(b">") or (_QUOTED_HEADER.search(text) and not _OWN_HEADER.search(text))
+    return _QUOTE_MARKS.sub(b"", text) if quoted else text
 
 
 def _unfenced(text: bytes) -> bytes:
