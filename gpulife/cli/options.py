@@ -9,6 +9,7 @@ from gpulife.cli.console import tell
 from gpulife.core import parsing, sources
 from gpulife.core.errors import GpulifeError
 from gpulife.core.formats import Document, Snapshot
+from gpulife.core.geometry import Grid, Rect
 from gpulife.core.look import LONGEST_TRAIL, THEMES, TRAIL_MODES, Look
 from gpulife.core.rule import Rule
 from gpulife.gpu.kernels import KERNELS
@@ -100,3 +101,13 @@ def add_look(parser: argparse.ArgumentParser) -> None:
 def look_choices(args: argparse.Namespace) -> dict[str, Any]:
     """Only those that were given."""
     return {field.name: value for field in fields(Look) if (value := getattr(args, field.name)) is not None}
+
+
+def warn_of_edge(
+    args: argparse.Namespace, loaded: Document | Snapshot | None, grid: Grid, bounds: Rect | None
+) -> None:
+    """For a grid that nobody chose, whose result may be taken for that of an endless one."""
+    unchosen = loaded and not (loaded.grid or args.size or args.soup)
+    if unchosen and bounds and bounds.grown(1).intersection(grid.rect) != bounds.grown(1):
+        size = f"{grid.width}x{grid.height}"
+        tell(f"warning: cells have reached the edge of the {size} grid; --size gives more room")

@@ -10,7 +10,7 @@ from gpulife.cli import options
 from gpulife.cli.console import INTERRUPTED, tell, with_progress
 from gpulife.core import files
 from gpulife.core.errors import GpulifeError
-from gpulife.core.geometry import Grid, Rect
+from gpulife.core.geometry import Rect
 from gpulife.core.jobs import complete
 from gpulife.core.places import unused_path
 from gpulife.gpu import fate
@@ -50,8 +50,7 @@ def main(args: argparse.Namespace) -> int:
         if args.output:
             _save(board, args.output)
         bounds = board.bounds
-        if bounds and loaded and not (loaded.grid or args.size or args.soup):
-            _warn_of_edge(board.grid, bounds)
+        options.warn_of_edge(args, loaded, board.grid, bounds)
         result = _describe(board, bounds)
     if args.until_settled:
         result |= {"settled_at": found and found.settled_at, "period": found and found.period}
@@ -73,13 +72,6 @@ def _describe(board: Board, bounds: Rect | None) -> dict[str, object]:
         "rule": str(board.rule),
         "bounds": bounds and list(bounds),
     }
-
-
-def _warn_of_edge(grid: Grid, bounds: Rect) -> None:
-    """For a grid that nobody chose, whose result may be taken for that of an endless one."""
-    if bounds.grown(1).intersection(grid.rect) != bounds.grown(1):
-        size = f"{grid.width}x{grid.height}"
-        tell(f"warning: cells have reached the edge of the {size} grid; --size gives more room")
 
 
 def _save(board: Board, path: Path) -> None:
