@@ -222,7 +222,7 @@ class Life:
         look, rect = Look(theme, trails=0), self._board.grid.rect
         if cell_size is None and max(rect) > _LONGEST_PICTURE:
             cell_size = 1 / Camera(1, 1, _LONGEST_PICTURE / max(rect)).block
-        elif cell_size is not None and not (isinstance(cell_size, numbers.Integral) and cell_size >= 1):
+        elif cell_size is not None:
             cell_size = parsing.cell_size(str(cell_size))
         with self._using() as board:
             return complete(studio.still(board, look, production.whole_grid(rect, Shot(cell_size=cell_size))))

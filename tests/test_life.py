@@ -192,7 +192,7 @@ def test_pictures():
         life.write(soup(30, 20))
         assert np.array_equal(np.asarray(life.image(3, theme="ink"))[1::3, 1::3, 0] < 128, life.read())
         assert Image.open(io.BytesIO(life._repr_png_())).size == life.image().size == (240, 160)
-        assert life.image(130).size == (3900, 2600) and life.image(0.25).size == (8, 5)
+        assert life.image(128).size == (3840, 2560) and life.image(0.25).size == (8, 5)
 
 
 @pytest.mark.parametrize(

@@ -64,9 +64,14 @@ def options(given: Mapping[str, Any], allowed: Collection[str]) -> dict[str, Any
     if strangers := sorted(set(given) - set(allowed)):
         raise GpulifeError(f"there is no option {strangers[0]!r}; choose from {', '.join(sorted(allowed))}")
 
+    for name in _SWITCHES.intersection(given):
+        if given[name] not in (None, False, True):
+            raise GpulifeError(f"{name} must be True or False, not {given[name]!r}")
+
     def parsed(name: str, value: Any) -> Any:
         parse, separator = _OPTIONS[name]
-        return parse(separator.join(map(str, value)) if isinstance(value, list | tuple) else str(value))
+        parts = value if isinstance(value, list | tuple) else [value]
+        return parse(separator.join(f"rgb{part}" if isinstance(part, tuple) else str(part) for part in parts))
 
     return {
         name: parsed(name, value) if name in _OPTIONS else value
@@ -75,6 +80,7 @@ def options(given: Mapping[str, Any], allowed: Collection[str]) -> dict[str, Any
     }
 
 
+_SWITCHES = {"fit", "follow", "loop", "glow", "reduced_flicker"}
 _OPTIONS: dict[str, tuple[Callable[[str], object], str]] = {
     "cell_size": (cell_size, ","),
     "colours": (colours, ","),

@@ -6,6 +6,7 @@ import base64
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 from gpulife.core.errors import GpulifeError
 from gpulife.core.neighbourhoods import CENTRE, LETTERS, MOORE, NEIGHBOURS, STATES
@@ -68,6 +69,11 @@ class Rule:
         for name, centre in (("births", 0), ("survivals", CENTRE)):
             fatal = {(s & neighbours).bit_count() for s in STATES if s & CENTRE == centre and not table[s]}
             object.__setattr__(self, name, frozenset(range(neighbours.bit_count() + 1)) - fatal)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Pickles from before there were isotropic rules hold only the counts."""
+        births, survivals = ("".join(map(str, state[name])) for name in ("births", "survivals"))
+        self.__dict__.update(vars(Rule(state.get("_spelling", f"B{births}/S{survivals}"))))
 
     @classmethod
     def parse(cls, rule: str | Rule) -> Rule:

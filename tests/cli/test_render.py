@@ -221,6 +221,15 @@ def test_python_gives_the_same_pixels(render, line, options, suffix):
             assert np.array_equal(life.render(**options), expected[0])
 
 
+def test_python_takes_colours_as_numbers_and_refuses_what_is_no_option(gpu):
+    with Life(8, 8) as life:
+        assert life.render(colours=[(0, 0, 255), (255, 255, 255)]).getpixel((20, 20)) == (0, 0, 255)
+        with pytest.raises(GpulifeError, match="glow must be True or False"):
+            life.render(glow="no")
+        with pytest.raises(GpulifeError, match="1 to 128"):
+            life.image(200)
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
 @pytest.mark.parametrize("suffix", ["gif", "mp4"])
 @pytest.mark.parametrize("room", [20, 20_000])

@@ -1,4 +1,5 @@
 import dataclasses
+import pickle
 import re
 
 import pytest
@@ -98,3 +99,12 @@ def test_refusals_quote_the_rule_and_name_the_cause(text, cause):
     with pytest.raises(GpulifeError, match=f"'{re.escape(text)}'") as refusal:
         Rule(text)
     assert cause in str(refusal.value)
+
+
+def test_a_pickled_rule_comes_back_and_so_does_one_that_holds_only_counts():
+    old = (
+        b"\x80\x02cgpulife.core.rule\nRule\n)\x81}(X\x06\x00\x00\x00birthsc__builtin__\nfrozenset\nq\x04"
+        b"](K\x03K\x06e\x85RX\t\x00\x00\x00survivalsh\x04](K\x02K\x03e\x85Rub."
+    )
+    assert (pickle.loads(old), str(pickle.loads(old))) == (Rule("B36/S23"), "B36/S23")
+    assert pickle.loads(pickle.dumps(Rule("B3/S2-i34q"))) == Rule("B3/S2-i34q")
