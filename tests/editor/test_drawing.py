@@ -4,6 +4,7 @@ import pytest
 from driver import Driver
 
 from gpulife.core.camera import ZOOMS
+from gpulife.editor import dispatch
 
 GLIDER = oracle.picture(".O./..O/OOO")
 
@@ -204,6 +205,22 @@ def test_a_selection_moves_within_the_grid(app):
     assert app.live == row(7, 12, 15) | {(20, 20)}
     app.drag((13, 7), (500, 7))
     assert app.live == row(7, 35, 38) | {(20, 20)}
+
+
+@pytest.mark.parametrize("hasty", [False, True])
+def test_undo_and_redo_take_the_selection_along_with_its_cells(app, hasty):
+    selection = app.editor.pointer.selection
+    app.drag((10, 10), (16, 10))
+    app.drag((10, 10), (16, 10), held="Ctrl")
+    selection.move(3, 5)
+    for key in ("R", "Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "R"):
+        dispatch.press_key(app.editor, key)
+        if not hasty:
+            app.rest()
+    app.rest()
+    assert (app.live, selection.rect) == ({(16, y) for y in range(12, 19)}, (16, 12, 1, 7))
+    app.key("Ctrl+Z", "Ctrl+Z")
+    assert (app.live, selection.rect) == ({(x, 10) for x in range(10, 17)}, (10, 10, 7, 1))
 
 
 def test_a_selection_turns_about_its_middle_with_its_empty_margin(app):

@@ -2,7 +2,8 @@
 
 import random
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from weakref import WeakKeyDictionary
 
 from gpulife.core import library
 from gpulife.core.cells import Cells
@@ -11,6 +12,7 @@ from gpulife.core.formats import Document, rle
 from gpulife.core.geometry import Grid, Rect
 from gpulife.core.jobs import Job
 from gpulife.editor.world.changes import Edit
+from gpulife.editor.world.timeline import Timeline
 from gpulife.editor.world.world import World
 
 _MOST_BYTES_LIFTED = 64 * 2**20
@@ -23,6 +25,8 @@ class Area:
 
     rect: Rect
     grid: Grid  # that `rect` is measured on
+    # Where it lay before and after each of its moves and turns, for undo and redo to take it along.
+    places: WeakKeyDictionary[Timeline, tuple[Rect, Grid]] = field(default_factory=WeakKeyDictionary)
 
     def on(self, grid: Grid) -> Rect:
         return self.rect.moved(*self.grid.shift_to(grid)).intersection(grid.rect)
@@ -32,6 +36,8 @@ class Selection:
     def __init__(self, world: World) -> None:
         self._world = world
         self.area: Area | None = None
+        self._carried: Area | None = None  # by the last move or turn that has had its turn
+        world.switched.listen(self._follow_cells)
 
     @property
     def rect(self) -> Rect | None:
@@ -118,19 +124,27 @@ class Selection:
 
         def job(source: Rect) -> Job[None]:
             grid, (x, y, width, height) = world.board.grid, target_of(source)
-            after.rect, after.grid = source, grid
+            after.rect, after.grid, self._carried = source, grid, after
             if width > grid.width or height > grid.height:
                 raise GpulifeError("the selection would not fit the grid once turned")
             x, y = max(0, min(x, grid.width - width)), max(0, min(y, grid.height - height))
             lifted, frame = (yield from self.read(source)), transform(_corners(source)).bounds
             cells = yield from world.work.wait_for(lambda: transform(lifted).moved(x - frame.x, y - frame.y))
+            after.places[world.timeline] = source, grid
             edit = Edit(world, label)
             yield from edit.fill(source, 0)
             yield from edit.paint(cells, "add")
             after.rect = Rect(x, y, width, height)
+            after.places[world.timeline] = after.rect, grid
 
         self._submit(job, "Moving")
-        after = self.area = Area(target_of(self.rect) if self.rect else Rect(0, 0, 0, 0), world.board.grid)
+        assert self.area
+        expected = target_of(self.rect) if self.rect else Rect(0, 0, 0, 0)
+        after = self.area = Area(expected, world.board.grid, self.area.places)
+
+    def _follow_cells(self) -> None:
+        if (area := self._carried) and (place := area.places.get(self._world.timeline)):
+            area.rect, area.grid = place
 
     def _live_cells(self, rect: Rect) -> Job[Cells]:
         cells = yield from self.read(rect)
