@@ -55,7 +55,10 @@ class Camera:
 
     @property
     def visible(self) -> Rect:
-        return Rect.spanning(self.cell_at((0, 0)), self.cell_at((self.width - 1, self.height - 1)))
+        """Every cell that lies under a pixel, even in part."""
+        left, top = map(math.floor, self.position_at((0, 0)))
+        right, bottom = map(math.ceil, self.position_at((self.width, self.height)))
+        return Rect(left, top, right - left, bottom - top)
 
     @property
     def block(self) -> int:

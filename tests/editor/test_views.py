@@ -16,7 +16,7 @@ from gpulife.gpu.opening import GridOptions
 
 def test_a_fractional_cell_size_fills_the_window_from_edge_to_edge(gpu):
     app = Driver(gpu, grid=GridOptions(soup=0.3), cell_size=1 / 8)
-    assert app.cells.shape == (960, 1280) and app.editor.stage.camera.visible.grown(4) == (0, 0, 1281, 961)
+    assert app.cells.shape == (960, 1280) and app.editor.stage.camera.visible == (0, 0, 1280, 960)
     assert app.screen().sum(axis=2).min() > 60
 
 
@@ -110,6 +110,12 @@ def test_a_poster_of_the_selection_has_its_trails(app):
         poster[32 * (y - 5) + 16, 32 * (x - 5) + 16] for x, y in ((16, 17), (12, 13), (22, 6))
     )
     assert live > trail > empty
+
+
+def test_a_poster_of_the_view_from_afar_has_every_cell(gpu):
+    Driver(gpu, grid=GridOptions(soup=0.3), cell_size=1 / 4).key("Shift+F12")
+    (file,) = places.pictures_folder().iterdir()
+    assert Image.open(file).size == (640, 480)
 
 
 @pytest.mark.parametrize("fps", [4, 60])
