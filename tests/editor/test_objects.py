@@ -131,6 +131,8 @@ def test_the_census_flies_to_each_of_a_kind_in_turn(gpu):
     census, stage = app.editor.census, app.editor.stage
     assert [(kind.name, kind.count) for kind in census.kinds] == [("block", 3), ("beehive", 1)]
     assert census.chosen.name == "beehive"
+    app.key("Shift+N")
+    assert census.chosen.name == "block"
     app.do("visit", census.kinds[0])
     seen = []
     for _ in range(3):

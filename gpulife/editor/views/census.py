@@ -52,12 +52,16 @@ class Census:
         world.submit(job(), "Taking the census", lambda: self.progress or 0)
 
     def visit(self, kind: Kind | None = None) -> None:
-        """The next of that kind. With none, of the kind last visited, or else the rarest object."""
+        """The next of that kind. With none, of the last kind if it has more, or else the next rarest."""
         if self.progress is not None:
             return
         objects = [known for known in self.kinds or () if known.is_object]
-        rarest = min(objects, key=lambda known: (known.count, -known.cells.population), default=None)
-        kind = kind or self.chosen or rarest
+        objects.sort(key=lambda known: (known.count, -known.cells.population))
+        if kind is None and self.chosen and (self.chosen.count > 1 or not self.chosen.is_object):
+            kind = self.chosen
+        elif kind is None and objects:
+            last = next((at for at, known in enumerate(objects) if known is self.chosen), -1)
+            kind = objects[(last + 1) % len(objects)]
         if kind is None:
             raise GpulifeError("there is no object to go to: Shift+C takes a census")
         if self.generation != self._world.board.generation:
