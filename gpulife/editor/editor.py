@@ -170,6 +170,9 @@ class Editor:
         elif world.is_whole:
             news |= self._run_and_show(budget)
         left = budget - (self.gpu.clock() - began) if self.playback.is_running else budget
+        left = (
+            budget if self.watch.slot else left
+        )  # the board only repeats itself, so its verdict comes first
         news |= self._think(3 * budget if self.atlas else left)
         self.capture.take_frame()
         return news

@@ -90,9 +90,8 @@ class World:
     def count(self, hurried: bool = False) -> Job[None]:
         """A count costs nearly as much as a pass, so in a hurry a large board gets one only now and then."""
         board = self.board
-        recent = (
-            self._counted and self._counted[0] is board and board.version - self._counted[1] < _COUNT_EVERY
-        )
+        gap = min(_COUNT_EVERY, len(self.timeline.populations) // 2)  # a young graph needs its points close
+        recent = self._counted and self._counted[0] is board and board.version - self._counted[1] < gap
         if self.is_counted or (
             hurried and recent and board.tally.uncounted.map.sum() > self.gpu.slice_tiles / 16
         ):
