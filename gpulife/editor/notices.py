@@ -32,6 +32,10 @@ class Notices:
     def warn(self, text: str) -> None:
         self._add(text, "warning", 6, [notice for notice in self.current() if notice.level == "warning"])
 
+    def withdraw(self, text: str) -> None:
+        """For one that has ceased to be true."""
+        self._notices = [notice for notice in self._notices if notice.text != text]
+
     @contextmanager
     def catching(self) -> Iterator[None]:
         try:

@@ -61,7 +61,8 @@ class Overlays:
                     panel.draw(ui)
                 if editor.sheet in (None, "census"):
                     insets.minimap(ui)
-                hud.status(ui)
+                if editor.sheet != "about":
+                    hud.status(ui)
                 imgui.pop_style_var()
             hud.caption(ui)
         match editor.sheet:

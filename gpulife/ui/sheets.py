@@ -46,14 +46,17 @@ def draw_help(ui: Widgets) -> None:
 
 
 def draw_about(ui: Widgets) -> None:
-    room, board = imgui.get_io().display_size, ui.editor.world.board
-    name, author, comments = board.description
+    """Of the stamp in hand, or else the board."""
+    room, board, stamp = imgui.get_io().display_size, ui.editor.world.board, ui.editor.pointer.hand.stamp
+    (name, author, comments), rule = (stamp or board).description, (stamp and stamp.rule) or board.rule
     imgui.set_next_window_size_constraints((0, 0), (room[0], room[1] - 2 * MARGIN))
     with ui.card("about", (room[0] / 2, room[1] / 2), (0.5, 0.5), (min(_ABOUT_WIDTH, room[0]), 0)):
         with ui.bold(23):
             title = ui.shortened(plain(name) or "Untitled", imgui.get_content_region_avail()[0] - 70)
         ui.heading(title, commands.ABOUT)
-        imgui.text_disabled("  ·  ".join(filter(None, (plain(author)[:80], str(board.rule)[:40]))))
+        if name and title != plain(name):
+            imgui.text_wrapped(plain(name))
+        imgui.text_disabled("  ·  ".join(filter(None, (plain(author)[:80], str(rule)[:40]))))
         imgui.separator()
         imgui.text_wrapped("\n".join(map(plain, comments[:_MOST_COMMENTS])) or "It has no comments.")
 

@@ -247,6 +247,7 @@ def test_a_stamp_from_another_rule_offers_it(app):
     assert "U switches" in app.said
     app.key("U")
     assert str(app.editor.world.board.rule) == "B36/S23" and app.editor.pointer.hand.other_rule is None
+    assert "U switches" not in app.said
 
 
 @pytest.mark.parametrize("key", ["Ctrl+Z", "C"])

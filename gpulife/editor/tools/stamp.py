@@ -10,6 +10,7 @@ from gpulife.core import sources
 from gpulife.core.cells import Cells
 from gpulife.core.errors import GpulifeError
 from gpulife.core.formats import Document
+from gpulife.core.formats.document import UNDESCRIBED, Description
 from gpulife.core.geometry import Grid, Point
 from gpulife.core.jobs import complete
 from gpulife.core.rule import Rule
@@ -27,6 +28,7 @@ class Stamp:
     title: str
     cells: Cells
     rule: Rule | None = None  # that it is meant for
+    description: Description = UNDESCRIBED
     advanced: int = 0  # generations
 
     def centred_on(self, cell: Point) -> Cells:
@@ -40,6 +42,8 @@ class Hand:
         self.stamp: Stamp | None = None
         self.mode: StampMode = "add"
         self.taken: Announcement[[]] = Announcement()
+        self._offer = ""  # the last notice that offered a stamp's rule
+        world.edited.listen(lambda _: None if self.other_rule else world.notices.withdraw(self._offer))
 
     @property
     def other_rule(self) -> Rule | None:
@@ -49,6 +53,7 @@ class Hand:
 
     def drop(self) -> None:
         self.stamp = None
+        self._world.notices.withdraw(self._offer)
 
     def take(self, name: str) -> None:
         self._hold(sources.as_document(sources.load(name)), name)
@@ -83,13 +88,17 @@ class Hand:
         board, notices = self._world.board, self._world.notices
         if not document.cells:
             raise GpulifeError("that pattern has no live cells to stamp")
-        self.stamp = Stamp(document.name or fallback_title, document.cells, document.rule)
+        self.drop()
+        self.stamp = Stamp(
+            document.name or fallback_title, document.cells, document.rule, document.description
+        )
         self.taken()
         for warning in document.warnings:
             notices.warn(warning)
         if self.other_rule:
-            notices.warn(
+            self._offer = (
                 f"This pattern is meant for {document.rule}, and the board runs {board.rule}: U switches"
             )
+            notices.warn(self._offer)
         if document.cells.width > board.grid.width or document.cells.height > board.grid.height:
             notices.warn("This pattern is larger than the grid, so a stamp of it will not be whole")
