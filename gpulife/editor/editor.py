@@ -169,10 +169,9 @@ class Editor:
             self.atlas.tick(self.stage.camera)
         elif world.is_whole:
             news |= self._run_and_show(budget)
-        left = budget - (self.gpu.clock() - began) if self.playback.is_running else budget
-        left = (
-            budget if self.watch.slot else left
-        )  # the board only repeats itself, so its verdict comes first
+        # Running comes before thinking, unless the board only repeats itself and waits for its verdict.
+        running_first = self.playback.is_running and not self.watch.slot
+        left = budget - (self.gpu.clock() - began) if running_first else budget
         news |= self._think(3 * budget if self.atlas else left)
         self.capture.take_frame()
         return news

@@ -15,10 +15,8 @@ from gpulife.core.formats.text import line_error
 _OPEN, _CLOSE = rb"[\[{(]", rb"[\]})]"
 _MAKER = rb"(?:new \w{1,20}\[\] ?|[a-z][\w.]{0,30})?"  # a word before a row's bracket, as in listOf(0, 1)
 _VALUE = rb"[\"']?(?:\d[-+.\de]*|true|false|nan|null|none|inf\w{0,5})[\"']?"
-_LONE_PAIR = rb" ?%s ?\w{1,9}, ?\w{1,9} ?%s;?$" % (
-    _OPEN,
-    _CLOSE,
-)  # a position or a size, as in start = (0, 0)
+# A position or a size, as in start = (0, 0).
+_LONE_PAIR = rb" ?%s ?\w{1,9}, ?\w{1,9} ?%s;?$" % (_OPEN, _CLOSE)
 # The first row follows a bracket or an =, or starts a line. Subscripts and asides follow a word.
 _START = re.compile(
     rb"(?im)(?:(?P<outer>%s)|=(?!%s)|^(?![ \t]*[a-z]))\s{0,200}" % (_OPEN, _LONE_PAIR)

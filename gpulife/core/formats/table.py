@@ -46,9 +46,9 @@ def read(text: bytes) -> Document:
     check_side(0, text.count(b"\n"))
     lines = _lines(text)
     opening = list(islice(lines, 4))
-    size = _size_in(opening[0][0], opening[1][0]) if len(opening) > 1 else []
     heading = opening[0][0] if opening else b""
-    labels = _column_numbers(opening[0][0]) if len(opening) > 1 else 0
+    size = _size_in(heading, opening[1][0]) if len(opening) > 1 else []
+    labels = _column_numbers(heading) if len(opening) > 1 else 0
     opening = opening[1:] if size or labels else opening
     if not opening:
         raise GpulifeError("there is no pattern, only text")
