@@ -1,4 +1,4 @@
-// One fragment a listed tile: left, top, right and bottom of its live cells, in grid coordinates.
+// One fragment a listed tile: left, top, right and bottom of its live cells, from its corner.
 #include "cells.glsl"
 
 uniform isampler2D listed;
@@ -12,11 +12,11 @@ ivec2 span(uint bits) {
 }
 
 void main() {
-    ivec2 tile = texelFetch(listed, ivec2(gl_FragCoord.xy), 0).xy;
+    ivec2 corner = texelFetch(listed, ivec2(gl_FragCoord.xy), 0).xy;
     ivec2 least = ivec2(1 << 30), most = ivec2(0);
     for (int i = 0; i < TILE.x * TILE.y; i++) {
-        ivec2 texel = tile * TILE + ivec2(i & 7, i >> 3);
-        uvec4 own = texelAt(cells, texel);
+        ivec2 texel = ivec2(i & 7, i >> 3);
+        uvec4 own = texelAt(cells, corner + texel);
         uint columns = 0u, rows = 0u;
         for (int y = 0; y < 8; y++) {
             columns |= rowOf(own, y);

@@ -17,11 +17,16 @@ uint lowBits(int count) {
 }
 
 // The cells of a texel that lie left of size.x and above size.y, counted from its own corner.
-uvec4 cellsWithin(ivec2 size) {
+uvec4 cellsBefore(ivec2 size) {
     uint row = lowBits(min(size.x, 16));
     uvec4 even = uvec4(lessThan(ivec4(0, 2, 4, 6), ivec4(size.y)));
     uvec4 odd = uvec4(lessThan(ivec4(1, 3, 5, 7), ivec4(size.y)));
     return even * row | odd * (row << 16);
+}
+
+// The same for a rectangle, given as its left, top, right and bottom.
+uvec4 cellsWithin(ivec4 sides) {
+    return cellsBefore(sides.zw) & ~cellsBefore(ivec2(sides.x, 8)) & ~cellsBefore(ivec2(16, sides.y));
 }
 
 // GLSL 330 has no bitCount.

@@ -1,7 +1,7 @@
 #include "cells.glsl"
 
 uniform usampler2D source;
-flat in ivec2 toSource;
+flat in ivec4 toSource;
 out uvec4 copied;
 
-void main() { copied = texelAt(source, ivec2(gl_FragCoord.xy) + toSource); }
+void main() { copied = texelAt(source, ivec2(gl_FragCoord.xy) + toSource.xy); }

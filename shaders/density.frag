@@ -3,17 +3,7 @@
 #include "overview.glsl"
 
 uniform usampler2D cells;
-flat in ivec2 origin;  // the block that texel (0, 0) starts with
-#if BLOCK == 0
-flat in int block;     // cells a side, where that is more than BLOCK's few cases
-#else
-const int block = BLOCK;
-#endif
-#if NEW_CELLS
-uniform usampler2D newCells;
-flat in ivec2 toSource;
-const float NEW_SHARE = 0.75;  // a block with a new cell is shown at least so full
-#endif
+flat in ivec4 toSource;  // in cells
 out uvec2 overview;
 
 // The number of live cells in each two, and each four, of a word's 32.
@@ -45,12 +35,11 @@ uvec4 counted(usampler2D plane, ivec2 corner) {
     return uvec4(inHalves(texelAt(plane, first)), inHalves(texelAt(plane, first + ivec2(1, 0))));
 #else
     uvec4 counts = uvec4(0u);
-    ivec2 texels = ivec2(block) >> TEXEL_SHIFT;
+    ivec2 texels = ivec2(BLOCK) >> TEXEL_SHIFT;
     for (int i = 0; i < 4; i++) {
-        ivec2 start = first + ivec2(i * texels.x, 0), end = min(start + texels, textureSize(plane, 0));
         uint count = 0u;
-        for (int y = start.y; y < end.y; y++) {
-            for (int x = start.x; x < end.x; x++) count += population(texelAt(plane, ivec2(x, y)));
+        for (int y = 0; y < texels.y; y++) {
+            for (int x = 0; x < texels.x; x++) count += population(texelAt(plane, first + ivec2(i * texels.x + x, y)));
         }
         counts = uvec4(counts.yzw, count);
     }
@@ -59,12 +48,6 @@ uvec4 counted(usampler2D plane, ivec2 corner) {
 }
 
 void main() {
-    ivec2 corner = (ivec2(gl_FragCoord.xy) * ivec2(4, 1) + origin) * block;
-    vec4 shares = vec4(ivec4(counted(cells, corner))) / float(block * block);
-#if NEW_CELLS
-    // newCells holds loose tiles. Where four blocks are wider than one, they are all taken for new.
-    uvec4 added = block > 32 ? uvec4(1u) : counted(newCells, corner + (toSource << TEXEL_SHIFT));
-    shares += sign(shares * vec4(added)) * (1.0 - shares) * NEW_SHARE;
-#endif
-    overview = uvec2(asBytes(shares));
+    ivec2 corner = ivec2(gl_FragCoord.xy) * ivec2(4, 1) * BLOCK + toSource.xy;
+    overview = uvec2(asBytes(vec4(ivec4(counted(cells, corner))) / float(BLOCK * BLOCK)));
 }

@@ -1,7 +1,7 @@
 // One quad an instance: a run of cells that is shown but not yet on the board.
 in ivec3 run;          // x, y, length
-uniform ivec2 offset;  // from the run to its place, counted from the first cell in view
-uniform ivec4 clip;    // the visible part of the grid, counted likewise
+uniform ivec2 offset;  // from the run to its place, counted from the first of the ghost's cells in view
+uniform ivec4 clip;    // the part of the ghost that is in view and on the grid, counted likewise
 uniform vec2 corner;   // of that first cell, in pixels: float32 is too coarse for grid coordinates
 uniform float scale;
 uniform vec2 viewSize;

@@ -1,17 +1,20 @@
-// One fragment a texel of the heat: the share of each of its four blocks that is marked as changing.
-// Blending adds it up.
+// One fragment a texel of the heat: the share of each of its four blocks that is marked as changing
+// (see changes.glsl). Blending adds it up.
 #include "cells.glsl"
-#include "changes.glsl"
 
 uniform usampler2D marks;
-flat in ivec2 origin;    // the texel of a heat of the whole grid that texel (0, 0) is
-flat in ivec2 toSource;  // the first row of marks that this rectangle may read, and the row after the last
+// From this heat to the marks, in cells. Then the rows of the tile whose marks may be read, where one texel
+// is higher than a patch: the first, and the one after the last.
+flat in ivec4 toSource;
 flat in float weight;
 out vec4 heat;
 
-uint marksAt(ivec2 texel) { return widened(texelAt(marks, texel).x); }
+uint marksAt(ivec2 texel) { return texelAt(marks, texel).x; }
 
-uint validMarks(ivec2 texel) { return texel.y >= toSource.x && texel.y < toSource.y ? marksAt(texel) : 0u; }
+uint validMarks(ivec2 texel) {
+    int row = texel.y * TEXEL.y & 127;
+    return BLOCK < 32 || (row >= toSource.z && row < toSource.w) ? marksAt(texel) : 0u;
+}
 
 // GLSL 330 has no bitCount.
 uvec4 bitCounts(uvec4 v) {
@@ -21,7 +24,7 @@ uvec4 bitCounts(uvec4 v) {
 }
 
 void main() {
-    ivec2 texel = ivec2(gl_FragCoord.xy) + origin, first = (texel * 2 * BLOCK) >> TEXEL_SHIFT;
+    ivec2 texel = ivec2(gl_FragCoord.xy), first = (texel * 2 * BLOCK + toSource.xy) >> TEXEL_SHIFT;
 #if BLOCK == 2
     uvec4 counts = (uvec4(marksAt(first) >> (4 * (texel.x & 3) + (texel.y & 1))) >> uvec4(0u, 2u, 16u, 18u)) & 1u;
 #elif BLOCK == 4

@@ -1,10 +1,10 @@
-// The heat is a number for each square block of cells. A texel holds 2x2 blocks, in reading order.
-uniform sampler2D heat;
+// A heat has a number for each square block of cells, tile by tile (see heat.py).
+// A texel holds 2x2 blocks, in reading order.
 
-vec4 heatTexel(ivec2 texel) {
-    vec2 place = (vec2(texel) + 0.5) / vec2(textureSize(heat, 0));
-    return place == clamp(place, 0.0, 1.0) ? textureLod(heat, place, 0.0) : vec4(0.0);
-}
+uniform sampler2D heat;
+flat in int heatBlock;  // cells a side
+
+vec4 heatTexel(ivec2 texel) { return textureLod(heat, (vec2(texel) + 0.5) / vec2(textureSize(heat, 0)), 0.0); }
 
 float heatOf(ivec2 block) {
     vec4 texel = heatTexel(block >> 1);
@@ -12,10 +12,12 @@ float heatOf(ivec2 block) {
     return (block.x & 1) == 0 ? row.x : row.y;
 }
 
-// Interpolated between the blocks' middles. The place is counted in blocks.
-float heatAt(vec2 place) {
-    ivec2 first = ivec2(floor(place - 0.5));
-    vec2 share = place - 0.5 - vec2(first);
-    return mix(mix(heatOf(first), heatOf(first + ivec2(1, 0)), share.x),
-               mix(heatOf(first + ivec2(0, 1)), heatOf(first + 1), share.x), share.y);
+// The mean of a square of so many blocks a side, which is a power of two.
+float meanHeat(ivec2 firstBlock, int side) {
+    if (side == 1) return heatOf(firstBlock);
+    vec4 total = vec4(0.0);
+    for (int y = 0; y < side / 2; y++) {
+        for (int x = 0; x < side / 2; x++) total += heatTexel((firstBlock >> 1) + ivec2(x, y));
+    }
+    return dot(total, vec4(1.0 / float(side * side)));
 }

@@ -1,18 +1,21 @@
-// Carries the heat over to another area, whose blocks may be larger.
-#include "heat.glsl"
+// Fills tiles of one heat from another, whose blocks may be larger or smaller.
+#include "smooth_heat.glsl"
 
-flat in ivec2 origin;  // the old block that the new area starts with
-flat in int ratio;     // old blocks to the side of a new one
+flat in ivec4 toSource;  // in cells; and in z, the tile's place in the list
+flat in int block;       // of the heat that is drawn
+flat in float gain;
 out vec4 resampled;
 
+float heatFrom(ivec2 cell) {
+#if FINER
+    return heatAt(toSource.z, vec2(cell & 127) + float(block) / 2.0);
+#else
+    return meanHeat((cell + toSource.xy) / heatBlock, block / heatBlock);
+#endif
+}
+
 void main() {
-    ivec2 first = origin + ivec2(gl_FragCoord.xy) * 2 * ratio;
-    vec4 total = vec4(0.0);
-    for (int y = 0; y < ratio; y++) {
-        for (int x = 0; x < ratio; x++) {
-            ivec2 at = first + ivec2(x, y);
-            total += vec4(heatOf(at), heatOf(at + ivec2(ratio, 0)), heatOf(at + ivec2(0, ratio)), heatOf(at + ratio));
-        }
-    }
-    resampled = total / float(ratio * ratio);
+    ivec2 cell = ivec2(gl_FragCoord.xy) * 2 * block;
+    resampled = gain * vec4(heatFrom(cell), heatFrom(cell + ivec2(block, 0)),
+                            heatFrom(cell + ivec2(0, block)), heatFrom(cell + block));
 }

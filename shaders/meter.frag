@@ -1,17 +1,18 @@
-// One fragment a square of the heat's texels: the sum of their means, and of the squares of those.
+// One fragment a quarter of a heat's tile: the mean of its texels' heats, and the mean of their squares.
 #include "heat.glsl"
 
-flat in int side;
 flat in float gain;
-out vec2 sums;
+out vec2 means;
 
 void main() {
+    int side = 32 / heatBlock;
     ivec2 first = ivec2(gl_FragCoord.xy) * side;
-    sums = vec2(0.0);
+    means = vec2(0.0);
     for (int y = 0; y < side; y++) {
         for (int x = 0; x < side; x++) {
             float here = dot(heatTexel(first + ivec2(x, y)), vec4(gain / 4.0));
-            sums += vec2(here, here * here);
+            means += vec2(here, here * here);
         }
     }
+    means /= float(side * side);
 }

@@ -33,30 +33,34 @@ vec4 cellColour(float live, float youth, float age, float trail) {
 #include "guess.glsl"
 #include "overview.glsl"
 
-flat in float faintest;  // how strongly a block with one live cell shows
-flat in float dimming;  // of ash: 0 where few blocks are lit, and near 1 where many are
-flat in float ashGain, rootHeatGain;
+flat in float fullDensity;   // what the highest density byte stands for
+flat in float usualDensity;  // the mean of the blocks in view that hold a cell
+flat in float ashGain;       // below 1 where so many do that they would hide all else
+flat in float rootHeatGain;
 flat in float exposed;   // generations since the picture was cleared
-flat in float nearShare;  // of nearColour in the mix: 1 at a pixel a cell, and 0 from half a pixel out
+flat in float nearShare;  // of nearColour in the mix: 1 at a pixel a cell, and 0 from an eighth of one out
 flat in float typicalHeat, halfLife;
 
+// The cells lie in front, with an exposure of their own, and the light of change lies behind them.
 // `heat` is 1 where it is typical.
 vec4 farColour(float density, float heat) {
-    // With trails off, only blocks with a live cell show their heat.
-    float rootHeat = density == 0.0 && trailGain == 0.0 ? 0.0 : sqrt(heat) * rootHeatGain;
-    float trail = rootHeat * (0.36 + 0.54 * rootHeat), hot = min(1.0, rootHeat);
+    float rootHeat = sqrt(heat) * rootHeatGain, hot = min(1.0, rootHeat);
+    float trail = trailGain == 0.0 ? 0.0 : rootHeat * (0.36 + 0.44 * rootHeat);
+    float live = density == 0.0 ? 0.0 : 0.42 + 0.58 * min(1.0, sqrt(density / (2.0 * usualDensity)));
 #if AGE
     // The colder a block, the older its cells: each halving of the heat is taken for a doubling of their age.
-    float least = max(faintest, 0.14 + 0.6 * hot * hot), age = min(1.5 / (heat + COLDEST), exposed);
-    float live = density == 0.0 ? 0.0 : mix(least, 1.0, density);
-    return vec4(mix(trailColour(min(0.72, 0.75 * trail)), ageColour(age), live), live);
+    live *= mix(ashGain, max(ashGain, 0.6), hot * hot);
+    vec3 colour = ageColour(min(1.5 / (heat + COLDEST), exposed));
+    return vec4(mix(trailColour(min(0.72, 0.75 * trail)), colour, live), live);
 #else
-    // Ash is nearly grey, which leaves colour to what burns; solid areas and lone cells look as they do close up.
-    float least = faintest * (1.0 - 0.8 * hot * dimming);
-    float ash = density == 0.0 ? 0.0 : mix(least, 1.0, density) * mix(ashGain, 1.0, hot);
-    float burning = clamp((rootHeat - 1.0) * 1.7, 0.0, 1.0) * (0.55 + sqrt(density));
-    vec3 colour = mix(trailColour(trail), mix(ashColour, old, min(1.0, 2.0 * ash)), ash);
-    return vec4(mix(colour, mix(old, young, burning * burning), min(1.0, burning)), max(ash, burning));
+    // Dimmed ash is nearly grey, which leaves colour to what burns. The hottest cells are never dimmed.
+    float burning = smoothstep(0.9, 1.6, rootHeat);
+    vec3 colour = mix(mix(ashColour, old, smoothstep(0.3, 0.8, max(ashGain, hot))), young, burning * burning);
+#if ACTIVITY
+    live *= mix(0.5, 1.0, hot);
+#endif
+    live *= mix(ashGain, 1.0, burning);
+    return vec4(mix(trailColour(trail), colour, live), live);
 #endif
 }
 
@@ -73,7 +77,7 @@ vec4 nearColour(float density, float heat) {
 }
 
 void main() {
-    vec2 roots = floor(gl_FragCoord.xy) * vec2(1.0, sqrt(HOTTEST)) / 255.0, values = roots * roots;
+    vec2 roots = floor(gl_FragCoord.xy) * vec2(1.0, sqrt(HOTTEST)) / 255.0, values = roots * roots * vec2(fullDensity, 1.0);
     entryColour = mix(farColour(values.x, values.y), nearColour(values.x, values.y * typicalHeat), nearShare);
 }
 

@@ -6,7 +6,7 @@ uniform usampler2D counts;  // the same for each texel, in 8 bits each, from ste
 out uvec4 report;
 
 void main() {
-    ivec2 corner = texelFetch(listed, ivec2(gl_FragCoord.xy), 0).xy * TILE;
+    ivec2 corner = texelFetch(listed, ivec2(gl_FragCoord.xy), 0).xy;
     report = uvec4(0u);
     for (int y = 0; y < TILE.y; y++) {
         for (int x = 0; x < TILE.x; x++) {

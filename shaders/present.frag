@@ -1,4 +1,4 @@
-// The last pass: enlarges the coloured picture to the screen, shapes its cells and adds their glow.
+// The last pass: scales the coloured picture to the screen, shapes its cells and adds their glow.
 #include "shape.glsl"
 
 uniform sampler2D coloured, glow;
@@ -7,12 +7,21 @@ flat in float texelPixels;
 flat in vec2 colouredScale, glowScale;  // from its texels to each texture's coordinates
 flat in vec3 background, lineColour;
 flat in float lineWidth;     // of the grid lines, in pixels
+flat in float lineStrength;
+flat in float opacity;
 flat in float shaping;       // from 0 for plain squares, to 1
 out vec4 pixelColour;
 
 void main() {
     vec2 at = (gl_FragCoord.xy - corner) * vec2(1.0, -1.0) / texelPixels, place = at * colouredScale;
-#if FILTERED
+#if SHRUNK
+    // A pixel covers up to three texels each way. One fetch mixes the first two in proportion.
+    vec2 width = vec2(1.0 / texelPixels), start = at - width / 2.0, first = floor(start);
+    vec2 ofFirst = first + 1.0 - start, ofThird = max(width - ofFirst - 1.0, 0.0), share = ofThird / width;
+    vec2 near = (first + 1.5 - ofFirst / (width - ofThird)) * colouredScale, far = (first + 2.5) * colouredScale;
+    vec4 texel = mix(mix(textureLod(coloured, near, 0.0), textureLod(coloured, vec2(far.x, near.y), 0.0), share.x),
+                     mix(textureLod(coloured, vec2(near.x, far.y), 0.0), textureLod(coloured, far, 0.0), share.x), share.y);
+#elif FILTERED
     // At a fractional zoom, only the pixel that two cells share is mixed.
     vec2 border = floor(at + 0.5);
     vec4 texel = textureLod(coloured, (border + clamp((at - border) * texelPixels, -0.5, 0.5)) * colouredScale, 0.0);
@@ -33,7 +42,7 @@ void main() {
     colour = mix(background, colour, mix(mix(0.66, 0.1, isCell), 1.0, covered));
     live *= covered;
 #if LINED
-    colour = mix(colour, lineColour, 0.06 * float(min(inCell.x, inCell.y) * texelPixels < lineWidth));
+    colour = mix(colour, lineColour, lineStrength * float(min(inCell.x, inCell.y) * texelPixels < lineWidth));
 #endif
 #endif
 #if GLOW
@@ -41,5 +50,5 @@ void main() {
     vec3 light = (textureLod(glow, at * glowScale, 0.0).rgb - background) * (0.85 - 0.85 * live);
     colour += light * (1.0 - abs(colour - background));
 #endif
-    pixelColour = vec4(colour, 1.0);
+    pixelColour = vec4(colour, opacity);
 }

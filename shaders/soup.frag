@@ -2,7 +2,9 @@
 #include "cells.glsl"
 
 uniform usampler2D cells;
-uniform ivec4 area;   // left, top, right, bottom, in cells
+flat in ivec4 toSource;  // from a texel of the pool to the same texel of the plane
+// The rectangle's left, top, right and bottom. In cells they might overflow, so each is given in two parts.
+uniform ivec4 areaTexels, areaCells;
 uniform uvec2 seed;
 uniform uint chance;  // of a live cell, in units of 2^-digits
 uniform int digits;
@@ -11,7 +13,7 @@ out uvec4 filled;
 #include "scramble.glsl"
 
 void main() {
-    ivec2 texel = ivec2(gl_FragCoord.xy);
+    ivec2 texel = ivec2(gl_FragCoord.xy) + toSource.xy;
     uvec4 column = scramble(uvec4(texel.x * 4) + uvec4(0u, 1u, 2u, 3u) + seed.x);
     uvec4 row = scramble(uvec4(uint(texel.y) + seed.y));
 
@@ -23,7 +25,6 @@ void main() {
         soup = ((chance >> digit) & 1u) == 1u ? soup | fair : soup & fair;
     }
 
-    ivec2 start = area.xy - texel * TEXEL, end = area.zw - texel * TEXEL;
-    uvec4 within = cellsWithin(end) & ~cellsWithin(ivec2(start.x, 8)) & ~cellsWithin(ivec2(16, start.y));
-    filled = (soup & within) | (texelAt(cells, texel) & ~within);
+    uvec4 within = cellsWithin(clamp(areaTexels - texel.xyxy, -1, 1) * TEXEL.xyxy + areaCells);
+    filled = (soup & within) | (texelAt(cells, ivec2(gl_FragCoord.xy)) & ~within);
 }

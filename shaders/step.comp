@@ -9,11 +9,12 @@
 #include "cells.glsl"
 #include "rule.glsl"
 #include "edges.glsl"
+#include "links.glsl"
 
 const int BANDS = TILE.y + 2, GROUP = 128, TILES_A_GROUP = GROUP / BANDS;
 
 layout(local_size_x = 128) in;  // GROUP, which GLSL 430 takes only as a literal
-layout(std430, binding = 0) readonly buffer TileList { ivec2 tiles[]; };
+layout(std430, binding = 0) readonly buffer TileList { int slots[]; };
 uniform int tileCount;
 uniform int generations;
 uniform usampler2D cells;
@@ -23,11 +24,7 @@ uniform usampler2D reach;  // every cell that has ever lived
 layout(rgba32ui, binding = 1) writeonly uniform uimage2D nextReach;
 #elif MARKS_CHANGES
 #include "changes.glsl"
-#if HALF_MARKS
-layout(r16ui, binding = 1) writeonly uniform uimage2D changes;
-#else
 layout(r32ui, binding = 1) writeonly uniform uimage2D changes;
-#endif
 #endif
 
 // There are two of each, used in turn, so that one barrier a generation is enough.
@@ -42,7 +39,8 @@ Rows words[5];
 #define EACH_WORD(work) EACH_OF_THE_TILE(work); work(HALO)
 
 ivec2 first;  // the band's leftmost texel
-ivec2 corner;  // of the band, in cells of its box
+ivec2 leftOfBand, rightOfBand;  // the texels at its two ends, which lie in other tiles
+ivec4 edges;  // of the grid, in cells from the band's corner
 uint above[5], below[5];  // the rows next to the band
 Rows lived[4];  // alive at the start of any generation of this pass
 Rows steady[4];  // alive after its first generation and before its last
@@ -57,14 +55,15 @@ uvec4 halfOf(Rows word, int side) {
 }
 
 void load(int word) {
-    int left = 2 * word, right = word == HALO ? -1 : left + 1;
-    words[word] = joined(texelAt(cells, first + ivec2(left, 0)), texelAt(cells, first + ivec2(right, 0)));
+    ivec2 left = word == HALO ? rightOfBand : first + ivec2(2 * word, 0);
+    ivec2 right = word == HALO ? leftOfBand : left + ivec2(1, 0);
+    words[word] = joined(texelAt(cells, left), texelAt(cells, right));
 }
 
 void killOutside(int word) {
-    uint columns = lowBits(boxSize.x - corner.x - 32 * word);
-    if (word == HALO) columns = (columns & 0xFFFFu) | (corner.x == 0 ? 0u : 0xFFFF0000u);
-#define INSIDE(row) ifRowInside(corner.y + row, ~0u)
+    uint columns = columnsInside(edges, 32 * word);
+    if (word == HALO) columns = (columns & 0xFFFFu) | (columnsInside(edges, -32) & 0xFFFF0000u);
+#define INSIDE(row) ifRowInside(edges, row, ~0u)
     words[word].even &= uvec4(INSIDE(0), INSIDE(2), INSIDE(4), INSIDE(6)) & columns;
     words[word].odd &= uvec4(INSIDE(1), INSIDE(3), INSIDE(5), INSIDE(7)) & columns;
 }
@@ -117,13 +116,17 @@ void store(int word, int side) {
 }
 
 void main() {
-    int own = int(gl_LocalInvocationID.x), slot = own / BANDS, band = own - slot * BANDS - 1;
-    int tile = int(gl_WorkGroupID.x) * TILES_A_GROUP + slot;
+    int own = int(gl_LocalInvocationID.x), inGroup = own / BANDS, band = own - inGroup * BANDS - 1;
+    int tile = int(gl_WorkGroupID.x) * TILES_A_GROUP + inGroup;
     // Those with no tile must still come to every barrier.
-    bool stores = slot < TILES_A_GROUP && tile < tileCount && band >= 0 && band < TILE.y;
-    ivec2 top = tiles[tile < tileCount ? tile : 0] * TILE;
-    first = top + ivec2(0, band);
-    corner = cornerOf(top) + ivec2(0, band * TEXEL.y);
+    bool stores = inGroup < TILES_A_GROUP && tile < tileCount && band >= 0 && band < TILE.y;
+    int slot = slots[tile < tileCount ? tile : 0], columns = int(textureSize(cells, 0).x) / TILE.x;
+    ivec4 across = linksOf(slot, (band + TILE.y) / TILE.y);  // the bands above and below are in other tiles
+    int row = band & (TILE.y - 1);
+    leftOfBand = cornerOf(across.x, columns) + ivec2(TILE.x - 1, row);
+    first = cornerOf(across.y, columns) + ivec2(0, row);
+    rightOfBand = cornerOf(across.z, columns) + ivec2(0, row);
+    edges = linksOf(slot, 3) - ivec4(0, band * TEXEL.y, 0, band * TEXEL.y);
 
     EACH_WORD(load);
 #if MASKED

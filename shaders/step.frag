@@ -5,10 +5,13 @@
 #include "edges.glsl"
 #include "halo.glsl"
 
-// The results are each plane, and then any extra. A draw has room for eight, so more take two draws.
+// The results are each plane, and then any extras. A draw has room for eight, so more take two draws.
 layout(location = 0) out uvec4 outputs[OUTPUTS];  // the results from FIRST_OUTPUT on
 
 uniform usampler2D cells;
+#if MASKED
+flat in ivec4 edges;  // of the grid, in cells from the pool's corner, as if the grid lay around this tile
+#endif
 #if KEEPS_REACH
 uniform usampler2D reach;  // the extra is every cell that has ever lived
 #elif MARKS_CHANGES
@@ -23,10 +26,15 @@ uvec4 onGrid = uvec4(~0u);  // the texel's own cells that are not padding
 uvec4 lived = uvec4(0u);   // alive at the start of any generation of this pass
 uvec4 steady = uvec4(0u);  // alive after its first generation and before its last
 uvec4 counts = uvec4(0u);  // the texel's population after each generation, in a byte each
+uvec4 lives[3];  // the bits of the number of generations that each cell lives in, between the first and last
 
 #if SEAM
 #include "seam.glsl"
+#define FETCH_ROWS wrappedRows
 #else
+#define FETCH_ROWS fetchRows
+#endif
+
 void loadBand(int first, Rows band) {
     for (int i = 0; i < 4; i++) {
         rows[first + 2 * i] = band.even[i] & inside[first + 2 * i];
@@ -35,14 +43,17 @@ void loadBand(int first, Rows band) {
 }
 
 void load(usampler2D source, ivec2 texel) {
-    ivec2 corner = cornerOf(texel);
-    uint columns = columnsInside(corner.x);
-    for (int y = 0; y < 24; y++) inside[y] = ifRowInside(corner.y + y - 8, columns);
-    loadBand(0, fetchRows(source, texel - ivec2(0, 1)));
-    loadBand(8, fetchRows(source, texel));
-    loadBand(16, fetchRows(source, texel + ivec2(0, 1)));
-}
+#if MASKED && !SEAM
+    ivec2 start = texel * TEXEL - 8;
+    uint columns = columnsInside(edges, start.x);
+    for (int y = 0; y < 24; y++) inside[y] = ifRowInside(edges, start.y + y, columns);
+#else
+    for (int y = 0; y < 24; y++) inside[y] = ~0u;
 #endif
+    loadBand(0, FETCH_ROWS(source, texel, -1));
+    loadBand(8, FETCH_ROWS(source, texel, 0));
+    loadBand(16, FETCH_ROWS(source, texel, 1));
+}
 
 #if PLANES > 1
 #include "dying.glsl"
@@ -65,6 +76,12 @@ uint aged(int y, uint verdict) { return verdict; }
 #define PAIR(i) pair = walkOn(walk, withNeighbours(rows[i + 1]), withNeighbours(rows[i + 2])); STORE(i)
 #define STORE(i) rows[i] = aged(i, pair.x & inside[i]); rows[i + 1] = aged(i + 1, pair.y & inside[i + 1]);
 
+void addToLives(uvec4 alive) {
+    lives[2] ^= lives[1] & lives[0] & alive;
+    lives[1] ^= lives[0] & alive;
+    lives[0] ^= alive;
+}
+
 // One generation, for the texel's own rows and the `halo` rows each side that are still needed.
 void generation(int halo) {
     done = GENERATIONS - 1 - halo;
@@ -73,6 +90,9 @@ void generation(int halo) {
     lived |= OWN(ALIVE);
     if (done == 1) steady = OWN(ALIVE);
     if (halo == 0) steady &= OWN(ALIVE);
+#endif
+#if COUNTS_LIVES
+    if (done > 0) addToLives(OWN(ALIVE));
 #endif
     Walk walk = Walk(withNeighbours(rows[first - 1]), withNeighbours(rows[first]));
     uvec2 pair;
@@ -90,13 +110,14 @@ void main() {
     EACH_AGE_BIT(LOAD_AGE)
     load(cells, texel);
 #if SEAM
-    onGrid = cellsWithin(boxSize - texel * TEXEL);  // the padding of the rows holds wrapped copies
+    onGrid = cellsWithin(edges - ivec4(texel * TEXEL, texel * TEXEL));  // outside it the rows hold wrapped copies
 #endif
     uvec4 inAnyState = OWN(ALIVE);
 #if PLANES > 1
     for (int y = 0; y < 24; y++) rows[y] &= ~dyingIn(y);
 #endif
     uvec4 aliveAtFirst = OWN(ALIVE);
+    lives[0] = lives[1] = lives[2] = uvec4(0u);
 
 #if GENERATIONS == 8
     generation(7); generation(6); generation(5); generation(4);
@@ -109,7 +130,7 @@ void main() {
 #endif
     generation(0);
 
-    uvec4 results[PLANES + 1];
+    uvec4 results[PLANES + 4];
     results[0] = OWN(IN_ANY_STATE);
 #if PLANES > 1
     for (int bit = 0; bit < AGE_BITS; bit++) results[1 + bit] = OWN(AGE);
@@ -122,6 +143,7 @@ void main() {
 #else
     results[PLANES] = counts;
 #endif
+    for (int bit = 0; bit < 3; bit++) results[PLANES + 1 + bit] = lives[bit];
     // Some drivers take only a constant as the index of an output.
 #define PUT(i) if (i < OUTPUTS) outputs[min(i, OUTPUTS - 1)] = results[FIRST_OUTPUT + min(i, OUTPUTS - 1)];
     PUT(0) PUT(1) PUT(2) PUT(3) PUT(4) PUT(5) PUT(6) PUT(7)

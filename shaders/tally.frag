@@ -1,32 +1,39 @@
-// One fragment a listed tile: its population and a 64-bit hash.
+// One fragment a listed tile: what the host knows of it (see tally.py).
 #include "cells.glsl"
 #include "planes.glsl"
 #include "scramble.glsl"
 
-uniform isampler2D listed;
+uniform isampler2D listed;  // the tile's first texel, and then its column and row on the plane
 uniform usampler2D cells;
 uniform uint salt;
 out uvec4 report;
 
-uvec4 mixed(uvec4 hash, uvec4 texel) {
-    hash = scramble(hash ^ texel);
-    hash.xy += hash.zw;
-    return hash.yzwx;  // so that a difference in one channel soon shows in all four
+uvec4 hash;
+
+// Returns the texel's population.
+uint counted(ivec2 texel) {
+#define MIX_IN(bit, source) hash = scramble(hash ^ texelAt(source, texel)); hash.xy += hash.zw; hash = hash.yzwx
+    MIX_IN(0, cells);  // the channels take turns, so that a difference in one soon shows in all four
+    EACH_AGE_BIT(MIX_IN)
+    return population(texelAt(cells, texel));
+}
+
+// The populations of the left and right quarters in 13 bits each, then how many 16x16 blocks hold a cell.
+uint halfFrom(ivec2 corner) {
+    uint total = 0u;
+    for (int y = 0; y < TILE.y / 2; y += 2) {
+        for (int x = 0; x < TILE.x; x++) {
+            uint count = counted(corner + ivec2(x, y)) + counted(corner + ivec2(x, y + 1));
+            total += (x < TILE.x / 2 ? count : count << 13) + (min(count, 1u) << 26);
+        }
+    }
+    return total;
 }
 
 void main() {
-    ivec2 tile = texelFetch(listed, ivec2(gl_FragCoord.xy), 0).xy, corner = tile * TILE;
-    uint count = 0u;
-    uvec4 hash = scramble(uvec4(uint(tile.x + (tile.y << 16))) ^ scramble(salt * 4u + uvec4(1u, 2u, 3u, 4u)));
-    for (int y = 0; y < TILE.y; y++) {
-        for (int x = 0; x < TILE.x; x++) {
-            uvec4 now = texelAt(cells, corner + ivec2(x, y));
-            count += population(now);
-            hash = mixed(hash, now);
-#define MIX_IN(bit, source) hash = mixed(hash, texelAt(source, corner + ivec2(x, y)))
-            EACH_AGE_BIT(MIX_IN)
-        }
-    }
+    ivec4 tile = texelFetch(listed, ivec2(gl_FragCoord.xy), 0);
+    hash = scramble(scramble(uvec4(tile.zwzw) ^ scramble(salt * 4u + uvec4(1u, 2u, 3u, 4u))) + uvec4(tile.wzwz));
+    uint upper = halfFrom(tile.xy), lower = halfFrom(tile.xy + ivec2(0, TILE.y / 2));
     hash = scramble(hash);
-    report = uvec4(count, 0u, count == 0u ? uvec2(0u) : hash.xy + hash.zw);
+    report = uvec4(upper, lower, hash.xy + hash.zw);
 }

@@ -5,8 +5,12 @@
 #include "record.glsl"
 
 uniform usampler2D cells, records;
-flat in ivec2 origin;  // the cell that texel (0, 0) starts with
+flat in ivec4 toSource;  // in cells
 flat in int elapsed;
+#if LIVES
+uniform usampler2D lives0, lives1, lives2;  // see step.frag
+flat in int passes;  // that have elapsed, each with those lives
+#endif
 out uvec4 updated;
 
 uvec4 towards(uvec4 history, uvec4 alive, int by) {
@@ -16,7 +20,7 @@ uvec4 towards(uvec4 history, uvec4 alive, int by) {
 void main() {
     ivec2 texel = ivec2(gl_FragCoord.xy);
     Records then = unpacked(texelAt(records, texel)), now;
-    ivec2 first = texel * ivec2(4, 1) + origin;
+    ivec2 first = texel * ivec2(4, 1) + toSource.xy;
     uvec4 dying = uvec4(0u);  // the state less one
 #define ADD_BIT(bit, source) dying |= fourCells(source, first) << bit
     EACH_AGE_BIT(ADD_BIT)
@@ -34,7 +38,10 @@ void main() {
 #endif
 
     uint passed = uint(elapsed);
-#if EXPOSURE
+#if LIVES
+    uvec4 lives = fourCells(lives0, first) + 2u * fourCells(lives1, first) + 4u * fourCells(lives2, first);
+    now.time = min(then.time + (then.alive + lives) * uint(passes), FRESH);
+#elif EXPOSURE
     now.time = min(then.time + then.alive * passed, FRESH);
 #else
     uvec4 age = either(uvec4(0u), min(then.time + passed, FRESH), then.alive);

@@ -6,7 +6,7 @@ from gpulife.core.cells.cells import Cells
 from gpulife.core.cells.geometry import Grid
 from gpulife.core.rules.rule import Rule
 from gpulife.core.system.jobs import complete
-from gpulife.gpu.engine.board import Board
+from gpulife.gpu.engine import Board
 
 
 def board_with(gpu, cells, rule="B3/S23", edges="dead", **options):
@@ -18,10 +18,12 @@ def board_with(gpu, cells, rule="B3/S23", edges="dead", **options):
 def as_array(cells, grid):
     """Fails if a cell lies outside the grid, as one in a texture's padding would."""
     array = np.zeros((grid.height, grid.width), dtype=bool)
-    array[cells.bounds.slices] = cells.to_array()
+    assert grid.rect.contains(cells.bounds)
+    array[cells.bounds.moved(-grid.corner[0], -grid.corner[1]).slices] = cells.to_array()
     assert array.sum() == cells.population
     return array
 
 
 def cells_of(board):
-    return as_array(Cells.from_tiles(board.read()), board.grid)
+    """On an open grid, with as much room around it as they need."""
+    return as_array(Cells.from_tiles(board.read()), Grid.of(board.grid.grown_to(board.bounds)))

@@ -6,6 +6,7 @@ from contextlib import closing
 import numpy as np
 from boards import cells_of
 
+from gpulife.core.cells.cells import Cells
 from gpulife.editor import commands, dispatch
 from gpulife.editor.editor import Editor
 from gpulife.editor.launch import Launch
@@ -54,7 +55,12 @@ class Driver:
 
     @property
     def live(self):
-        return {(x, y) for y, x in np.argwhere(self.cells).tolist()}
+        xs, ys, lengths = Cells.from_tiles(self.editor.world.board.read()).runs()
+        return {
+            (x + n, y)
+            for x, y, length in zip(*map(np.ndarray.tolist, (xs, ys, lengths)), strict=True)
+            for n in range(length)
+        }
 
     @property
     def generation(self):

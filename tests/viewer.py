@@ -11,10 +11,10 @@ from gpulife.core.rules.rule import LIFE
 from gpulife.core.system.jobs import complete
 from gpulife.core.view.camera import Camera
 from gpulife.core.view.look import THEMES, Look
-from gpulife.gpu.engine.board import Board
-from gpulife.gpu.picture.overview import View
+from gpulife.gpu.engine import Board
 from gpulife.gpu.picture.picture import Picture
 from gpulife.gpu.picture.renderer import Renderer
+from gpulife.gpu.picture.view import View
 
 GLIDER = oracle.picture(".O./..O/OOO")
 LUMA = [0.2126, 0.7152, 0.0722]
@@ -39,11 +39,10 @@ class Scene:
 
     def see(self, camera, theme=None):
         board, look = self.board, Look(theme) if theme else self.look
-        complete(board.count())
         self.picture.recount()
-        complete(self.picture.show(View.of(camera, board.grid.rect), look))
+        complete(self.picture.show(View.of(camera, board.grid), look))
         with closing(Renderer(board.gpu)) as renderer:
-            return np.asarray(renderer.draw_to_image(self.picture.layer(), camera, board.grid, look)) * 1.0
+            return np.asarray(renderer.draw_to_image(self.picture.layers(), camera, board.grid, look)) * 1.0
 
     def light(self, camera, theme=None):
         """Each pixel's distance in lightness from the background, out of 255."""

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 import moderngl
 
 from gpulife.core.system.errors import GpulifeError
-from gpulife.gpu.engine.board import Board
+from gpulife.gpu.engine import Board
 from gpulife.gpu.gl import current
 from gpulife.gpu.gl.context import headless_gpu
 from gpulife.gpu.gl.device import Gpu, explaining_loss

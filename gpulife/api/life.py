@@ -22,7 +22,7 @@ from PIL import Image
 from gpulife.api import contexts, window_process
 from gpulife.api.arrays import as_array, cells_of
 from gpulife.api.pattern import Pattern
-from gpulife.core.cells.geometry import Edges, Grid, Point, Rect
+from gpulife.core.cells.geometry import NOWHERE, PLANE, Edges, Grid, Point, Rect
 from gpulife.core.objects.fates import Fate
 from gpulife.core.objects.kinds import Kind
 from gpulife.core.options import parsing, table
@@ -37,10 +37,7 @@ from gpulife.core.view.camera import Camera
 from gpulife.core.view.look import Look
 from gpulife.gpu.analysis import fate
 from gpulife.gpu.analysis.census import take_census
-from gpulife.gpu.engine import growth
-from gpulife.gpu.engine.board import Board
-from gpulife.gpu.engine.kernels import KernelChoice, KernelName
-from gpulife.gpu.engine.opening import GridOptions, open_board
+from gpulife.gpu.engine import Board, GridOptions, KernelChoice, KernelName, open_board
 from gpulife.gpu.export import offscreen, render_job
 
 _MOST_CELLS_READ = 2**31
@@ -51,6 +48,8 @@ _CELLS_A_BAND = 2**22
 class Life:
     """A Life grid on the GPU. Arrays are indexed [y, x], and y grows downward.
     Coordinates count from the corner that the grid had at first, so on an open one they can be negative."""
+
+    _grown: Rect  # the grid as users see it, which on open edges holds every cell
 
     def __init__(
         self,
@@ -104,16 +103,20 @@ class Life:
     @property
     def grid(self) -> tuple[int, int, int, int]:
         """(x, y, width, height). x and y are 0 until an open grid has grown."""
-        x, y = self._board.grid.margin
-        return -x, -y, self.width, self.height
+        grid = self._board.grid
+        if grid.is_open and self._finalizer.alive:
+            with self._using() as board:
+                self._grow_to(board.bounds)
+        x, y, width, height = self._from_corner(self._grown)
+        return x, y, width, height
 
     @property
     def width(self) -> int:
-        return self._board.grid.width
+        return self.grid[2]
 
     @property
     def height(self) -> int:
-        return self._board.grid.height
+        return self.grid[3]
 
     @property
     def edges(self) -> Edges:
@@ -143,8 +146,8 @@ class Life:
     def bounds(self) -> tuple[int, int, int, int] | None:
         """(x, y, width, height) around the live cells."""
         with self._using() as board:
-            rect, (x, y) = board.bounds, board.grid.margin
-        return rect and (rect.x - x, rect.y - y, rect.width, rect.height)
+            rect = board.bounds and self._from_corner(board.bounds)
+        return rect and (rect.x, rect.y, rect.width, rect.height)
 
     def step(self, n: int = 1) -> None:
         with self._using() as board:
@@ -165,8 +168,8 @@ class Life:
     def census(self) -> list[Kind]:
         """The objects on the board, commonest first."""
         with self._using() as board:
-            kinds, margin = complete(take_census(board, None, lambda _: None)), board.grid.margin
-        return [replace(kind, positions=kind.positions - np.array(margin, np.int32)) for kind in kinds]
+            kinds, corner = complete(take_census(board)), board.grid.corner
+        return [replace(kind, positions=kind.positions - np.array(corner, np.int32)) for kind in kinds]
 
     def clear(self) -> None:
         self.randomize(0)
@@ -177,9 +180,11 @@ class Life:
             raise GpulifeError(f"density must be a number from 0 to 1, not {density!r}")
         seed = whole("seed", seed)
         with self._using() as board:
-            x, y = board.grid.margin
-            complete(board.resize(board.grid.grown(-x, -y)))
+            if any(board.grid.corner):  # a seed's soup depends on where the grid lies
+                complete(board.clear())
+                board.grid = replace(board.grid, corner=(0, 0))
             complete(board.reset(float(density), seed))
+            self._grown = board.grid.rect
 
     def stamp(
         self, pattern: str | os.PathLike[str] | Pattern | ArrayLike | Image.Image, x: int, y: int
@@ -192,8 +197,8 @@ class Life:
         cells = pattern._document.cells if isinstance(pattern, Pattern) else cells_of(as_array(pattern))
         cells = cells.moved(whole("x", x), whole("y", y))
         with self._using() as board:
-            _hold(board, cells.bounds)
-            complete(board.paint(cells.moved(*board.grid.margin)))
+            _check_place(board, cells.bounds)
+            complete(board.paint(cells.moved(*board.grid.corner)))
 
     def write(
         self, cells: ArrayLike, x: int | None = None, y: int | None = None, *, states: bool = False
@@ -205,9 +210,10 @@ class Life:
         corner = self.grid[:2] if (width, height) == self.grid[2:] else (0, 0)
         given = Rect(*_position(x, y, corner), width, height)
         with self._using() as board:
-            _hold(board, given)
-            x, y, _, _ = given = given.moved(*board.grid.margin)
-            rect = given.intersection(board.grid.rect)
+            _check_place(board, given)
+            x, y, _, _ = given = given.moved(*board.grid.corner)
+            rect = given.intersection(board.grid.extent)
+            self._grow_to(rect)
             complete(board.fill(rect, 0))
             rows = max(1, _CELLS_A_BAND // max(1, rect.width))
             for top in range(rect.y, rect.bottom, rows):
@@ -227,7 +233,7 @@ class Life:
     ) -> NDArray[Any]:
         """A rectangle of cells, by default from edge to edge of the grid. Past the edges all is dead.
         It is True for every state but 0, or with `states` has Golly's numbers."""
-        grid = Rect(*self.grid)
+        grid = Rect(*self.grid) if None in (x, y, width, height) else NOWHERE
         x, y = _position(x, y, (grid.x, grid.y))
         width = max(0, grid.right - x) if width is None else whole("width", width, least=0)
         height = max(0, grid.bottom - y) if height is None else whole("height", height, least=0)
@@ -235,8 +241,8 @@ class Life:
             raise GpulifeError(f"{width}x{height} cells are too many for one array: read smaller rectangles")
         cells: NDArray[Any] = np.zeros((height, width), np.uint8 if states else np.bool_)
         with self._using() as board:
-            rect = Rect(x, y, width, height).moved(*board.grid.margin)
-            for tiles in board.read(board.tiles_under(rect)):
+            rect = Rect(x, y, width, height).moved(*board.grid.corner)
+            for tiles in board.read(rect.intersection(board.grid.extent)):
                 (tiles.add_states_to if states else tiles.unpack_into)(cells, rect)
         return cells
 
@@ -247,7 +253,7 @@ class Life:
 
     def image(self, cell_size: float | None = None, *, theme: str = "ember") -> Image.Image:
         """The grid as it lay before it grew. With no cell size, 2048 pixels a side at most."""
-        look, frame = Look(theme, trails=0), self._board.grid.frame
+        look, frame = Look(theme, trails=0), self._board.grid.rect
         if cell_size is None and max(frame[2:]) > _LONGEST_PICTURE:
             cell_size = 1 / Camera(1, 1, _LONGEST_PICTURE / max(frame[2:])).block
         elif cell_size is not None:
@@ -282,6 +288,7 @@ class Life:
                     with self._using() as board:
                         left, same = sources.load(exchange.left), GridOptions(kernel=board.kernel)
                         board.replace_with(complete(open_board(board.gpu, left, same)))
+                        self._grown = board.grid.rect
         _warn(result.warnings)
         if result.error:
             raise GpulifeError(f"the window failed: {result.error}")
@@ -295,7 +302,16 @@ class Life:
 
     def _adopt(self, board: Board, context: moderngl.Context | None) -> None:
         self._board, self._context = board, context
+        self._grown = board.grid.rect
         self._finalizer = weakref.finalize(self, contexts.dropped.append, board)
+
+    def _grow_to(self, cells: Rect | None) -> None:
+        self._grown = self._grown.around(self._board.grid.grown_to(cells))
+
+    def _from_corner(self, rect: Rect) -> Rect:
+        """In users' coordinates."""
+        x, y = self._board.grid.corner
+        return rect.moved(-x, -y)
 
     @contextmanager
     def _using(self) -> Iterator[Board]:
@@ -309,12 +325,12 @@ def _position(x: int | None, y: int | None, default: Point) -> Point:
     return default[0] if x is None else whole("x", x), default[1] if y is None else whole("y", y)
 
 
-def _hold(board: Board, rect: Rect) -> None:
-    """Grows an open grid around a rectangle in the caller's coordinates, or refuses at once."""
-    grid = growth.around(board.gpu, board.grid, rect.moved(*board.grid.margin))
-    if growth.clearance(grid, rect.moved(*grid.margin), grid.open_axes) < 0:
-        raise GpulifeError(f"cells at ({rect.x}, {rect.y}) reach past the largest grid that fits")
-    complete(board.resize(grid))
+def _check_place(board: Board, rect: Rect) -> None:
+    """An open edge cuts nothing off, so what lies past the end of the plane is refused."""
+    placed = rect.moved(*board.grid.corner)
+    for axis in board.grid.open_axes if rect.area else ():
+        if placed[axis] < PLANE[axis] or placed.sides[2 + axis] > PLANE.sides[2 + axis]:
+            raise GpulifeError(f"cells at ({rect.x}, {rect.y}) lie too far out: the limit is {PLANE.right:,}")
 
 
 def _warn(messages: tuple[str, ...]) -> None:

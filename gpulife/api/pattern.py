@@ -23,7 +23,7 @@ from gpulife.core.rules.rule import LIFE, Rule, tables_of
 from gpulife.core.storage import sources
 from gpulife.core.system.errors import GpulifeError
 from gpulife.core.system.jobs import complete
-from gpulife.gpu.engine.opening import GridOptions, open_board
+from gpulife.gpu.engine import GridOptions, open_board
 
 
 class Pattern:

@@ -93,7 +93,7 @@ def _time_kernel(
 
     timing.warm_up(gpu, kernel)
     with closing(timing.soup(gpu, dense_size, kernel)) as board:
-        complete(board.advance(DEEPEST))  # a driver may compile again for a texture of another shape
+        complete(board.advance(DEEPEST))  # the first pass also plans the rest
         dense = timing.speed_of(board, 256 if gpu.is_software else 1024)
     tell("young soup", dense_size, f"{dense.updates_per_second / 1e9:,.1f} billion cell updates", dense)
     with closing(timing.soup(gpu, old_size, kernel)) as board:
@@ -118,7 +118,7 @@ def _time_frames(gpu: Gpu, kernel: KernelChoice, say: Say) -> dict[str, float]:
     frames = {}
     for name, (block, look) in FRAMES.items():
         size = timing.SCREEN[0] * block, timing.SCREEN[1] * block
-        if limits.largest_like(gpu, *size) == size:
+        if limits.soup_fits(gpu, size):
             with closing(timing.soup(gpu, size, kernel)) as board:
                 frames[name] = 1000 * timing.frame_seconds(board, look)
             say(f"frame     1920x1080 of soup, {name.replace('_', ' ')}: {frames[name]:.1f} ms")

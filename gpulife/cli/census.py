@@ -9,7 +9,7 @@ from gpulife.cli.console import tell, with_progress
 from gpulife.core.objects import sparse
 from gpulife.core.system.jobs import complete
 from gpulife.gpu.analysis.census import take_census
-from gpulife.gpu.engine.opening import open_board
+from gpulife.gpu.engine import open_board
 from gpulife.gpu.gl.context import headless_gpu
 
 

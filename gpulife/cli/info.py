@@ -1,7 +1,9 @@
 """Show the renderer, its OpenGL version, the largest grid and the kernel in use."""
 
 import argparse
+import math
 
+from gpulife.core.cells.geometry import TILE
 from gpulife.core.storage import library
 from gpulife.core.system import places
 from gpulife.core.system.jobs import complete
@@ -16,13 +18,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(args: argparse.Namespace) -> None:
     gpu = headless_gpu()
-    width, height = limits.largest_like(gpu, *limits.largest_sides(gpu))
-    caveat = "" if gpu.is_software else ", if memory allows (a byte for every four cells)"
+    tiles = limits.most_tiles(gpu)
+    side = math.isqrt(tiles) * TILE
     fastest = complete(autotune.fastest(gpu))
     facts = {
         "renderer": gpu.name + (" (software: no GPU in use)" if gpu.is_software else ""),
         "OpenGL": gpu.version,
-        "largest grid": f"{width}x{height}{caveat}",
+        "largest grid": f"{side}x{side} if full, or any with cells in {tiles:,} tiles",
         "kernels": ", ".join(available_kernels(gpu)),
         "in use": "compute on large grids, else fragment" if fastest == "compute" else fastest,
         "settings": places.settings_file(),

@@ -9,7 +9,7 @@ from gpulife.core.formats import Document, Snapshot
 from gpulife.core.options import table
 from gpulife.core.storage import sources
 from gpulife.core.system.errors import GpulifeError
-from gpulife.gpu.engine.opening import GridOptions
+from gpulife.gpu.engine import GridOptions
 
 T = TypeVar("T")
 

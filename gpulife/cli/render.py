@@ -12,9 +12,8 @@ from gpulife.core.options import table
 from gpulife.core.options.render_options import RenderOptions
 from gpulife.core.system.errors import UsageError
 from gpulife.core.system.jobs import complete
-from gpulife.core.view.camera import DEFAULT_CELL
-from gpulife.gpu.engine import limits
-from gpulife.gpu.engine.opening import grid_for, is_sized, open_board
+from gpulife.core.view.camera import DEFAULT_CELL, cells_to_fill
+from gpulife.gpu.engine import grid_for, is_sized, open_board
 from gpulife.gpu.export import render_job
 from gpulife.gpu.gl.context import headless_gpu
 
@@ -38,8 +37,8 @@ def main(args: argparse.Namespace) -> None:
     loaded, gpu = options.load_pattern(args), headless_gpu()
     at_least = _DEFAULT_SIZE
     if chosen.resolution and not (is_sized(loaded, wanted) or (loaded and chosen.fit)):
-        at_least = limits.grid_to_fill(gpu, chosen.resolution, chosen.cell_size or DEFAULT_CELL)
-    render_job.check_framing(grid_for(gpu, loaded, wanted, at_least), chosen, args.output)
+        at_least = cells_to_fill(chosen.resolution, chosen.cell_size or DEFAULT_CELL)
+    render_job.check_framing(grid_for(loaded, wanted, at_least), chosen, args.output)
     with closing(complete(open_board(gpu, loaded, wanted, at_least))) as board:
         job = render_job.RenderJob(board, chosen, args.output)
         total = max(0, (chosen.start or 0) - board.generation) + chosen.generations

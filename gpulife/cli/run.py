@@ -15,9 +15,7 @@ from gpulife.core.system import places, signals
 from gpulife.core.system.errors import Fatal, GpulifeError
 from gpulife.core.system.jobs import Job, complete
 from gpulife.gpu.analysis import fate
-from gpulife.gpu.engine.board import Board
-from gpulife.gpu.engine.growth import Outgrown
-from gpulife.gpu.engine.opening import open_board
+from gpulife.gpu.engine import Board, Outgrown, open_board
 from gpulife.gpu.gl.context import headless_gpu
 
 
@@ -69,12 +67,13 @@ def _run(board: Board, generations: int, until_settled: bool) -> Fate | None:
 
 
 def _describe(board: Board) -> dict[str, object]:
-    bounds, (x, y) = board.bounds, board.grid.margin
+    bounds, (x, y) = board.bounds, board.grid.corner
+    grid = board.grid.grown_to(bounds)
     return {
         "generation": board.generation,
         "population": board.population,
-        "width": board.grid.width,
-        "height": board.grid.height,
+        "width": grid.width,
+        "height": grid.height,
         "rule": str(board.rule),
         "bounds": bounds and list(bounds.moved(-x, -y)),
     }

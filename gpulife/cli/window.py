@@ -15,7 +15,7 @@ from gpulife.core.rules.rule import LIFE
 from gpulife.core.storage import autosave, files, library
 from gpulife.core.system.errors import GpulifeError, UsageError
 from gpulife.editor.launch import Launch
-from gpulife.gpu.engine.opening import GridOptions
+from gpulife.gpu.engine import GridOptions
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -108,7 +108,7 @@ def toggle_snapping(editor: Editor) -> None:
 def set_symmetry(editor: Editor, chosen: symmetry.Symmetry | None = None) -> None:
     pen, grid = editor.pointer.pen, editor.world.board.grid
     pen.symmetry = chosen or _after(pen.symmetry, symmetry.SYMMETRIES)
-    off_centre = symmetry.spans(pen.symmetry, grid) != (grid.width, grid.height)
+    off_centre = symmetry.spans(pen.symmetry, grid) != symmetry.spans("none", grid)
     remark = ", about the centre cell: one side of this grid is odd and one even" * off_centre
     editor.notices.info(f"Symmetry: {pen.symmetry}{remark}")
 

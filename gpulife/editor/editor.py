@@ -38,6 +38,7 @@ from gpulife.editor.world.rule_compiler import RuleCompiler
 from gpulife.editor.world.seeker import Seeker
 from gpulife.editor.world.settle_watch import SettleWatch
 from gpulife.editor.world.tasks import JobSlot
+from gpulife.editor.world.timeline import Sizing
 from gpulife.editor.world.world import World
 from gpulife.gpu.engine import limits
 from gpulife.gpu.gl.device import Gpu, Target
@@ -62,14 +63,16 @@ class Editor:
         making = make_board(gpu, launch.loaded, launch.grid, lambda: self._window_cells(pixels))
         board, fills_window = complete(making)
         drawing = drawing_of(board, launch.source, launch.output)
-        world = self.world = World(board, drawing, fills_window, self.settings, self.notices)
+        world = self.world = World(
+            board, drawing, Sizing(fills_window, launch.cell_size), self.settings, self.notices
+        )
         self.seeker = Seeker(world)
         self.playback = Playback(world, self.seeker)
         self.watch, self.autosaver = SettleWatch(world), Autosaver(world)
         self.documents = Documents(world, host, launch, lambda: self._window_cells(self.fitter.pixels))
         self._compiler = RuleCompiler(world)
 
-        self.fitter = GridFitter(world, pixels, launch.cell_size, usual)
+        self.fitter = GridFitter(world, pixels, usual)
         self.camera_controller = CameraController(world, self.fitter)
         self.pointer = Pointer(world, self.seeker, self.camera_controller)
         self.library_list = LibraryList(world.tasks, self.notices)
@@ -286,7 +289,6 @@ class Editor:
         self.playback.play(False)
         self.pointer.cancel()
         self.pointer.selection.select(None)
-        self.fitter.cell_size = self._launch.cell_size
         self.camera_controller.show_opened()
 
     def _pause_at(self, generation: int) -> None:

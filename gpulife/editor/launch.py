@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from gpulife.core.formats import Document, Snapshot
-from gpulife.gpu.engine.opening import GridOptions
+from gpulife.gpu.engine import GridOptions
 
 
 @dataclass(frozen=True)

@@ -36,9 +36,7 @@ def status(ui: Widgets) -> None:
         (ui.shortened(named.caption, 420), palette.accent) if named else (tool, palette.text),
     ]
     # First, so that the rest holds still while the pointer moves.
-    place = (
-        [(f"x {cell[0] - grid.frame.x:,}  y {cell[1] - grid.frame.y:,}{DOT}", palette.dim)] if cell else []
-    )
+    place = [(f"x {cell[0] - grid.rect.x:,}  y {cell[1] - grid.rect.y:,}{DOT}", palette.dim)] if cell else []
     groups = [place, generation, verdicts, population, rules, view, pace, subject]
     for optional in (population, view, pace, place):  # a narrow window leaves these out
         if (
@@ -90,7 +88,7 @@ def hint(ui: Widgets, left: float) -> None:
         ("Shift+drag", "lays a run: type 41, or 5000"),
         (commands.STAMP_KEY.keys_shown, "pick a pattern to stamp"),
         (commands.SOUP.keys_shown, "fills the grid with soup"),
-        ("Wheel", "zooms out, and the grid grows" if editor.world.timeline.fills_window else "zooms"),
+        ("Wheel", "zooms out, and the grid grows" if editor.fitter.fills_window else "zooms"),
         ("H", "shows every control"),
     )
     for index, (keys, effect) in enumerate(ways):

@@ -16,7 +16,7 @@ def minimap(ui: Widgets) -> None:
     inset = editor.display.minimap
     if not (inset.camera and inset.surface):
         return
-    size, per_cell = (inset.camera.width / scale, inset.camera.height / scale), inset.camera.scale / scale
+    camera, size = inset.camera, (inset.camera.width / scale, inset.camera.height / scale)
     imgui.push_style_var(imgui.StyleVar.WINDOW_PADDING, (_FRAME, _FRAME))
     imgui.push_style_var(imgui.StyleVar.WINDOW_ROUNDING, 6)
     corner = imgui.get_io().display_size[0] - MARGIN, MARGIN
@@ -24,7 +24,8 @@ def minimap(ui: Widgets) -> None:
         (left, top), draw = imgui.get_cursor_screen_pos(), imgui.get_window_draw_list()
 
         def spot(x: float, y: float) -> Spot:
-            return left + max(0, min(size[0], x * per_cell)), top + max(0, min(size[1], y * per_cell))
+            x, y = camera.pixel_of((x, y))
+            return left + max(0, min(size[0], x / scale)), top + max(0, min(size[1], y / scale))
 
         imgui.invisible_button("map", size)
         _show(ui, draw, inset, (left, top))
@@ -38,8 +39,8 @@ def minimap(ui: Widgets) -> None:
         clicked = imgui.is_item_activated()
         if clicked or (imgui.is_item_active() and imgui.is_mouse_dragging(imgui.MouseButton.LEFT, 3)):
             x, y = imgui.get_io().mouse_pos
-            x, y = spot((x - left) / per_cell, (y - top) / per_cell)
-            ui.perform(commands.CENTRE_ON, ((x - left) / per_cell, (y - top) / per_cell), clicked)
+            pixel = max(0, min(size[0], x - left)) * scale, max(0, min(size[1], y - top)) * scale
+            ui.perform(commands.CENTRE_ON, camera.position_at(pixel), clicked)
     imgui.pop_style_var(2)
 
 

@@ -233,11 +233,11 @@ def _board(ui: Widgets) -> None:
     ui.menu(
         do.FILL_WINDOW,
         _CELL_SIZES,
-        editor.fitter.scale if world.timeline.fills_window else 0,
+        editor.fitter.scale if editor.fitter.fills_window else 0,
         "Grows with life" if board.grid.is_open else "Fixed",
     )
     ui.label("")
-    ui.field(do.RESIZE, parsing.size, f"{board.grid.width}x{board.grid.height}")
+    ui.field(do.RESIZE, parsing.size, "{}x{}".format(*world.span[2:]))
     ui.label("Density")
     ui.slider(do.DENSITY, _DENSITIES, density, f"{density:.0%} alive")
     ui.check(do.PAUSE_ON_SETTLE, "Pause when settled", editor.settings.pause_on_settle)

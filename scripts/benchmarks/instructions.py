@@ -4,6 +4,8 @@ import json
 import math
 from pathlib import Path
 
+from gpulife.gpu.engine.tiling import TEXEL, TILE_TEXELS
+
 from benchmarks.compilers import nvidia, radeon
 from benchmarks.compilers.listing import Count
 from benchmarks.measure import report
@@ -12,7 +14,6 @@ from gpulife.core.rules.rule import LIFE, Rule
 from gpulife.core.system.jobs import complete
 from gpulife.gpu.engine import circuit, passes
 from gpulife.gpu.engine.kernels import COMPUTE_GROUP, DEEPEST, KERNELS, TILES_A_GROUP, Variant
-from gpulife.gpu.engine.tiling import TEXEL, TILE_TEXELS
 from gpulife.gpu.gl.programs import shader_source
 
 _RULES = LIFE, Rule("B36/S23"), Rule("B3/S2-i34q")

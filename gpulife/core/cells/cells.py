@@ -11,11 +11,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from gpulife.core.cells import packing, state_runs
 from gpulife.core.cells.geometry import Rect
-from gpulife.core.cells.runs import MAX_RUNS, NO_RUNS, Runs, TooManyRuns, joined, points, tidied
-from gpulife.core.cells.tiles import Tiles, dying_planes, weight_of
+from gpulife.core.cells.runs import MAX_RUNS, NO_RUNS, Runs, TooManyRuns, check_span, joined, points, tidied
+from gpulife.core.cells.tiles import TILE, Tiles, dying_planes, weight_of
 from gpulife.core.system.errors import GpulifeError
 
-MAX_SPAN = 1 << 30  # leaves room for sums of coordinates in int32
 MAX_ARRAY_CELLS = 1 << 30
 _FEW_CELLS = 1 << 20  # so few can be handled one by one
 
@@ -71,7 +70,7 @@ class Cells:
         if not counts.size:
             return cls.empty()
         x, y = int(lefts.min()), int(rows.min())
-        _check_span(max(int(lefts.max()) - x + 1, int(counts.max())), int(rows.max()) - y + 1)
+        check_span(max(int(lefts.max()) - x + 1, int(counts.max())), int(rows.max()) - y + 1)
         runs = Runs(_offsets(lefts, x), _offsets(rows, y), counts.astype(np.int32))
         cells = cls.from_tidy_runs(tidied(runs))
         if varied:
@@ -95,7 +94,8 @@ class Cells:
 
     @classmethod
     def from_words(cls, batches: Iterable[packing.Words]) -> Cells:
-        return cls.from_tidy_runs(packing.runs_of_words(batches))
+        runs, (x, y) = packing.runs_of_words(batches)
+        return cls.from_tidy_runs(runs).moved(x, y)
 
     @classmethod
     def from_tidy_runs(cls, runs: Runs) -> Cells:
@@ -105,7 +105,7 @@ class Cells:
             return cls.empty()
         x, y = int(xs.min()), int(ys[0])
         bounds = Rect(x, y, int((xs + lengths).max()) - x, int(ys[-1]) + 1 - y)
-        _check_span(bounds.width, bounds.height)
+        check_span(bounds.width, bounds.height)
         runs = Runs(xs - np.int32(x) if x else xs, ys - np.int32(y) if y else ys, lengths)
         for column in runs:
             column.flags.writeable = False
@@ -200,7 +200,7 @@ class Cells:
             return parts[0] if parts else self
         boxes = [part.bounds for part in parts]
         x, y = min(box.x for box in boxes), min(box.y for box in boxes)
-        _check_span(max(box.right for box in boxes) - x, max(box.bottom for box in boxes) - y)
+        check_span(max(box.right for box in boxes) - x, max(box.bottom for box in boxes) - y)
         if sum(len(part._runs.xs) for part in parts) > MAX_RUNS:
             raise TooManyRuns
         if any(part.dying for part in parts):
@@ -262,19 +262,17 @@ class Cells:
 
     def tiles(self) -> Iterator[Tiles]:
         """Each tile that holds a cell, once, row-major; and then the same for each further plane."""
-        x, y, _, _ = self.bounds
-        if min(x, y) < 0 or max(self.bounds.right, self.bounds.bottom) > MAX_SPAN:
-            raise ValueError(f"clip {self!r} to a grid before taking its tiles")
-        return (
-            tiles._replace(plane=number)
-            for number, plane in enumerate((self, *self.dying))
-            for tiles in packing.tiles_of_runs(plane._runs, *plane.bounds[:2])
-        )
+        for number, plane in enumerate((self, *self.dying)):
+            (column, x), (row, y) = (divmod(at, TILE) for at in plane.bounds[:2])
+            for positions, bits, _ in packing.tiles_of_runs(plane._runs, x, y):
+                yield Tiles(positions + np.array([column, row], np.int32), bits, number)
 
-
-def _check_span(width: int, height: int) -> None:
-    if max(width, height) > MAX_SPAN:
-        raise GpulifeError(f"the pattern is too large: it spans more than {MAX_SPAN:,} cells")
+    def tile_count(self) -> int:
+        """How many tiles hold a cell. It is quick even where packing them all would take minutes."""
+        (xs, ys, lengths), (x, y) = self._runs, (at % TILE for at in self.bounds[:2])
+        firsts, lasts = (xs + np.int32(x)) // TILE, (xs + lengths + np.int32(x - 1)) // TILE
+        spans = tidied(Runs(firsts, (ys + np.int32(y)) // TILE, lasts - firsts + 1))
+        return int(spans.lengths.sum(dtype=np.int64))
 
 
 def _offsets(values: NDArray[np.integer], least: int) -> NDArray[np.int32]:

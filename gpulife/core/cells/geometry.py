@@ -40,8 +40,16 @@ class Rect(NamedTuple):
         """Indexes an array laid out [y, x]."""
         return slice(self.y, self.bottom), slice(self.x, self.right)
 
+    @property
+    def sides(self) -> tuple[int, int, int, int]:
+        return self.x, self.y, self.right, self.bottom
+
     def holds(self, point: Point) -> bool:
         return self.x <= point[0] < self.right and self.y <= point[1] < self.bottom
+
+    def contains(self, other: Rect) -> bool:
+        """Whether every cell of the other rectangle lies in this one."""
+        return self.intersection(other).area == other.area
 
     def moved(self, dx: int, dy: int) -> Rect:
         return Rect(self.x + dx, self.y + dy, self.width, self.height)
@@ -59,6 +67,10 @@ class Rect(NamedTuple):
             return Rect(x, y, 0, 0)
         return Rect(x, y, -(-self.right // side) - x, -(-self.bottom // side) - y)
 
+    def aligned(self, side: int) -> Rect:
+        """The cells of those blocks."""
+        return self.in_blocks(side).scaled(side)
+
     def around(self, other: Rect) -> Rect:
         """The smallest rectangle that holds the cells of both."""
         if not (self.area and other.area):
@@ -72,17 +84,37 @@ class Rect(NamedTuple):
         width, height = min(self.right, other.right) - x, min(self.bottom, other.bottom) - y
         return Rect(x, y, width, height) if width > 0 and height > 0 else Rect(other.x, other.y, 0, 0)
 
+    def without(self, other: Rect) -> list[Rect]:
+        """Up to four strips, which hold the cells of this rectangle that the other does not."""
+        hole = self.intersection(other)
+        hole = hole if hole.area else Rect(self.x, self.y, 0, 0)
+        strips = (
+            self._replace(height=hole.y - self.y),
+            self._replace(y=hole.bottom, height=self.bottom - hole.bottom),
+            hole._replace(x=self.x, width=hole.x - self.x),
+            hole._replace(x=hole.right, width=self.right - hole.right),
+        )
+        return [strip for strip in strips if strip.area]
+
+
+NOWHERE = Rect(0, 0, 0, 0)
+PLANE = Rect(-(2**31), -(2**31), 2**32, 2**32)  # every cell whose coordinates fit in 32 bits
+TILE = 128  # cells a side; stored files depend on it
+
 
 @dataclass(frozen=True)
 class Grid:
-    """An open grid grows before a cell meets its edge. A grid of any new size keeps its cells around the
-    same centre, so `shift_to` carries a position from one to another."""
+    """A rectangle of the plane, and what happens at its edges. A cell keeps its coordinates on any grid.
+
+    Along an open axis the rectangle stops no cell. There it only says where soups are made, what a picture
+    frames, and from where users' coordinates count.
+    """
 
     width: int
     height: int
     edges: Edges = "dead"
     endless_axis: int | None = None  # 0 or 1: the grid is open along that axis alone, like Golly's :T0,80
-    margin: Point = (0, 0)  # the cells that an open grid has added on each side
+    corner: Point = (0, 0)  # its top-left cell
 
     def __post_init__(self) -> None:
         if self.width < 1 or self.height < 1:
@@ -90,14 +122,24 @@ class Grid:
         if self.edges not in EDGES:
             raise GpulifeError(f"edges must be 'dead', 'wrap' or 'open', not {self.edges!r}")
 
+    @classmethod
+    def of(cls, rect: Rect, edges: Edges = "dead") -> Grid:
+        return cls(rect.width, rect.height, edges, corner=(rect.x, rect.y))
+
     @property
     def rect(self) -> Rect:
-        return Rect(0, 0, self.width, self.height)
+        return Rect(*self.corner, self.width, self.height)
+
+    @property
+    def extent(self) -> Rect:
+        """Where cells can be. Along an open axis, that is all of the plane."""
+        across, down = (PLANE if axis in self.open_axes else self.rect for axis in (0, 1))
+        return Rect(across.x, down.y, across.width, down.height)
 
     @property
     def centre(self) -> Point:
         """The cell that Golly calls (0, 0)."""
-        return self.width // 2, self.height // 2
+        return self.corner[0] + self.width // 2, self.corner[1] + self.height // 2
 
     @property
     def wraps(self) -> bool:
@@ -111,21 +153,23 @@ class Grid:
     def is_open(self) -> bool:
         return bool(self.open_axes)
 
-    @property
-    def frame(self) -> Rect:
-        """Where the grid lay before it grew. Users' coordinates count from its corner."""
-        x, y = self.margin
-        return Rect(x, y, self.width - 2 * x, self.height - 2 * y)
+    def moved(self, dx: int, dy: int) -> Grid:
+        return replace(self, corner=(self.corner[0] + dx, self.corner[1] + dy))
 
-    def grown(self, x: int, y: int) -> Grid:
-        """By so many cells on each side."""
-        margin = self.margin[0] + x, self.margin[1] + y
-        return replace(self, width=self.width + 2 * x, height=self.height + 2 * y, margin=margin)
+    def centred_on(self, cell: Point) -> Grid:
+        return self.moved(cell[0] - self.centre[0], cell[1] - self.centre[1])
 
-    def runs_like(self, other: Grid) -> bool:
-        """Whether the two differ only by growth, which no cell can tell."""
-        return self.grown(-self.margin[0], -self.margin[1]) == other.grown(-other.margin[0], -other.margin[1])
+    def resized(self, width: int, height: int) -> Grid:
+        """A grid of that size with the same centre."""
+        return replace(self, width=width, height=height).centred_on(self.centre)
 
-    def shift_to(self, other: Grid) -> Point:
-        """How far a cell moves on to another grid with the same centre."""
-        return other.centre[0] - self.centre[0], other.centre[1] - self.centre[1]
+    def grown_to(self, cells: Rect | None) -> Rect:
+        """The rectangle that users are told is the grid. Along an open axis it has as many whole tiles
+        added at both ends as it takes to hold those cells."""
+        rect, both = self.rect, self.rect.around(cells or NOWHERE)
+        lacking = (
+            max(rect.x - both.x, both.right - rect.right),
+            max(rect.y - both.y, both.bottom - rect.bottom),
+        )
+        x, y = (-(-lacking[axis] // TILE) * TILE if axis in self.open_axes else 0 for axis in (0, 1))
+        return Rect(rect.x - x, rect.y - y, rect.width + 2 * x, rect.height + 2 * y)

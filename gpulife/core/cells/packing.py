@@ -8,7 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gpulife.core.cells.runs import MAX_RUNS, NO_RUNS, Runs, TooManyRuns, counted_up
+from gpulife.core.cells.geometry import Point
+from gpulife.core.cells.places import columns_and_rows
+from gpulife.core.cells.runs import MAX_RUNS, NO_RUNS, Runs, TooManyRuns, check_span, counted_up
 from gpulife.core.cells.tiles import BATCH, TILE, Tiles
 from gpulife.core.system.errors import GpulifeError
 
@@ -31,7 +33,7 @@ class TooManyWords(GpulifeError):
 class Words(NamedTuple):
     """Distinct stretches of 64 cells that hold a live one. Bit 0 is the leftmost cell."""
 
-    keys: NDArray[np.int64]  # y << 32 | x // 64
+    keys: NDArray[np.int64]  # (y << 32) + x // 64
     bits: NDArray[np.uint64]
 
 
@@ -48,7 +50,7 @@ def words_of_tiles(tiles: Tiles) -> Words:
     bits = np.ascontiguousarray(tiles.bits).view(_WORD).reshape(-1)
     live = np.flatnonzero(bits != 0)
     columns, rows = tiles.positions.astype(np.int64).T
-    corners = (rows * TILE) << 32 | columns * _WORDS_ACROSS
+    corners = (rows * TILE << 32) + columns * _WORDS_ACROSS
     within = np.arange(_WORDS_A_TILE, dtype=np.int64)
     offsets = (within // _WORDS_ACROSS) << 32 | within % _WORDS_ACROSS
     return Words(corners[live // _WORDS_A_TILE] + offsets[live & (_WORDS_A_TILE - 1)], bits[live])
@@ -59,8 +61,9 @@ def run_starts(bits: NDArray[np.uint64]) -> NDArray[np.uint8]:
     return np.bitwise_count(bits & ~(bits << np.uint64(1)))
 
 
-def runs_of_words(batches: Iterable[Words]) -> Runs:
-    """Tidy runs. The limits are checked while the cells are still packed, so a refusal is cheap."""
+def runs_of_words(batches: Iterable[Words]) -> tuple[Runs, Point]:
+    """Tidy runs, and the cell that they are measured from.
+    The limits are checked while the cells are still packed, so a refusal is cheap."""
     kept, run_count, word_count = [], 0, 0
     for words in batches:
         run_count += int(run_starts(words.bits).sum())
@@ -71,7 +74,7 @@ def runs_of_words(batches: Iterable[Words]) -> Runs:
             raise TooManyWords
         kept.append(words)
     if not word_count:
-        return NO_RUNS
+        return NO_RUNS, (0, 0)
     keys, bits = _joined(kept)
     kept.clear()
     order = np.argsort(keys, kind="stable")
@@ -82,10 +85,14 @@ def runs_of_words(batches: Iterable[Words]) -> Runs:
     firsts, lasts = bits & ~(bits << np.uint64(1)), bits & ~(bits >> np.uint64(1))
     firsts[1:] &= ~((bits[:-1] >> 63) * adjacent)
     lasts[:-1] &= ~((bits[1:] << 63) * adjacent)
-    lefts = (keys & _COLUMN).astype(np.int32) * np.int32(64)
+    columns, ys = columns_and_rows(keys)
+    left, top = int(columns.min()), int(ys[0])
+    check_span((int(columns.max()) - left - 1) * 64, int(ys[-1]) - top)
+    lefts = (columns - left).astype(np.int32) * np.int32(64)
     xs, lengths = _set_bits(firsts, lefts), _set_bits(lasts, lefts + np.int32(1))
     lengths -= xs
-    return Runs(xs, np.repeat((keys >> 32).astype(np.int32), np.bitwise_count(firsts)), lengths)
+    rows = np.repeat((ys - top).astype(np.int32), np.bitwise_count(firsts))
+    return Runs(xs, rows, lengths), (left * 64, top)
 
 
 def _set_bits(bits: NDArray[np.uint64], lefts: NDArray[np.int32]) -> NDArray[np.int32]:

@@ -11,11 +11,22 @@ from numpy.typing import NDArray
 from gpulife.core.system.errors import GpulifeError
 
 MAX_RUNS = 48_000_000  # a soup of about 13,800 cells a side
+MAX_SPAN = 1 << 30  # leaves room for sums of coordinates in int32
 
 
 class TooManyRuns(GpulifeError):
     def __init__(self) -> None:
         super().__init__(f"the pattern is too large: it has more than {MAX_RUNS:,} runs of live cells")
+
+
+class TooWide(GpulifeError):
+    def __init__(self, limit: int = MAX_SPAN) -> None:
+        super().__init__(f"the pattern is too large: it spans more than {limit:,} cells")
+
+
+def check_span(width: int, height: int, limit: int = MAX_SPAN) -> None:
+    if max(width, height) > limit:
+        raise TooWide(limit)
 
 
 class Runs(NamedTuple):

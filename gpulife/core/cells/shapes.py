@@ -8,7 +8,7 @@ from typing import Literal, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from gpulife.core.cells.cells import MAX_SPAN, Cells
+from gpulife.core.cells.cells import Cells
 from gpulife.core.cells.geometry import Grid, Point, Rect
 from gpulife.core.system.errors import GpulifeError
 
@@ -69,20 +69,14 @@ def brush_stroke(a: Point, b: Point, size: int) -> Cells:
 
 def onto(cells: Cells, grid: Grid) -> Cells:
     """What lies past an edge is cut off, or on a torus comes in from the other side."""
-    if not grid.wraps or cells.bounds.intersection(grid.rect) == cells.bounds or not cells:
-        return cells.clipped(grid.rect)
+    extent = grid.extent
+    if not grid.wraps or extent.contains(cells.bounds):
+        return cells.clipped(extent)
+    left, top, width, height = extent
     xs, ys, lengths, states = cells.state_runs()
-    xs, ys, lengths = xs % grid.width, ys % grid.height, np.minimum(lengths, grid.width)
-    over = np.maximum(0, xs + lengths - grid.width)
-    return Cells.from_runs([xs, 0 * xs], ys, [lengths - over, over], states)
-
-
-def landed(cells: Cells, present: Grid, grid: Grid) -> Cells:
-    """What `onto` will leave of them once the present grid has become that one, and grown if it is open."""
-    if grid.is_open:
-        reach = grid.rect.around(cells.bounds.moved(*present.shift_to(grid))).intersection(extent_of(grid))
-        grid = grid.grown(max(-reach.x, reach.right - grid.width), max(-reach.y, reach.bottom - grid.height))
-    return onto(cells.moved(*present.shift_to(grid)), grid).moved(*grid.shift_to(present))
+    xs, ys, lengths = (xs - left) % width, (ys - top) % height, np.minimum(lengths, width)
+    over = np.maximum(0, xs + lengths - width)
+    return Cells.from_runs([xs, 0 * xs], ys, [lengths - over, over], states).moved(left, top)
 
 
 def pieces_on(rect: Rect, grid: Grid) -> list[Rect]:
@@ -92,18 +86,12 @@ def pieces_on(rect: Rect, grid: Grid) -> list[Rect]:
 
 def laps_on(rect: Rect, grid: Grid) -> list[tuple[Rect, Point]]:
     """Each of those pieces, with the move that took it there."""
-    shifts = [(0, 0)]
+    extent, shifts = grid.extent, [(0, 0)]
     if grid.wraps:
-        rect = Rect(rect.x, rect.y, *map(min, rect[2:], grid.rect[2:]))
-        x, y = rect.x % grid.width - rect.x, rect.y % grid.height - rect.y
-        shifts = [(x - dx, y - dy) for dx in (0, grid.width) for dy in (0, grid.height)]
-    return [(piece, shift) for shift in shifts if (piece := rect.moved(*shift).intersection(grid.rect)).area]
-
-
-def extent_of(grid: Grid) -> Rect:
-    """Where cells can be put: along an open axis, that is anywhere."""
-    x, y = (MAX_SPAN * (axis in grid.open_axes) for axis in (0, 1))
-    return Rect(-x, -y, grid.width + 2 * x, grid.height + 2 * y)
+        rect = Rect(rect.x, rect.y, *map(min, rect[2:], extent[2:]))
+        x, y = (extent[axis] + (rect[axis] - extent[axis]) % extent[2 + axis] - rect[axis] for axis in (0, 1))
+        shifts = [(x - dx, y - dy) for dx in (0, extent.width) for dy in (0, extent.height)]
+    return [(piece, shift) for shift in shifts if (piece := rect.moved(*shift).intersection(extent)).area]
 
 
 def direction_of(dx: int, dy: int) -> Point:

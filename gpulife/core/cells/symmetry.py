@@ -53,9 +53,8 @@ GROUPS: dict[Symmetry, tuple[Orientation, ...]] = {
 def spans(symmetry: Symmetry, grid: Grid) -> Point:
     """Twice the position of the centre. A quarter-turn maps cells to cells only about a cell's middle or
     corner, so with one side odd and one even it turns about the middle of the centre cell."""
-    if symmetry == "quarter-turn" and (grid.width + grid.height) % 2:
-        return grid.width | 1, grid.height | 1
-    return grid.width, grid.height
+    across, down = 2 * grid.corner[0] + grid.width, 2 * grid.corner[1] + grid.height
+    return (across | 1, down | 1) if symmetry == "quarter-turn" and (across + down) % 2 else (across, down)
 
 
 def images(cells: Cells, symmetry: Symmetry, grid: Grid) -> list[Cells]:
@@ -68,7 +67,8 @@ def rect_images(rect: Rect, symmetry: Symmetry, grid: Grid) -> list[Rect]:
 
 
 def fundamental_domain(symmetry: Symmetry, grid: Grid) -> list[Rect]:
-    """Rectangles whose images cover the grid, and overlap only where a cell is its own image."""
+    """Rectangles whose images cover the grid, and overlap only where a cell is its own image.
+    The grid's corner must be (0, 0)."""
     width, height = spans(symmetry, grid)
     left, top = (width + 1) // 2, (height + 1) // 2  # with the middle column and row
     match symmetry:

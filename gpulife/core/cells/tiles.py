@@ -13,9 +13,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gpulife.core.cells.geometry import TILE as TILE
 from gpulife.core.cells.geometry import Rect
+from gpulife.core.cells.places import NO_PLACES, ROW, Places, distinct, places_of, positions_of, touching
 
-TILE = 128  # cells a side; stored files depend on it
 TILE_BYTES = TILE * TILE // 8
 BATCH = 2048  # most tiles in one Tiles, so that no step holds more than a few megabytes
 
@@ -30,6 +31,10 @@ class Tiles(NamedTuple):
     @property
     def population(self) -> int:
         return 0 if self.plane else int(np.bitwise_count(self.bits).sum())
+
+    @property
+    def places(self) -> Places:
+        return places_of(self.positions)
 
     def select(self, wanted: NDArray[np.bool_]) -> Tiles:
         return self if wanted.all() else Tiles(self.positions[wanted], self.bits[wanted], self.plane)
@@ -81,6 +86,10 @@ def total_tiles(batches: list[Tiles]) -> int:
     return sum(len(tiles.positions) for tiles in batches if not tiles.plane)
 
 
+def places_in(batches: list[Tiles]) -> Places:
+    return distinct(np.concatenate([NO_PLACES, *(tiles.places for tiles in batches)]))
+
+
 def are_equal(a: list[Tiles], b: list[Tiles]) -> bool:
     """However each is split into batches."""
     ones, others = _joined(a), _joined(b)
@@ -105,21 +114,39 @@ def cells_at(batches: list[Tiles], xs: NDArray[np.intp], ys: NDArray[np.intp]) -
     )
 
 
-def moved(batches: list[Tiles], columns: int, rows: int) -> list[Tiles]:
-    return [
-        tiles._replace(positions=tiles.positions + np.array([columns, rows], np.int32)) for tiles in batches
-    ]
+def moved(batches: list[Tiles], dx: int, dy: int) -> list[Tiles]:
+    """The same cells, moved by so many."""
+    (columns, across), (rows, down) = divmod(dx, TILE), divmod(dy, TILE)
+    step = np.array([columns, rows], np.int32)
+    batches = [tiles._replace(positions=tiles.positions + step) for tiles in batches]
+    if not (across or down):
+        return batches
+    # Each tile falls on four.
+    landed, first, shift = [], across // 8, across % 8
+    for plane in sorted({tiles.plane for tiles in batches}):
+        own = [tiles for tiles in batches if tiles.plane == plane]
+        wanted = distinct(np.add.outer(places_in(own), (0, 1, ROW, ROW + 1)))
+        bits = np.zeros((len(wanted), TILE, TILE // 8), np.uint8)
+        for tiles in own:
+            spread = np.zeros((len(tiles.bits), 2 * TILE, TILE // 4), np.uint8)
+            spread[:, down : down + TILE, first : first + TILE // 8] = tiles.bits << shift
+            spread[:, down : down + TILE, first + 1 : first + 1 + TILE // 8] |= tiles.bits >> 8 - shift
+            quarters = spread.reshape(-1, 2, TILE, 2, TILE // 8)
+            for row, column in np.ndindex(2, 2):
+                bits[wanted.searchsorted(tiles.places + (row * ROW + column))] |= quarters[:, row, :, column]
+        for part in (slice(start, start + BATCH) for start in range(0, len(wanted), BATCH)):
+            landed.append(Tiles(positions_of(wanted[part]), bits[part], plane).without_empty())
+    return [tiles for tiles in landed if len(tiles.positions)]
 
 
-def within(batches: list[Tiles], tiles: Rect) -> list[Tiles]:
-    """Those in a rectangle of tiles, counted from its corner."""
-    shifted = moved(batches, -tiles.x, -tiles.y)
-    chosen = ((part, ((part.positions >= 0) & (part.positions < tiles[2:])).all(axis=1)) for part in shifted)
-    return [part.select(np.asarray(own)) for part, own in chosen if own.any()]
+def within(batches: list[Tiles], cells: Rect) -> list[Tiles]:
+    """The tiles that a rectangle touches."""
+    chosen = ((tiles, touching(tiles.places, cells)) for tiles in batches)
+    return [tiles.select(wanted) for tiles, wanted in chosen if wanted.any()]
 
 
 def merged(batches: Iterable[Tiles]) -> Iterator[Tiles]:
-    """The same tiles in fewer batches, for each batch costs an upload and two draws."""
+    """The same tiles in fewer batches, for each batch costs an upload and two draws. None may come twice."""
     group: list[Tiles] = []
     counts: Counter[int] = Counter()  # by plane
     for tiles in batches:

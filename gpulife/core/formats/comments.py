@@ -90,7 +90,7 @@ class Extension(NamedTuple):
         if "Pos" in line and not position:
             raise line_error(text, text.index(b"CXRLE"), "expected a position like Pos=-3,7")
         generation = re.search(r"Gen *= *(\S*)", line)
-        frame = re.search(r"Frame=([1-9][0-9]{0,5}),([1-9][0-9]{0,5})(?!\S)", line)
+        frame = re.search(r"Frame=([1-9][0-9]{0,9}),([1-9][0-9]{0,9})(?!\S)", line)
         return cls(
             (int(position[1]), int(position[2])) if position else None,
             generation_of(generation[1].replace(",", "")) if generation else 0,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
@@ -51,7 +52,8 @@ def parse(data: str | bytes, source: str, overrides: Overrides = NO_OVERRIDES) -
 def parse_lazily(
     data: str | bytes, source: str, overrides: Overrides = NO_OVERRIDES, in_archive: bool = False
 ) -> Document | Snapshot:
-    """Like parse, but a snapshot's tiles stay packed. A zip inside a zip can only be a snapshot."""
+    """Like parse, but the tiles of a snapshot or a huge macrocell stay packed. A zip inside a zip can only
+    be a snapshot."""
     source = plain(source)
     with errors_from(source):
         if not isinstance(data, str) and not in_archive:
@@ -62,7 +64,7 @@ def parse_lazily(
             return numpy_array.read(data)
         if isinstance(data, str) or not data.startswith(archive.MAGIC):
             data = clean_text(data)
-            return _read_text(data, overrides).warned(*viewer_script.warnings(data))
+            return _warned(_read_text(data, overrides), viewer_script.warnings(data))
     return (snapshot.read if in_archive else parse_zip)(partial(io.BytesIO, data), source, overrides)
 
 
@@ -71,8 +73,7 @@ def parse_zip(opener: archive.Opener, source: str, overrides: Overrides) -> Docu
     with archive.opened(opener, source, "snapshot or zip archive") as zipped:
         if not snapshot.matches(zipped):
             read = partial(parse_lazily, overrides=overrides, in_archive=True)
-            found, warnings = archive.only_pattern(zipped, read)
-            return replace(found, warnings=(*found.warnings, *warnings))
+            return _warned(*archive.only_pattern(zipped, read))
     return snapshot.read(opener, source, overrides)
 
 
@@ -80,7 +81,11 @@ def as_document(loaded: Document | Snapshot) -> Document:
     return loaded if isinstance(loaded, Document) else loaded.to_document()
 
 
-def _read_text(text: bytes, overrides: Overrides) -> Document:
+def _warned(loaded: Document | Snapshot, warnings: Iterable[str]) -> Document | Snapshot:
+    return replace(loaded, warnings=(*loaded.warnings, *warnings))
+
+
+def _read_text(text: bytes, overrides: Overrides) -> Document | Snapshot:
     head = text[:MAX_PREAMBLE_BYTES]
     opening = head.lstrip()[:20].lower()
     if opening.startswith(b"[m2]"):

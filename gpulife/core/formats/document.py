@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from gpulife.core.cells.cells import Cells
-from gpulife.core.cells.geometry import Grid, Point
+from gpulife.core.cells.geometry import Grid, Point, Rect
 from gpulife.core.rules.rule import Rule
 from gpulife.core.system.errors import GpulifeError
 from gpulife.core.system.plain_text import plain
 
 SEVERAL_PATTERNS = "there are several patterns here; only the first was read"
+DEFAULT_SIZE = (1024, 1024)  # of the grid, where nobody has chosen one
+_FURTHEST_POSITION = 8192  # a grid is not stretched further than this just to keep a position
 
 
 class Description(NamedTuple):
@@ -34,13 +36,15 @@ class Document:
     author: str = ""
     comments: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
-    frame: tuple[int, int] | None = None  # the size of an open grid before it grew, as in Grid.frame
+    frame: tuple[int, int] | None = None  # the size of the open grid that it was saved from
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "cells", self.cells.at_origin())
         if self.grid and self.grid.edges == "open":
-            object.__setattr__(self, "frame", self.grid.frame[2:])
+            object.__setattr__(self, "frame", self.grid.rect[2:])
             object.__setattr__(self, "grid", None)
+        elif self.grid:
+            object.__setattr__(self, "grid", replace(self.grid, corner=(0, 0)))
         for field in ("name", "author"):
             object.__setattr__(self, field, plain(getattr(self, field)).strip())
         for field in ("comments", "warnings"):
@@ -53,11 +57,28 @@ class Document:
     def warned(self, *warnings: str) -> Document:
         return replace(self, warnings=(*self.warnings, *warnings))
 
+    def size_with_room(self, at_least: tuple[int, int]) -> tuple[int, int]:
+        """The size of a grid for a pattern that names none."""
+        if not self.cells:
+            return at_least
+        spans = width, height = self.cells.width, self.cells.height
+        if self.position:
+            x, y = self.position
+            if max(abs(x + width // 2), abs(y + height // 2)) <= _FURTHEST_POSITION:
+                spans = 2 * max(-x, x + width), 2 * max(-y, y + height)
+        room = min(2048, max(64, width, height))
+        return max(at_least[0], spans[0] + room), max(at_least[1], spans[1] + room)
+
     def placed(self, grid: Grid) -> Cells:
-        """The cells in the grid's coordinates. They are never clipped."""
+        """The cells where they lie on that grid. They are never clipped."""
         if not self.cells:
             return self.cells
         width, height = self.cells.width, self.cells.height
+        was_saved_there = grid.is_open and (self.frame == grid.rect[2:] or self.grid == grid)
+        if self.position and was_saved_there:  # so it may lie far outside the rectangle
+            box = Rect(*self.position, width, height).moved(*grid.centre)
+            if grid.extent.contains(box):
+                return self.cells.moved(box.x, box.y)
         x, y = -(width // 2), -(height // 2)
         if self.position and (self.grid or _holds(grid, _size_for(self.position, width, height))):
             x, y = self.position

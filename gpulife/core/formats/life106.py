@@ -15,7 +15,7 @@ from gpulife.core.cells.runs import points
 from gpulife.core.formats import pair_lines, pairs
 from gpulife.core.formats.comments import Extension, annotated, described, tagged, without_comments
 from gpulife.core.formats.document import Document
-from gpulife.core.formats.limits import TooLargeForText, check_side
+from gpulife.core.formats.limits import TooLargeForText
 from gpulife.core.formats.overrides import Overrides
 from gpulife.core.formats.pair_lines import Layout, no_pair
 from gpulife.core.formats.universe import Universe, rule_field
@@ -44,10 +44,7 @@ def read(text: bytes, overrides: Overrides, layout: Layout | None = None) -> Doc
     body = b"\n" * text.count(b"\n", 0, start) + without_comments(text[start:])
     if body.count(b"\n") > MAX_LINES:
         raise GpulifeError(f"the pattern is too large: it has more than {MAX_LINES:,} lines")
-    parts = []
-    for chunk in _points(body, columns):
-        parts.append(Cells.from_points(*chunk.T))
-        check_side(parts[-1].width, parts[-1].height)
+    parts = [Cells.from_points(*chunk.T) for chunk in _points(body, columns)]
     cells, warnings = Cells.empty().union(*parts), list[str]()
     if layout and not columns and not field:
         cells, warnings = pair_lines.without_size(text, cells, layout)
@@ -104,15 +101,13 @@ def write(document: Document) -> Iterator[bytes]:
     yield Extension(None, document.generation, document.frame if document.generation else None).line()
     left, top = document.position or (0, 0)
     xs, ys = points(cells.local_runs())
-    columns, rows = _spelled(xs, left, b"%d "), _spelled(ys, top, b"%d\n")
     for start in range(0, len(xs), _CELLS_A_CHUNK):
         chunk = slice(start, start + _CELLS_A_CHUNK)
-        lines = np.rec.fromarrays([columns.take(xs[chunk]), rows.take(ys[chunk])])
+        lines = np.rec.fromarrays([_spelled(xs[chunk], left, b"%d "), _spelled(ys[chunk], top, b"%d\n")])
         yield lines.tobytes().translate(None, b"\0")
 
 
 def _spelled(offsets: NDArray[np.int32], origin: int, form: bytes) -> NDArray[np.bytes_]:
-    """By offset, the NUL-padded text of each coordinate that occurs. Many cells share one."""
-    used = np.bincount(offsets) > 0
-    texts = np.array([form % (origin + offset) for offset in np.flatnonzero(used).tolist()], np.bytes_)
-    return np.asarray(texts[used.cumsum() - 1])
+    """The NUL-padded text of each coordinate. Many cells share one, which is spelled once."""
+    used, which = np.unique(offsets, return_inverse=True)
+    return np.array([form % (origin + offset) for offset in used.tolist()], np.bytes_).take(which)

@@ -1,9 +1,10 @@
 """How much a pattern file may hold. docs/formats.md lists these for users."""
 
+from gpulife.core.cells.runs import check_span
 from gpulife.core.system.errors import GpulifeError
 from gpulife.core.system.plain_text import LONGEST_LINE
 
-MAX_SIDE = 1 << 20
+MAX_SIDE = 1 << 20  # in the formats that spell out every dead cell; the others may span MAX_SPAN
 MAX_TEXT_BYTES = 128 << 20
 MAX_GZIP_RATIO = 100
 ANY_RATIO_BYTES = 32 << 20  # gzip may expand to this size from any other
@@ -19,14 +20,8 @@ class TooLargeForText(GpulifeError):
     """The board can only be saved as a snapshot."""
 
 
-class TooWide(GpulifeError):
-    def __init__(self) -> None:
-        super().__init__(f"the pattern is too large: it spans more than {MAX_SIDE:,} cells")
-
-
 def check_side(width: int, height: int) -> None:
-    if max(width, height) > MAX_SIDE:
-        raise TooWide
+    check_span(width, height, MAX_SIDE)
 
 
 def most_unzipped(zipped_size: int) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import chain
@@ -10,25 +11,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpulife.core.cells.cells import Cells
-from gpulife.core.cells.geometry import Point
-from gpulife.core.cells.packing import Words, run_starts, runs_of_words
-from gpulife.core.cells.runs import joined
+from gpulife.core.cells.geometry import Grid
+from gpulife.core.cells.packing import run_starts
+from gpulife.core.cells.runs import Runs, check_span, joined
+from gpulife.core.cells.tiles import BATCH, TILE, Tiles
 from gpulife.core.formats.comments import Extension, described, tagged
-from gpulife.core.formats.document import Document
-from gpulife.core.formats.limits import check_side, generation_of
+from gpulife.core.formats.document import DEFAULT_SIZE, Document
+from gpulife.core.formats.limits import generation_of
 from gpulife.core.formats.overrides import Overrides
+from gpulife.core.formats.snapshot import Snapshot
 from gpulife.core.formats.states import States
 from gpulife.core.formats.universe import Universe
 from gpulife.core.system.errors import GpulifeError
 
 MAX_LINES = 500_000
 MAX_LEVEL = 2000
-MAX_BLOCKS = 5_000_000
+MAX_TILES = 5_000_000
 MAX_RUNS = 100_000_000  # more than other formats, for patterns built of metapixels
 _LONGEST_NODE = 200  # characters
 _LEAF_LEVEL = 3  # 8x8 cells, which fit one 64-bit integer with a byte for each row
-_BLOCK_LEVEL = 6  # 64x64 cells
-_BLOCKS_A_CHUNK = 1 << 11
+_TILE_LEVEL = 7
+_MOST_TILES_AS_RUNS = 1 << 16  # a larger pattern goes to a board as tiles, in a tenth of the time and memory
 _BINARY = bytes.maketrans(b".*", b"01")
 _NO_CHILDREN = (0, 0, 0, 0)
 # By state, the bitmap of one cell: bit 0 of each plane that it is in.
@@ -44,7 +47,7 @@ class _Tree:
     levels: list[int] = field(default_factory=lambda: [0])
     children: list[tuple[int, int, int, int]] = field(default_factory=lambda: [_NO_CHILDREN])
     bitmaps: list[int] = field(default_factory=lambda: [0])  # 64 bits for each plane, plane 0 lowest
-    block_counts: list[int] = field(default_factory=lambda: [0])  # of blocks with cells, repeats included
+    tile_counts: list[int] = field(default_factory=lambda: [0])  # of tiles with cells, repeats included
 
     def add(self, line: bytes) -> None:
         if len(line) > _LONGEST_NODE:
@@ -80,24 +83,24 @@ class _Tree:
                 level, children, bits[nw] | bits[ne] << half | (bits[sw] | bits[se] << half) << 8 * half
             )
         else:
-            counts = self.block_counts
+            counts = self.tile_counts
             self._append(level, children, 0, counts[nw] + counts[ne] + counts[sw] + counts[se])
 
     def is_connected(self) -> bool:
         return set(chain.from_iterable(self.children)).issuperset(range(1, len(self.levels) - 1))
 
-    def grow_to_a_block(self) -> None:
-        """Makes a small root the top-left corner of a block."""
-        for level in range(max(self.levels[-1], _LEAF_LEVEL), _BLOCK_LEVEL):
-            self._append(level + 1, (len(self.levels) - 1, 0, 0, 0), 0, self.block_counts[-1])
+    def grow_to_a_tile(self) -> None:
+        """Makes a small root the top-left corner of a tile."""
+        for level in range(max(self.levels[-1], _LEAF_LEVEL), _TILE_LEVEL):
+            self._append(level + 1, (len(self.levels) - 1, 0, 0, 0), 0, self.tile_counts[-1])
 
-    def _append(self, level: int, children: tuple[int, int, int, int], bitmap: int, blocks: int = 0) -> None:
-        if blocks > MAX_BLOCKS:
-            raise ValueError(f"the pattern is too large: it has cells in over {MAX_BLOCKS:,} 64x64 blocks")
+    def _append(self, level: int, children: tuple[int, int, int, int], bitmap: int, tiles: int = 0) -> None:
+        if tiles > MAX_TILES:
+            raise ValueError(f"the pattern is too large: it has cells in over {MAX_TILES:,} 128x128 tiles")
         self.levels.append(level)
         self.children.append(children)
         self.bitmaps.append(bitmap)
-        self.block_counts.append(blocks if level > _BLOCK_LEVEL else int(bitmap + blocks > 0))
+        self.tile_counts.append(tiles if level > _TILE_LEVEL else int(bitmap + tiles > 0))
 
 
 @lru_cache(maxsize=1024)
@@ -107,7 +110,7 @@ def _row_bits(row: bytes) -> int:
     return int(b"0" + row[::-1].translate(_BINARY), 2)
 
 
-def read(text: bytes, overrides: Overrides) -> Document:
+def read(text: bytes, overrides: Overrides) -> Document | Snapshot:
     universe = Universe.parse(tagged(text, "#R") or "", overrides)
     if text.count(b"\n") > MAX_LINES:
         raise GpulifeError(f"the pattern is too large: it has more than {MAX_LINES:,} lines")
@@ -122,69 +125,111 @@ def read(text: bytes, overrides: Overrides) -> Document:
     if tagged(text, "#FRAMES") is None and not tree.is_connected():
         raise GpulifeError("truncated: the last node does not hold all the others")
     half = (1 << tree.levels[-1]) // 2
-    tree.grow_to_a_block()
-    first, *dying = (_cells(tree, plane) for plane in range(universe.rule.planes))
-    cells = first.with_dying(dying).moved(-half, 1 - half)
-    document = universe.document(cells, positioned=True, states_used=tree.states_used)
-    generation = generation_of(tagged(text, "#G") or "0")
-    return described(replace(document, generation=generation, frame=Extension.read(text).frame), text)
+    tree.grow_to_a_tile()
+    layout = _Layout(tree, universe.rule.planes)
+    generation, frame = generation_of(tagged(text, "#G") or "0"), Extension.read(text).frame
+
+    def document_of(cells: Cells) -> Document:
+        placed = cells.moved(layout.left - half, layout.top + 1 - half)
+        document = universe.document(placed, positioned=True, states_used=tree.states_used)
+        return described(replace(document, generation=generation, frame=frame), text)
+
+    if len(layout.nodes) <= _MOST_TILES_AS_RUNS or universe.bounded or overrides.size or overrides.edges:
+        return document_of(layout.cells())
+    # The outermost tiles are enough to place the pattern. The grid is then moved to fit the tiles.
+    outermost = Cells.from_tiles(layout.tiles(layout.outermost()))
+    outline = document_of(outermost)
+    grid = Grid(*frame or outline.size_with_room(DEFAULT_SIZE), "open")
+    (x, y), (placed_x, placed_y) = outermost.bounds[:2], outline.placed(grid).bounds[:2]
+    return _Packed(
+        grid.moved(x - placed_x, y - placed_y),
+        universe.rule,
+        generation,
+        len(layout.nodes),
+        lambda: layout.tiles(np.arange(len(layout.nodes))),
+        outline.description,
+        warnings=outline.warnings,
+        unpacked=lambda: document_of(layout.cells()),
+    )
 
 
-def _cells(tree: _Tree, plane: int) -> Cells:
-    """One plane's cells, with the root's top-left at (0, 0). They are counted before they are listed."""
-    if not tree.block_counts[-1]:
-        return Cells.empty()
-    children = np.array(tree.children, np.int32)
-    nodes, xs, ys, (left, top) = _blocks(tree, children)
-    bitmaps = np.array([bitmap >> 64 * plane & (1 << 64) - 1 for bitmap in tree.bitmaps], "<u8")
-    repeats = np.bincount(nodes)
-    distinct, run_count = np.flatnonzero(repeats), 0
-    for start in range(0, len(distinct), _BLOCKS_A_CHUNK):
-        some = distinct[start : start + _BLOCKS_A_CHUNK]
-        run_count += int(run_starts(_rows(some, children, bitmaps)).sum(1, np.int64) @ repeats[some])
-        if run_count > MAX_RUNS:
-            raise GpulifeError(f"the pattern is too large: it has more than {MAX_RUNS:,} runs of live cells")
+@dataclass(frozen=True, kw_only=True)
+class _Packed(Snapshot):
+    """A huge pattern, whose runs are listed only if it is wanted as a document."""
 
-    order = np.argsort(ys.astype(np.int64) << 32 | xs)
-    nodes, xs, ys = nodes[order], xs[order], ys[order]
-    cuts = np.unique(np.append(np.searchsorted(ys, ys[::_BLOCKS_A_CHUNK]), len(ys)))
-    parts = []
-    for band in map(slice, cuts[:-1], cuts[1:]):
-        some, which = np.unique(nodes[band], return_inverse=True)
-        bits = _rows(some, children, bitmaps)[which].ravel()
-        live = np.flatnonzero(bits != 0)
-        corners = (ys[band].astype(np.int64) << _BLOCK_LEVEL) << 32 | xs[band]
-        parts.append(runs_of_words([Words(corners[live >> 6] + ((live & 63) << 32), bits[live])]))
-    runs = joined(parts)
-    parts.clear()
-    return Cells.from_tidy_runs(runs).moved(left, top)
+    unpacked: Callable[[], Document]
+
+    def to_document(self) -> Document:
+        return self.unpacked()
 
 
-def _blocks(
-    tree: _Tree, children: NDArray[np.int32]
-) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.int32], Point]:
-    """The node, column and row of each block with live cells, and the cell at column 0, row 0."""
-    occupied = np.array(tree.block_counts) > 0
-    root_level = tree.levels[-1]
-    left = top = 0  # Python ints, for a small pattern may lie beyond any int64
-    nodes, xs, ys = np.array([len(children) - 1], np.int32), np.zeros(1, np.int32), np.zeros(1, np.int32)
-    for level in reversed(range(_BLOCK_LEVEL, root_level)):
-        below = children[nodes].ravel()
-        kept = np.flatnonzero(occupied[below]).astype(np.int32)
-        nodes, xs, ys = below[kept], 2 * xs[kept >> 2] + (kept & 1), 2 * ys[kept >> 2] + (kept >> 1 & 1)
-        x, y = int(xs.min()), int(ys.min())
-        left, top, xs, ys = left + (x << level), top + (y << level), xs - x, ys - y
-        check_side(int(xs.max()) - 1 << level, int(ys.max()) - 1 << level)
-    return nodes, xs, ys, (left, top)
+class _Layout:
+    """The node and position of each tile that holds cells, in reading order."""
 
+    def __init__(self, tree: _Tree, planes: int) -> None:
+        self._children = np.array(tree.children, np.int32)
+        self._bitmaps = np.array(
+            [[bitmap >> 64 * plane & (1 << 64) - 1 for bitmap in tree.bitmaps] for plane in range(planes)],
+            "<u8",
+        )
+        # The corner of tile (0, 0), from the root's. A small pattern may lie beyond any int64.
+        self.left = self.top = 0
+        occupied = np.array(tree.tile_counts) > 0
+        nodes = np.array([len(occupied) - 1], np.int32)[: int(occupied[-1])]
+        xs = ys = np.zeros_like(nodes)
+        for level in reversed(range(_TILE_LEVEL, tree.levels[-1])) if len(nodes) else ():
+            below = self._children[nodes].ravel()
+            kept = np.flatnonzero(occupied[below]).astype(np.int32)
+            nodes, xs, ys = below[kept], 2 * xs[kept >> 2] + (kept & 1), 2 * ys[kept >> 2] + (kept >> 1 & 1)
+            x, y = int(xs.min()), int(ys.min())
+            self.left, self.top, xs, ys = self.left + (x << level), self.top + (y << level), xs - x, ys - y
+            check_span(int(xs.max()) - 1 << level, int(ys.max()) - 1 << level)
+        order = np.argsort(ys.astype(np.int64) << 32 | xs)
+        self.nodes, self._positions = nodes[order], np.stack([xs[order], ys[order]], axis=1)
 
-def _rows(
-    nodes: NDArray[np.integer], children: NDArray[np.int32], bitmaps: NDArray[np.uint64]
-) -> NDArray[np.uint64]:
-    """The 64 rows of each block, a word to a row."""
-    squares = nodes.reshape(-1, 1, 1)
-    for side in (1, 2, 4):
-        quarters = children[squares].reshape(-1, side, side, 2, 2)
-        squares = quarters.transpose(0, 1, 3, 2, 4).reshape(-1, 2 * side, 2 * side)
-    leaves: NDArray[np.uint8] = bitmaps[squares].view(np.uint8).reshape(-1, 8, 8, 8)
-    return leaves.transpose(0, 1, 3, 2).copy().view("<u8").reshape(-1, 64)
+    def outermost(self) -> NDArray[np.intp]:
+        positions = self._positions
+        return np.flatnonzero(((positions == 0) | (positions == positions.max(axis=0))).any(axis=1))
+
+    def tiles(self, chosen: NDArray[np.intp]) -> Iterator[Tiles]:
+        for start in range(0, len(chosen), BATCH):
+            batch = chosen[start : start + BATCH]
+            distinct, which = np.unique(self.nodes[batch], return_inverse=True)
+            for plane in range(len(self._bitmaps)):
+                yield Tiles(self._positions[batch], self._bits(distinct, plane)[which], plane).without_empty()
+
+    def cells(self) -> Cells:
+        """They are counted before they are listed, and listed in bands of whole rows of tiles."""
+        self._check_runs()
+        rows = self._positions[:, 1]
+        cuts = np.unique(np.append(np.searchsorted(rows, rows[::BATCH]), len(rows)))
+        planes: list[list[Runs]] = [[] for _ in self._bitmaps]
+        for chosen in map(np.arange, cuts[:-1], cuts[1:]):
+            band = Cells.from_tiles(self.tiles(chosen))
+            for parts, plane in zip(planes, (band, *band.dying), strict=False):
+                (xs, ys, lengths), (x, y, _, _) = plane.local_runs(), plane.bounds
+                parts.append(Runs(xs + np.int32(x), ys + np.int32(y), lengths))
+        first, *dying = (Cells.from_tidy_runs(joined(parts)) for parts in planes)
+        return first.with_dying(dying)
+
+    def _check_runs(self) -> None:
+        repeats = np.bincount(self.nodes)
+        distinct, count = np.flatnonzero(repeats), 0
+        for start in range(0, len(distinct), BATCH):
+            some = distinct[start : start + BATCH]
+            count += int(run_starts(self._bits(some, 0).view("<u8")).sum((1, 2), np.int64) @ repeats[some])
+            if count > MAX_RUNS:
+                raise GpulifeError(
+                    f"the pattern is too large: it has more than {MAX_RUNS:,} runs of live cells"
+                )
+
+    def _bits(self, nodes: NDArray[np.integer], plane: int) -> NDArray[np.uint8]:
+        """Each node as the bits of a tile."""
+        squares, across = nodes.reshape(-1, 1, 1), TILE // 8
+        for side in (1, 2, 4, 8):
+            quarters = self._children[squares].reshape(-1, side, side, 2, 2)
+            squares = quarters.transpose(0, 1, 3, 2, 4).reshape(-1, 2 * side, 2 * side)
+        leaves: NDArray[np.uint8] = (
+            self._bitmaps[plane, squares].view(np.uint8).reshape(-1, across, across, 8)
+        )
+        return leaves.transpose(0, 1, 3, 2).reshape(-1, TILE, across)

@@ -18,6 +18,7 @@ from gpulife.core.formats.universe import rule_field
 from gpulife.core.rules.rule import LIFE
 
 _MOST_LEAVES = 1 << 22  # with repeats
+_DEEPEST_ROOT = 32  # so that a square's column and row fit in 31 bits each
 _Squares = tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.integer]]  # columns, rows and contents
 _ROWS = [f"{bits:08b}"[::-1].rstrip("0").replace("0", ".").replace("1", "*") + "$" for bits in range(256)]
 
@@ -28,6 +29,8 @@ def write(document: Document) -> Iterator[bytes]:
     # The root is centred on (0, 1), and is at least two tiles wide.
     root = (max(-x, x + cells.width, 1 - y, y + cells.height, TILE) - 1).bit_length() + 1
     placed = cells.moved(x + (1 << root - 1), y - 1 + (1 << root - 1))
+    if root > _DEEPEST_ROOT:
+        raise TooLargeForText("it lies too far from the origin")
     has_states = (document.rule or LIFE).states > 2  # then the tree goes down to squares of 2x2 states
     xs, ys, contents = _parents(*_states(placed)) if has_states else _leaves(placed)
     head = f"[M2] (gpulife)\n#R {rule_field(document)}\n#G {document.generation}\n".encode()
@@ -58,9 +61,9 @@ def _parents(xs: NDArray[np.int64], ys: NDArray[np.int64], numbers: NDArray[np.i
 def _states(cells: Cells) -> _Squares:
     if cells.population > _MOST_LEAVES:
         raise TooLargeForText("it has too many cells")
-    lefts, rows, lengths, states = cells.state_runs()
+    lefts, rows, lengths, states = cells.at_origin().state_runs()
     xs, ys = points(Runs(*np.array([lefts, rows, lengths], np.int32)))
-    return xs.astype(np.int64), ys.astype(np.int64), np.repeat(states, lengths)
+    return xs + np.int64(cells.bounds.x), ys + np.int64(cells.bounds.y), np.repeat(states, lengths)
 
 
 def _leaves(cells: Cells) -> _Squares:

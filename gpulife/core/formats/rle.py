@@ -17,7 +17,7 @@ from gpulife.core.cells.runs import MAX_RUNS, TooManyRuns
 from gpulife.core.formats import symbols
 from gpulife.core.formats.comments import Extension, described, description_lines, tagged, without_comments
 from gpulife.core.formats.document import SEVERAL_PATTERNS, Document
-from gpulife.core.formats.limits import MAX_COMMENTS_KEPT, MAX_PREAMBLE_BYTES, check_side
+from gpulife.core.formats.limits import MAX_COMMENTS_KEPT, MAX_PREAMBLE_BYTES
 from gpulife.core.formats.overrides import Overrides
 from gpulife.core.formats.states import States
 from gpulife.core.formats.text import character_at, line_at, line_error
@@ -188,7 +188,6 @@ def dumps(document: Document) -> str:
 
 def write(document: Document) -> Iterator[bytes]:
     cells = document.cells
-    check_side(cells.width, cells.height)
     yield Extension(document.position, document.generation, document.frame).line()
     yield description_lines(document, "#N ", "#O ", "#C ")
     field = rule_field(document)
@@ -228,18 +227,18 @@ def _bands(cells: Cells, has_states: bool) -> Iterator[tuple[NDArray[Any], ...]]
         yield cells.clipped(rows).state_runs() if has_states else runs.select(slice(start, stop))
 
 
-def _tokens(counts: NDArray[np.integer], tag: bytes) -> NDArray[np.unsignedinteger]:
-    """Each count and its tag as one NUL-padded integer."""
+def _tokens(counts: NDArray[np.integer], tag: bytes) -> NDArray[np.bytes_]:
+    """Each count and its tag as NUL-padded bytes."""
     if counts.max(initial=0) < _SHORT:
         return _SHORT_TOKENS[tag].take(counts)
     distinct, which = np.unique(counts, return_inverse=True)
-    return _spelled(distinct.tolist(), tag, 8).take(which)
+    return _spelled(distinct.tolist(), tag).take(which)
 
 
-def _spelled(counts: Iterable[int], tag: bytes, size: int) -> NDArray[np.unsignedinteger]:
+def _spelled(counts: Iterable[int], tag: bytes) -> NDArray[np.bytes_]:
     spellings = [b"%d%s" % (count, tag) if count > 1 else tag * count for count in counts]
-    return np.array(spellings, f"S{size}").view(f"u{size}")
+    return np.array(spellings, np.bytes_)
 
 
-_SHORT_TOKENS = {tag: _spelled(range(_SHORT), tag, 4) for tag in (b"b", b"o", b"$", b".", b"")}
-_STATE_TOKENS = np.array(_SPELLINGS, "S4").view(np.uint32)
+_SHORT_TOKENS = {tag: _spelled(range(_SHORT), tag).astype("S4") for tag in (b"b", b"o", b"$", b".", b"")}
+_STATE_TOKENS = np.array(_SPELLINGS, "S4")

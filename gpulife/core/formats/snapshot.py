@@ -18,8 +18,10 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
+from gpulife.core.cells import places
 from gpulife.core.cells.cells import Cells
-from gpulife.core.cells.geometry import Edges, Grid
+from gpulife.core.cells.geometry import NOWHERE, PLANE, Edges, Grid, Rect
+from gpulife.core.cells.runs import check_span
 from gpulife.core.cells.tiles import TILE, TILE_BYTES, Tiles, are_occupied
 from gpulife.core.formats.archive import METHODS, Opener, opened
 from gpulife.core.formats.document import UNDESCRIBED, Description, Document
@@ -28,8 +30,6 @@ from gpulife.core.formats.limits import (
     MAX_COMMENT_LENGTH,
     MAX_COMMENTS_KEPT,
     MAX_PREAMBLE_BYTES,
-    MAX_SIDE,
-    check_side,
     generation_of,
 )
 from gpulife.core.formats.numpy_array import array_in
@@ -40,13 +40,13 @@ from gpulife.core.formats.tile_blocks import BLOCK, beyond_states, blocks_of
 from gpulife.core.rules.rule import MAX_STATES, Rule, planes_for
 from gpulife.core.system.errors import GpulifeError
 
-VERSION = 3  # it adds further planes, so a board of two states is still written as version 2
+VERSION = 4  # a board is written in the oldest version from 2 on that can hold it
 _MOST_COMMENT_CHARACTERS = MAX_PREAMBLE_BYTES  # so whatever a text file gave fits
 _MOST_HEADER_BYTES = 1024
 MAX_ATTACHED_BYTES = 1 << 30  # more are not saved
 _ATTACHED = "attached/"
 _MOST_DEFLATION = 250  # more than our level of deflate ever reaches
-_LARGEST = Grid(MAX_SIDE, MAX_SIDE)
+_LONGEST_SIDE = 2 * PLANE.width  # an open grid's margins are equal, though its cells may lie on one side
 
 
 @dataclass(frozen=True)
@@ -76,6 +76,7 @@ class Snapshot:
 
 class _Header(NamedTuple):
     grid: Grid
+    area: Rect  # the grid with its margins, in which all cells lie
     rule: Rule
     generation: int
     tile_count: int
@@ -84,29 +85,37 @@ class _Header(NamedTuple):
 
 
 def write(file: IO[bytes], snapshot: Snapshot) -> None:
-    grid, count = snapshot.grid, 0
+    grid, blocks, spanned = snapshot.grid, [], NOWHERE
     title, author, comments = _within_limits(snapshot.description)
     with zipfile.ZipFile(file, "w") as archive:
         for number, (positions, planes) in enumerate(blocks_of(snapshot.tiles(), snapshot.rule.planes)):
-            _write_array(archive, f"positions_{number}", positions.astype("<i4"), deflate=True)
             for plane, bits in enumerate(planes):
                 _write_array(archive, _bits_name(number, plane), bits, deflate=_is_mostly_blank(bits))
-            count += len(positions)
+            blocks.append(positions)
+            spanned = spanned.around(places.bounds_of(places.places_of(positions)))
+        # Only now is it known how far an open grid's cells have spread.
+        area = grid.grown_to(spanned)
+        for number, positions in enumerate(blocks):
+            from_corner = (positions - area.in_blocks(TILE)[:2]).astype("<i4")
+            _write_array(archive, f"positions_{number}", from_corner, deflate=True)
+        version = 4 if any(grid.corner) else 3 if snapshot.rule.states > 2 else 2
         fields = {
-            "version": np.array(3 if snapshot.rule.states > 2 else 2, "<i8"),
-            "size": np.array([grid.width, grid.height], "<i8"),
+            "version": np.array(version, "<i8"),
+            "size": np.array(area[2:], "<i8"),
             "rule": np.array(str(snapshot.rule)),
             "edges": np.array(grid.edges),
             "generation": np.array(str(snapshot.generation)),
-            "count": np.array(count, "<i8"),
+            "count": np.array(sum(map(len, blocks)), "<i8"),
             "name": np.array(title),
             "author": np.array(author),
             "comments": np.array("".join(comment + "\n" for comment in comments)),
         }
-        if snapshot.rule.states > 2:
+        if version > 2:
             fields["states"] = np.array(snapshot.rule.states, "<i8")
-        if any(grid.margin):
-            fields["margin"] = np.array(grid.margin, "<i8")
+        if version > 3:
+            fields["corner"] = np.array(grid.corner, "<i8")
+        if area != grid.rect:
+            fields["margin"] = np.array([grid.rect.x - area.x, grid.rect.y - area.y], "<i8")
         if grid.endless_axis is not None:
             fields["endless_axis"] = np.array(grid.endless_axis, "<i8")
         for name, value in fields.items():
@@ -153,11 +162,8 @@ def read(opener: Opener, source: str, overrides: Overrides) -> Document | Snapsh
     with opened(opener, source, "snapshot") as archive:
         header = _read_header(archive, overrides)
         grid = _overridden(header.grid, overrides)
-        same_size = grid.rect == header.grid.rect
-        bounds = grid if same_size else _LARGEST
         loses_states = header.rule.states < header.states and any(
-            beyond_states(planes[1:], header.rule.states).any()
-            for _, planes in _read_blocks(archive, header, bounds)
+            beyond_states(planes[1:], header.rule.states).any() for _, planes in _read_blocks(archive, header)
         )
 
     @contextmanager
@@ -169,7 +175,7 @@ def read(opener: Opener, source: str, overrides: Overrides) -> Document | Snapsh
 
     def tiles() -> Iterator[Tiles]:
         with reopened() as archive:
-            for positions, planes in _read_blocks(archive, header, bounds):
+            for positions, planes in _read_blocks(archive, header):
                 if loses_states:
                     kept = ~beyond_states(planes[1:], header.rule.states)
                     planes = [plane & kept for plane in planes]
@@ -181,9 +187,10 @@ def read(opener: Opener, source: str, overrides: Overrides) -> Document | Snapsh
         with reopened() as archive:
             return _read_attachments(archive) if _was_saved_with(archive, grid, header.rule) else {}
 
-    own, warnings = grid if same_size else header.grid, (dropped_states(header.rule),) * loses_states
+    fits = grid.rect[2:] == header.area[2:] or not overrides.size
+    warnings = (dropped_states(header.rule),) * loses_states
     snapshot = Snapshot(
-        own,
+        grid if fits else header.grid,
         header.rule,
         header.generation,
         header.tile_count,
@@ -192,8 +199,8 @@ def read(opener: Opener, source: str, overrides: Overrides) -> Document | Snapsh
         attachments,
         warnings,
     )
-    # Positions count from the centre, so on another grid the cells no longer line up with their tiles.
-    return snapshot if same_size else replace(snapshot.to_document(), grid=grid)
+    # A document says if its cells do not fit the size that the user chose.
+    return snapshot if fits else replace(snapshot.to_document(), grid=grid)
 
 
 def _was_saved_with(archive: zipfile.ZipFile, grid: Grid, rule: Rule) -> bool:
@@ -204,10 +211,12 @@ def _was_saved_with(archive: zipfile.ZipFile, grid: Grid, rule: Rule) -> bool:
 
 
 def _overridden(grid: Grid, overrides: Overrides) -> Grid:
-    """A size that the user chose does not grow, unless they chose open edges too."""
+    """A size that the user chose has dead or wrapped edges, unless they chose open ones too."""
     if not overrides.size:
         return grid
-    return Grid(*overrides.size, overrides.edges or ("wrap" if grid.wraps else "dead"))
+    return Grid(*overrides.size, overrides.edges or ("wrap" if grid.wraps else "dead")).centred_on(
+        grid.centre
+    )
 
 
 def _read_header(archive: zipfile.ZipFile, overrides: Overrides) -> _Header:
@@ -216,35 +225,49 @@ def _read_header(archive: zipfile.ZipFile, overrides: Overrides) -> _Header:
     version = int(_read_array(archive, "version", "i", ()))
     if not 1 <= version <= VERSION:
         raise GpulifeError(f"this is a version {version} snapshot; upgrade gpulife to open it")
-    width, height = map(int, _read_array(archive, "size", "i", (2,)))
-    if overrides.size and not (0 < width <= MAX_SIDE and 0 < height <= MAX_SIDE):
-        width, height = overrides.size
-    check_side(width, height)
-    grid = Grid(width, height, overrides.edges or cast(Edges, _read_text(archive, "edges")[:20]))
-    if not overrides.size and overrides.edges in (None, "open"):
-        grid = _with_growth(archive, grid)
+    grid, area = _read_grid(archive, version, overrides)
     count = int(_read_array(archive, "count", "i", ()))
-    if not 0 <= count <= (_LARGEST if overrides.size else grid).rect.in_blocks(TILE).area:
-        raise GpulifeError(f"the snapshot claims {count:,} tiles, which a {width}x{height} grid cannot hold")
+    if not 0 <= count <= area.in_blocks(TILE).area:
+        raise GpulifeError(
+            f"the snapshot claims {count:,} tiles, which a {area.width}x{area.height} grid cannot hold"
+        )
     rule = overrides.rule or Rule(_read_text(archive, "rule"))
     generation = generation_of(_read_text(archive, "generation"))
     states = int(_read_array(archive, "states", "i", ())) if version > 2 else 2
     if not 2 <= states <= MAX_STATES or (states > rule.states and not overrides.rule):
         raise ValueError("its number of states does not suit its rule")
     description = _read_description(archive) if version > 1 else UNDESCRIBED
-    return _Header(grid, rule, generation, count, states, description)
+    return _Header(grid, area, rule, generation, count, states, description)
 
 
-def _with_growth(archive: zipfile.ZipFile, grid: Grid) -> Grid:
-    """Adds the two members that only a grid which grows has."""
-    if "endless_axis.npy" in archive.namelist() and grid.edges != "open":
+def _read_grid(archive: zipfile.ZipFile, version: int, overrides: Overrides) -> tuple[Grid, Rect]:
+    """The grid, and the same with its margins. If the user chose other edges, the margins are part of it."""
+
+    def pair(name: str) -> tuple[int, int]:
+        x, y = map(int, _read_array(archive, name, "i", (2,)))
+        return x, y
+
+    members, (width, height) = archive.namelist(), pair("size")
+    if overrides.size and not (0 < width <= _LONGEST_SIDE and 0 < height <= _LONGEST_SIDE):
+        width, height = overrides.size
+    check_span(width, height, _LONGEST_SIDE)
+    margin_x, margin_y = pair("margin") if "margin.npy" in members else (0, 0)
+    x, y = pair("corner") if version > 3 else (margin_x % TILE, margin_y % TILE)
+    area = Rect(x - margin_x, y - margin_y, width, height)
+    grid = Grid.of(area, overrides.edges or cast(Edges, _read_text(archive, "edges")[:20]))
+    if (
+        not PLANE.holds((x, y))
+        or min(margin_x, margin_y, width - 2 * margin_x - 1, height - 2 * margin_y - 1) < 0
+    ):
+        raise ValueError("its margin or corner does not suit its size")
+    if overrides.size or overrides.edges not in (None, "open"):
+        return grid, area
+    if "endless_axis.npy" in members and grid.edges != "open":
         grid = replace(grid, endless_axis=int(_read_array(archive, "endless_axis", "i", ())))
-    if "margin.npy" in archive.namelist():
-        x, y = map(int, _read_array(archive, "margin", "i", (2,)))
-        grid = replace(grid, margin=(x, y))
-    if grid.endless_axis not in (None, 0, 1) or min(grid.margin) < 0 or min(grid.frame[2:]) < 1:
-        raise ValueError("its margin or endless_axis does not suit its size")
-    return grid
+    grid = grid.resized(width - 2 * margin_x, height - 2 * margin_y)
+    if grid.endless_axis not in (None, 0, 1) or not grid.grown_to(area).contains(area):
+        raise ValueError("its margin or endless_axis does not suit its edges")
+    return grid, area
 
 
 def _read_description(archive: zipfile.ZipFile) -> Description:
@@ -293,23 +316,20 @@ def _array_of(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> NDArray[Any]:
 
 
 def _read_blocks(
-    archive: zipfile.ZipFile, header: _Header, grid: Grid
+    archive: zipfile.ZipFile, header: _Header
 ) -> Iterator[tuple[NDArray[np.int32], list[NDArray[np.uint8]]]]:
     """The positions of each block's tiles, and their bits in each of the file's planes."""
-    _, _, across, down = grid.rect.in_blocks(TILE)
-    seen = np.zeros(across * down, np.bool_)
-    past_right = np.packbits(np.arange(TILE) >= grid.width - (across - 1) * TILE, bitorder="little")
-    bottom_rows = grid.height - (down - 1) * TILE
+    first_column, first_row, across, down = header.area.in_blocks(TILE)
+    seen = places.NO_PLACES
     for number, done in enumerate(range(0, header.tile_count, BLOCK)):
         count = min(BLOCK, header.tile_count - done)
         positions = _read_array(archive, f"positions_{number}", "i", (count, 2))
         if (positions < 0).any() or (positions >= np.array([across, down])).any():
             raise ValueError("a tile lies outside the grid")
-        columns, rows = positions.astype(np.int64).T
-        places = rows * across + columns
-        if seen[places].any() or len(np.unique(places)) < count:
+        positions = (positions + np.array([first_column, first_row])).astype(np.int32)
+        seen = np.sort(np.append(seen, places.places_of(positions)), kind="stable")
+        if (seen[1:] == seen[:-1]).any():
             raise ValueError("a tile comes twice")
-        seen[places] = True
         bits, *dying = planes = [
             np.ascontiguousarray(
                 _read_array(archive, _bits_name(number, plane), "u", (count, TILE, TILE // 8), 1)
@@ -322,6 +342,15 @@ def _read_blocks(
             raise ValueError("a cell is in a state that its rule lacks")
         if not are_occupied(bits).all():
             raise ValueError("a tile is blank")
-        if (bits[columns == across - 1] & past_right).any() or bits[rows == down - 1, bottom_rows:].any():
+        if _pass_an_edge(positions, bits, header.area.intersection(PLANE)):
             raise ValueError("live cells lie outside the grid")
-        yield positions.astype(np.int32), planes
+        yield positions, planes
+
+
+def _pass_an_edge(positions: NDArray[np.int32], bits: NDArray[np.uint8], area: Rect) -> bool:
+    corners = positions.astype(np.int64) * TILE
+    on_an_edge = ((corners < area[:2]) | (corners + TILE > area.sides[2:])).any(axis=1)
+    xs, ys = (corners[on_an_edge, axis, None] + np.arange(TILE) for axis in (0, 1))
+    columns_outside = np.packbits((xs < area.x) | (xs >= area.right), axis=1, bitorder="little")
+    rows_outside, bits = (ys < area.y) | (ys >= area.bottom), bits[on_an_edge]
+    return bool((bits & columns_outside[:, None]).any() or bits[rows_outside].any())

@@ -9,9 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpulife.core.cells.cells import Cells
-from gpulife.core.cells.runs import MAX_RUNS, Runs, TooManyRuns, joined, tidied
+from gpulife.core.cells.runs import MAX_RUNS, Runs, TooManyRuns, TooWide, check_span, joined, tidied
 from gpulife.core.cells.tiles import dying_planes
-from gpulife.core.formats.limits import TooWide, check_side
 
 DIGITS = bytes(range(10))  # of a count
 DEAD, LIVE, NEXT_ROW, UNKNOWN = 10, 11, 12, 13
@@ -43,12 +42,12 @@ def decode(symbols: bytes) -> tuple[Cells, int]:
         row_starts = np.append(-x, ends[breaks])
         row_ys = y + np.append(0, np.cumsum(counts[breaks], dtype=np.int64))
         x, y = int(ends[-1] - row_starts[-1]), int(row_ys[-1])
-        check_side(x, y - 1)
+        check_span(x, y - 1)
         if len(live):
             per_row = np.diff(np.searchsorted(live, breaks), prepend=0, append=len(live))
             rights = ends.take(live)
             rights -= np.repeat(row_starts, per_row)
-            check_side(int(rights.max()), 0)
+            check_span(int(rights.max()), 0)
             lengths = counts.take(live).astype(np.int32)
             ys = np.repeat(row_ys.astype(np.int32), per_row)
             parts.append(tidied(Runs(rights.astype(np.int32) - lengths, ys, lengths)))

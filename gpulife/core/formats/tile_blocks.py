@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from gpulife.core.cells.places import places_of
 from gpulife.core.cells.tiles import TILE, Tiles, are_occupied
 
 BLOCK = 2048  # tiles in every block but the last; stored files depend on it
@@ -56,15 +57,11 @@ def _stacked(batches: list[Tiles], planes: int) -> _Block:
     if planes == len(batches) == 1:
         return batches[0].positions, batches[0].bits[None]
     positions = np.concatenate([tiles.positions for tiles in batches if not tiles.plane])
-    keys = _keys(positions)
+    keys = places_of(positions)
     order, bits = np.argsort(keys), np.zeros((planes, len(keys), TILE, TILE // 8), np.uint8)
     for tiles in batches:
-        bits[tiles.plane, order[np.searchsorted(keys, _keys(tiles.positions), sorter=order)]] = tiles.bits
+        bits[tiles.plane, order[np.searchsorted(keys, tiles.places, sorter=order)]] = tiles.bits
     return positions, bits
-
-
-def _keys(positions: NDArray[np.int32]) -> NDArray[np.int64]:
-    return positions[:, 1].astype(np.int64) << 32 | positions[:, 0]
 
 
 def _joined(parts: list[_Block]) -> _Block:

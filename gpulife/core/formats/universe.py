@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from gpulife.core.cells.cells import Cells
 from gpulife.core.cells.geometry import Edges, Grid, Rect
+from gpulife.core.cells.runs import MAX_SPAN, check_span
 from gpulife.core.formats.document import Document
-from gpulife.core.formats.limits import MAX_SIDE, check_side
 from gpulife.core.formats.overrides import NO_OVERRIDES, Overrides
 from gpulife.core.formats.states import MARKED, TWO_STATES, States
 from gpulife.core.rules.rule import LIFE, MAX_STATES, Rule, UnknownRule
@@ -46,7 +46,6 @@ class Universe:
 
     def document(self, cells: Cells, positioned: bool, states_used: Collection[int] = ()) -> Document:
         """These cells, whose coordinates are Golly's if positioned, in this universe."""
-        check_side(cells.width, cells.height)
         box = cells.bounds
         position = (box.x, box.y) if positioned and cells else None
         if self.states.has_boundary(states_used):
@@ -59,14 +58,14 @@ class Universe:
         return document
 
     def _grid(self, box: Rect) -> Grid | None:
-        """An endless axis starts long enough for the box. It grows later, unless the user chose the edges."""
+        """Along an endless axis it holds the box, and is open unless the user chose the edges."""
         if not self.bounded:
             return None
         if self.overrides.size:  # the file's own size has placed the cells
             return Grid(*self.overrides.size, self.edges)
         width = self.size[0] or 2 * max(-box.x, box.right, _LEAST_HALF)
         height = self.size[1] or 2 * max(-box.y, box.bottom, _LEAST_HALF)
-        check_side(width, height)
+        check_span(width // 2, height // 2)
         is_fixed = all(self.size) or self.overrides.edges
         return Grid(width, height, self.edges, None if is_fixed else self.size.index(0))
 
@@ -101,7 +100,7 @@ def _bounds(suffix: str, overrides: Overrides) -> tuple[tuple[int, int], Edges]:
     if bounds:
         size = width, height = int(bounds[2] or 0), int(bounds[5] or bounds[2] or 0)
         twisted = bool(bounds[3] or bounds[6])
-        shifted = any(int(bounds[n] or 0) % (side or MAX_SIDE) for n, side in ((4, width), (7, height)))
+        shifted = any(int(bounds[n] or 0) % (side or MAX_SPAN) for n, side in ((4, width), (7, height)))
     edges = overrides.edges or (None if twisted or shifted else _EDGES.get(spelling[0]))
     if size is None or edges is None:
         kind = _OTHER_TOPOLOGIES.get(spelling[0], "a shifted torus" if shifted else "not understood")
@@ -109,8 +108,8 @@ def _bounds(suffix: str, overrides: Overrides) -> tuple[tuple[int, int], Edges]:
             f"the grid {':' + suffix[:40]!r} is {kind}; "
             "gpulife has planes such as :P100,80 and tori such as :T100,80, and --edges opens it as one"
         )
-    if max(size) > MAX_SIDE and not overrides.size:
-        raise GpulifeError(f"the {size[0]}x{size[1]} grid is too large: the limit is {MAX_SIDE:,} a side")
+    if max(size) > MAX_SPAN and not overrides.size:
+        raise GpulifeError(f"the {size[0]}x{size[1]} grid is too large: the limit is {MAX_SPAN:,} a side")
     return size, edges
 
 

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from gpulife.core.cells.cells import Cells
 from gpulife.core.cells.geometry import Point, Rect
-from gpulife.core.cells.runs import points
+from gpulife.core.cells.runs import check_span, points
 from gpulife.core.rules.rule import Rule, tables_of
 from gpulife.core.system.errors import GpulifeError
 from gpulife.core.system.jobs import Job
@@ -24,6 +24,9 @@ Indices = NDArray[np.intp]
 _ROW_BITS = 27  # two coordinates and a nine-bit neighbourhood fill an int64
 ROW = 1 << _ROW_BITS
 FURTHEST = ROW // 2  # from the origin, along either axis
+RANGE = Rect(0, 0, 1, 1).grown(
+    FURTHEST // 2
+)  # of the cells that may become keys; it leaves them room to move
 NOTHING: Keys = np.zeros(0, np.int64)
 # The bit that a live cell sets in the neighbourhood of each cell around it, by the offset to that cell.
 BIT_BY_OFFSET = {dy * ROW + dx: 1 << 3 * dy + dx + 4 for dy in (-1, 0, 1) for dx in (-1, 0, 1)}
@@ -44,6 +47,7 @@ def check_supports(rule: Rule) -> None:
 
 def keys_of(cells: Cells) -> Keys:
     """Measured from the top-left of the cells' bounds."""
+    check_span(cells.width, cells.height, RANGE.width)
     xs, ys = points(cells.local_runs())
     return ys.astype(np.int64) * ROW + xs
 

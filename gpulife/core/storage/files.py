@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from gpulife.core.cells.packing import TooManyWords
-from gpulife.core.cells.runs import TooManyRuns
+from gpulife.core.cells.runs import TooManyRuns, TooWide
 from gpulife.core.formats import Document, Snapshot, life106, macrocell_writer, plaintext, rle
 from gpulife.core.formats.limits import MAX_TEXT_BYTES, TooLargeForText, most_unzipped
 from gpulife.core.formats.snapshot import write as write_snapshot
@@ -43,7 +43,7 @@ def save(path: StrPath, snapshot: Snapshot) -> None:
             if document.cells.dying and suffix not in _WITH_STATES:
                 raise _lost_states(path, name, snapshot.rule)
             _write_text(file, write(document), zipped)
-        except (TooLargeForText, TooManyRuns, TooManyWords):
+        except (TooLargeForText, TooManyRuns, TooManyWords, TooWide):
             raise TooLargeForText(
                 f"{shown(path)}: the board is too large or dense for {name}; save it as .npz"
             ) from None

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from gpulife.core.cells.geometry import Point, Rect
 
 Pixel = tuple[float, float]
-ZOOMS = (*(2.0**-level for level in range(10, 0, -1)), 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128)
+ZOOMS = (*(2.0**-level for level in range(22, 0, -1)), 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128)
 LARGEST_CELL, SMALLEST_CELL = int(ZOOMS[-1]), 1 / 64  # the cell sizes that a grid can be made for
 DEFAULT_CELL = 4
 _NOTCH = 1.5

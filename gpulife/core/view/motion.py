@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from gpulife.core.cells.geometry import Point, Rect
+from gpulife.core.cells.geometry import Rect
 from gpulife.core.view.camera import ZOOMS, Camera, Pixel
 
 _FOLLOWING_LAG = 0.45  # seconds
@@ -53,10 +53,6 @@ class Follower:
         self._centre = camera.centre
         self.has_arrived = False
         self._caught = False  # once the cells have been in view, they never leave it
-
-    def shift(self, by: Point) -> None:
-        """The cells have moved to another grid."""
-        self._centre = self._centre[0] + by[0], self._centre[1] + by[1]
 
     def follow(self, camera: Camera, bounds: Rect, seconds: float, left_margin: int = 0) -> Camera:
         room = max(1, camera.width - left_margin), camera.height

@@ -28,10 +28,10 @@ from gpulife.editor.world.documents import Loaded, make_board
 from gpulife.editor.world.playback import Playback
 from gpulife.editor.world.tasks import JobSlot
 from gpulife.editor.world.world import World
-from gpulife.gpu.engine.board import Board
-from gpulife.gpu.picture.heat import half_life
-from gpulife.gpu.picture.overview import View
+from gpulife.gpu.engine import Board
+from gpulife.gpu.picture.light import half_life
 from gpulife.gpu.picture.picture import MAIN
+from gpulife.gpu.picture.view import View
 
 _FADE = 2.0  # seconds
 _SHORTEST, _LONGEST = 6.0, 90.0  # seconds of a scene, whatever the speed
@@ -155,7 +155,7 @@ class Ambient(Mode):
         yield from world.begin_again(replace_board())
         world.notices.answer(False)
         self._begin(plan)
-        world.picture.frame(View.of(self._camera_controller.camera, world.board.grid.rect), world.look)
+        world.picture.frame(View.of(self._camera_controller.camera, world.board.grid), world.look)
         world.tasks.add(world.advance(plan.lead, 1))  # after any work that the new look has queued
         self.scenes += 1
         self._prepare_next()
@@ -165,7 +165,7 @@ class Ambient(Mode):
         theme = next(name for name in self._themes if name != world.look.theme)
         own = {"theme": theme, "colours": (), "grid_lines": False, **plan.look}
         world.change_look(replace(world.look, **{name: own[name] for name in own.keys() - flags.keys()}))
-        # On an open grid, ships would leave the camera's path far behind and make the grid huge.
+        # On an open grid, ships would leave the camera's path far behind.
         fastest = max(plan.speed, plan.path.generations / _SHORTEST) if world.board.grid.is_open else math.inf
         self._playback.speed = min(fastest, flags.get("speed", plan.speed))
         self._playback.play(True)
@@ -181,7 +181,7 @@ class Ambient(Mode):
 
     def _measure_activity(self, ash: float) -> None:
         """Old heat lingers, so only what has been added counts."""
-        generation, heat = self._world.board.generation, self._world.picture.heat.changing
+        generation, heat = self._world.board.generation, self._world.picture.light.changing
         then, before = self._last_heat = self._last_heat or (generation, heat)
         if generation >= then + self._world.board.deepest_stride:
             kept = 0.5 ** ((generation - then) / half_life(self._world.look))

@@ -11,7 +11,7 @@ from gpulife.core.cells.geometry import Grid, Rect
 from gpulife.core.system.jobs import Job
 from gpulife.core.view.camera import ZOOMS, Camera
 from gpulife.core.view.motion import eased
-from gpulife.gpu.engine.board import Board
+from gpulife.gpu.engine import Board
 
 _STEP = 48  # generations between looks at the copy; most oscillators' periods divide a small multiple of it
 _FEWEST_LOOKS, _MOST_LOOKS = 6, 75
@@ -33,10 +33,10 @@ class CameraPath(NamedTuple):
         times = np.linspace(0, self.generations, len(self.views))
         x, y, scale = (float(np.interp(generations, times, column)) for column in self.views.T)
         scale = max(scale, _covering_scale(camera, grid))
-        centre = [grid.width / 2 + x, grid.height / 2 + y]
+        centre = [grid.rect.x + grid.width / 2 + x, grid.rect.y + grid.height / 2 + y]
         for axis in {0, 1} - set(grid.open_axes):
             half = camera.middle[axis] / scale
-            centre[axis] = max(half, min(grid.rect[2 + axis] - half, centre[axis]))
+            centre[axis] = max(grid.rect[axis] + half, min(grid.rect.sides[2 + axis] - half, centre[axis]))
         is_still = (self.views == self.views[0]).all()
         return (camera.showing if is_still else camera.passing)((centre[0], centre[1]), camera.middle, scale)
 
@@ -75,7 +75,7 @@ def following(board: Board, camera: Camera, scale: float | None) -> Job[CameraPa
 
 def _subjects_to_come(board: Board, step: int) -> Job[list[Rect]]:
     """One every so many generations, from the grid's centre. A run too costly to finish holds its last."""
-    subjects, populations, work = [_subject(board)], [board.population], step * int(board.occupied().sum())
+    subjects, populations, work = [_subject(board)], [board.population], step * len(board.tally())
     if work < _MOST_WORK / _FEWEST_LOOKS:
         with closing((yield from board.copied())) as copy:
             while work < _MOST_WORK and len(subjects) <= _MOST_LOOKS:
@@ -85,7 +85,7 @@ def _subjects_to_come(board: Board, step: int) -> Job[list[Rect]]:
                 populations.append(copy.population)
                 if len(subjects) > _FEWEST_LOOKS and _repeats(np.diff(populations).tolist()):
                     return subjects
-                work += step * int(copy.occupied().sum())
+                work += step * len(copy.tally())
     return subjects + subjects[-1:] * (_MOST_LOOKS + 1 - len(subjects))
 
 
@@ -96,18 +96,18 @@ def _repeats(changes: list[int]) -> bool:
 
 
 def _subject(board: Board) -> Rect:
-    bounds = board.bounds or board.grid.rect
-    if board.occupied().sum() <= _MOST_TILES_READ:
+    bounds, tally, (x, y) = board.bounds or board.grid.rect, board.tally(), board.grid.centre
+    if len(tally) <= _MOST_TILES_READ:
         bounds = _without_strays(board.read_cells(bounds))
     else:
-        bounds = board.bounds_within(board.tile_populations > 3 * _GLIDER) or bounds
-    return bounds.moved(-(board.grid.width // 2), -(board.grid.height // 2))
+        bounds = board.bounds_within(tally.places[tally.populations > 3 * _GLIDER]) or bounds
+    return bounds.moved(-x, -y)
 
 
 def _without_strays(cells: Cells) -> Rect:
     """The bounds, but for the gliders that have got away."""
     xs, ys, lengths = cells.runs()
-    _, blocks = np.unique(ys // _BLOCK << 32 | xs // _BLOCK, return_inverse=True)
+    _, blocks = np.unique((ys // _BLOCK << 32) + xs // _BLOCK, return_inverse=True)
     kept = np.bincount(blocks, lengths)[blocks] > _GLIDER
     return Cells.from_runs(xs[kept], ys[kept], lengths[kept]).bounds if kept.any() else cells.bounds
 

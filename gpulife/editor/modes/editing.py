@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
-from gpulife.core.cells.shapes import landed
+from gpulife.core.cells.shapes import onto
 from gpulife.core.view.camera import Pixel
 from gpulife.editor.modes.mode import Mode
 from gpulife.editor.settings import Settings
@@ -69,11 +69,8 @@ class Editing(Mode):
         shown = pointer.drag or pointer.aimed
         ghosts += [Ghost(part, accent, 0.85) for part in (shown.preview() if shown else ())]
         ghosts += [Ghost(part, accent, 0.35) for part in pointer.brush_outline() if self.shows_overlays()]
-        present = self.world.board.grid
-        grid = shown.grid if isinstance(shown, Aimed) else present
+        grid = shown.grid if isinstance(shown, Aimed) else self.world.board.grid
         return [  # cutting or wrapping a great many cells would hold up the frame
-            ghost._replace(cells=landed(ghost.cells, present, grid))
-            if ghost.cells.population <= MANY_CELLS
-            else ghost
+            ghost._replace(cells=onto(ghost.cells, grid)) if ghost.cells.population <= MANY_CELLS else ghost
             for ghost in ghosts
         ]

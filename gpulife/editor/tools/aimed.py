@@ -6,7 +6,7 @@ from functools import lru_cache
 from gpulife.core.cells import repeats, symmetry
 from gpulife.core.cells.cells import Cells
 from gpulife.core.cells.geometry import Grid, Point, Rect
-from gpulife.core.cells.shapes import MAX_RUN_LENGTH, direction_of, landed, run_shape
+from gpulife.core.cells.shapes import MAX_RUN_LENGTH, direction_of, onto, run_shape
 from gpulife.core.system.jobs import Job
 from gpulife.editor.tools.drags import Drag
 from gpulife.editor.tools.pen import Pen
@@ -124,7 +124,7 @@ class Run(Aimed):
         pen, length, present, grid = self._pen, self.number, self._world.board.grid, self.grid
         shape = {"run": "", "spiral": f", spiral arms {pen.arms}", "broken": ", broken"}[pen.shape]
         text, cells = f"{length:,} cell{'s' * (length > 1)}{shape}", self.preview()[0]
-        laid = landed(cells, present, grid).population
+        laid = onto(cells, grid).population
         if laid < cells.population:
             text = f"{laid:,} of {cells.population:,} cells fit{shape}"
         return text + f", on a grid grown to {grid.width:,} × {grid.height:,}" * (grid != present)

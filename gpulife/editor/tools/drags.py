@@ -12,7 +12,7 @@ from gpulife.editor.tools.selection import Selection, kept_on
 from gpulife.editor.world import edits
 from gpulife.editor.world.seeker import Seeker
 from gpulife.editor.world.world import World
-from gpulife.gpu.engine.board import Mode
+from gpulife.gpu.engine import Mode
 
 
 class Drag:
@@ -24,10 +24,6 @@ class Drag:
 
     def move(self, cell: Point, pixel: Pixel) -> None:
         self.end = cell
-
-    def shift(self, by: Point) -> None:
-        """The cells have moved to another grid."""
-        self.start, self.end = ((x + by[0], y + by[1]) for x, y in (self.start, self.end))
 
     def finish(self) -> None:
         pass
@@ -91,22 +87,20 @@ class Stroke(Drag):
         self._world.tasks.add(job(), "Painting")
 
     def _paint(self, origin: Point, mode: Mode, only_if_alive: bool = False) -> None:
-        world, given_on = self._world, self._world.board.grid
+        world, grid = self._world, self._world.board.grid
         stroke = brush_stroke(origin, self.end, self._pen.size)
-        segment = Cells.empty().union(*self._pen.images(stroke, given_on))
+        segment = Cells.empty().union(*self._pen.images(stroke, grid))
 
         def job() -> Job[None]:
-            cells = yield from edits.make_room(world, segment, given_on)
-            grid = world.board.grid
             if self._edit is None and self._pen.size == 1:
-                under = onto(stroke.moved(*given_on.shift_to(grid)), grid)
+                under = onto(stroke, world.board.grid)
                 self._was_alive = bool(world.board.read_cells(under.bounds).within_states(2))
             if self._was_alive or not only_if_alive:
                 if not (self._edit and self._edit.can_go_on):
                     self._edit = yield from edits.Edit.begin(world, "stroke")
-                yield from self._edit.paint(cells, mode)
+                yield from self._edit.paint(segment, mode)
 
-        if given_on.is_open or onto(segment, given_on):
+        if onto(segment, grid):
             world.submit(job(), "Painting")
 
 

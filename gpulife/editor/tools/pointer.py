@@ -6,7 +6,7 @@ from typing import Literal, Protocol
 
 from gpulife.core.cells.cells import Cells
 from gpulife.core.cells.geometry import Point, Rect
-from gpulife.core.cells.shapes import brush_stroke, extent_of
+from gpulife.core.cells.shapes import brush_stroke
 from gpulife.core.cells.symmetry import Orientation
 from gpulife.core.system.jobs import Job
 from gpulife.core.view.camera import Camera, Pixel
@@ -50,7 +50,6 @@ class Pointer(Part):
         self._button: Button | None = None
         self._wheel = 0.0
         self._scrolled = 0.0  # seconds spent past the edge
-        world.board.grid_changed.listen(lambda shift: self.drag.shift(shift) if self.drag else None)
 
     @property
     def cell(self) -> Point | None:
@@ -193,20 +192,11 @@ class Pointer(Part):
     def repeat_stamp(self, scattered: bool) -> None:
         """In the selection, or else on all the grid; of an open one, on the part in view."""
         world, lattice = self._world, self.stamp_tool.lattice(scattered)
-        symmetry, mode, given_on, view = (
-            self.pen.symmetry,
-            self.stamp_tool.mode,
-            world.board.grid,
-            self._viewer.camera.visible,
-        )
+        symmetry, mode, view = self.pen.symmetry, self.stamp_tool.mode, self._viewer.camera.visible
 
         def job(rect: Rect | None = None) -> Job[None]:
             grid = world.board.grid
-            whole = (
-                view.moved(*given_on.shift_to(grid)).intersection(extent_of(grid))
-                if grid.is_open
-                else grid.rect
-            )
+            whole = view.intersection(grid.extent) if grid.is_open else grid.rect
             yield from edits.repeat(world, rect or whole, lattice(), symmetry, mode)
 
         if self.selection.area:

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from gpulife.core.cells.cells import Cells
-from gpulife.core.cells.geometry import Grid, Point, Rect
-from gpulife.core.cells.shapes import extent_of, laps_on, pieces_on
+from gpulife.core.cells.geometry import NOWHERE, Grid, Point, Rect
+from gpulife.core.cells.shapes import laps_on, pieces_on
 from gpulife.core.cells.symmetry import Orientation, Symmetry
 from gpulife.core.formats import Document, rle
 from gpulife.core.storage import library
@@ -36,13 +36,12 @@ class Lifted(NamedTuple):
 
 class Place(NamedTuple):
     rect: Rect
-    grid: Grid  # that `rect` is measured on
     lifted: Lifted | None = None
 
     def on(self, grid: Grid) -> Rect:
-        """It may lie across the seam of a torus, or beyond an open grid."""
-        rect = self.rect.moved(*self.grid.shift_to(grid))
-        return rect if grid.wraps and grid.runs_like(self.grid) else rect.intersection(extent_of(grid))
+        """It may lie across the seam of a torus."""
+        fits = self.rect.width <= grid.extent.width and self.rect.height <= grid.extent.height
+        return self.rect if grid.wraps and fits else self.rect.intersection(grid.extent)
 
 
 @dataclass
@@ -57,7 +56,7 @@ class Area:
 
 def kept_on(rect: Rect, grid: Grid) -> Rect:
     """A selection stops at a dead edge, so that no cell is lost."""
-    room = extent_of(grid)
+    room = grid.extent
     x, y = (
         max(room.x, min(rect.x, room.right - rect.width)),
         max(room.y, min(rect.y, room.bottom - rect.height)),
@@ -90,16 +89,16 @@ class Selection:
 
     def select(self, rect: Rect | None) -> None:
         grid = self._world.board.grid
-        rect = rect and rect.intersection(extent_of(grid))
-        self.area = Area(Place(rect, grid)) if rect and rect.area else None
+        rect = rect and rect.intersection(grid.extent)
+        self.area = Area(Place(rect)) if rect and rect.area else None
 
     def select_all(self) -> None:
         board = self._world.board
-        area = self.area = Area(Place(Rect(0, 0, 0, 0), board.grid))
+        area = self.area = Area(Place(NOWHERE))
 
         def job() -> Job[None]:
             yield from self._world.count()
-            area.place = Place(board.bounds or board.grid.rect, board.grid)
+            area.place = Place(board.bounds or board.grid.rect)
 
         self._world.submit(job(), "Selecting")
 
@@ -109,7 +108,7 @@ class Selection:
             cells, beneath, _ = yield from self._live_cells(area, rect)
             x, y, _, _ = bounds = cells.bounds
             lifted = Lifted(cells.at_origin(), beneath.clipped(bounds).moved(-x, -y)) if beneath else None
-            after.place = Place(bounds.moved(rect.x, rect.y), self._world.board.grid, lifted)
+            after.place = Place(bounds.moved(rect.x, rect.y), lifted)
             after.places[self._world.timeline] = after.place
 
         after = self._replace(job, "Selecting", lambda rect: rect)
@@ -201,7 +200,7 @@ class Selection:
     ) -> Area:
         """Selects where the job is expected to leave the selection. The job has the last word."""
         before, expected = self._submit(job, label), self.outline and target_of(self.outline)
-        self.area = Area(Place(expected or Rect(0, 0, 0, 0), self._world.board.grid), before.places)
+        self.area = Area(Place(expected or NOWHERE), before.places)
         return self.area
 
     def _carry(
@@ -214,35 +213,29 @@ class Selection:
         world, board = self._world, self._world.board
 
         def job(area: Area, source: Rect) -> Job[None]:
-            after.place, self._carried, grid = Place(source, board.grid), after, board.grid
+            after.place, self._carried, grid = Place(source), after, board.grid
             lifted = yield from self._lift(area, source)
             wanted = target_of(source.moved(*(-cells * is_turn for cells in lifted.pushed)))
-            target, room = kept_on(wanted, grid), extent_of(grid)
+            target, room = kept_on(wanted, grid), grid.extent
             if target.width > room.width or target.height > room.height:
                 raise GpulifeError("the selection would not fit the grid once turned")
             if target == source and label == "move":
                 return
             self._check_size(target)
             cells = yield from change(lifted.cells, source._replace(x=0, y=0))
-            landing = yield from edits.make_room(world, cells.moved(*target[:2]), grid)
-            if (
-                not board.grid.wraps
-                and landing.bounds.intersection(board.grid.rect).area < landing.bounds.area
-            ):
-                raise GpulifeError("the grid cannot grow to hold the selection there")
             pushed = target.x - wanted.x, target.y - wanted.y
-            source, target = (rect.moved(*grid.shift_to(board.grid)) for rect in (source, target))
             self._forget_large(after.places)
-            after.places[world.timeline] = Place(source, board.grid, self._still_lifted(area))
+            after.places[world.timeline] = Place(source, self._still_lifted(area))
 
             edit = yield from edits.Edit.begin(world, label, [source, target])
             yield from edit.fill(source, 0)
             yield from edit.paint(lifted.beneath.moved(*source[:2]), "add")
             lifted = Lifted(cells, (yield from self._read(target)), pushed)
-            yield from edit.paint(landing, "add")
-            if board.grid.wraps and not board.grid.is_open:
-                target = target._replace(x=target.x % board.grid.width, y=target.y % board.grid.height)
-            after.place = after.places[world.timeline] = Place(target, board.grid, lifted)
+            yield from edit.paint(cells.moved(*target[:2]), "add")
+            target = target.moved(
+                *laps_on(target, grid)[0][1]
+            )  # on a torus, its corner comes back on the grid
+            after.place = after.places[world.timeline] = Place(target, lifted)
             edit.finish()
 
         after = self._replace(job, "Moving", target_of)
@@ -263,10 +256,10 @@ class Selection:
 
     def _forget_large(self, places: WeakKeyDictionary[Timeline, Place]) -> None:
         """Undo's budget does not count these, so undoing leaves a large selection put down."""
-        for timeline, (rect, grid, lifted) in list(places.items()):
+        for timeline, (rect, lifted) in list(places.items()):
             is_large = lifted and lifted.cells.population + lifted.beneath.population > edits.MANY_CELLS
             if is_large and timeline is not self._world.timeline:
-                places[timeline] = Place(rect, grid)
+                places[timeline] = Place(rect)
 
     def _lift(self, area: Area, rect: Rect) -> Job[Lifted]:
         return self._still_lifted(area) or Lifted((yield from self._read(rect)))
@@ -283,8 +276,7 @@ class Selection:
         yield from board.count()
         self._check_size(rect)
         for piece, (x, y) in laps_on(rect, board.grid):
-            under = board.tiles_under(piece)
-            population, kept = int(board.tile_populations[under].sum()), (yield from board.keep(under))
+            population, kept = board.tally().within(piece).population, (yield from board.keep(piece))
             found = yield from edits.computed(
                 self._world,
                 population + found.population,
@@ -294,10 +286,7 @@ class Selection:
 
     def _check_size(self, rect: Rect) -> None:
         board = self._world.board
-        if (
-            sum(board.stored_bytes(board.tiles_under(part)) for part in pieces_on(rect, board.grid))
-            > _MOST_BYTES_LIFTED
-        ):
+        if sum(board.stored_bytes(part) for part in pieces_on(rect, board.grid)) > _MOST_BYTES_LIFTED:
             raise GpulifeError("the selection holds too much to lift: select less, or save the board")
 
     def _follow_cells(self) -> None:

@@ -22,7 +22,7 @@ from gpulife.editor.world import edits
 from gpulife.editor.world.documents import pasted
 from gpulife.editor.world.edits import StampMode
 from gpulife.editor.world.world import World
-from gpulife.gpu.engine.board import Board
+from gpulife.gpu.engine import Board
 
 STAMP_MODES: tuple[StampMode, ...] = get_args(StampMode)
 LARGEST_GAP = 100_000
@@ -49,21 +49,15 @@ class Stamp:
 
 def stepped(world: World, cells: Cells, generation: int) -> Job[Cells]:
     """A generation on from that one, whose parity matters under B0, and alone on an endless plane."""
-    area = cells.bounds.grown(1)
-    with closing(Board(world.gpu, Grid(area.width, area.height), world.board.rule)) as board:
-        board.generation, inside = generation, cells.moved(-area.x, -area.y)
-        yield from board.put(
-            (
-                yield from edits.computed(
-                    world, cells.population, lambda: list(inside.within_states(board.rule.states).tiles())
-                )
-            )
+    with closing(Board(world.gpu, Grid(1, 1, "open"), world.board.rule)) as board:
+        board.generation, (x, y, _, _), states = generation, cells.bounds, board.rule.states
+        packing = edits.computed(
+            world, cells.population, lambda: list(cells.at_origin().within_states(states).tiles())
         )
+        yield from board.put((yield from packing))
         yield from board.advance(1)
         tiles = yield from board.keep()
-    return (yield from edits.computed(world, cells.population, lambda: Cells.from_tiles(tiles))).moved(
-        *area[:2]
-    )
+    return (yield from edits.computed(world, cells.population, lambda: Cells.from_tiles(tiles))).moved(x, y)
 
 
 class StampTool:

@@ -14,11 +14,12 @@ from gpulife.editor.notices import Notices
 from gpulife.editor.pacing import Pacer
 from gpulife.editor.world.tasks import JobSlot
 from gpulife.gpu.analysis.atlas import Atlas, RunFate, explore, make_board
-from gpulife.gpu.engine.board import Board
+from gpulife.gpu.analysis.boxes import Boxes
+from gpulife.gpu.engine import Board
 from gpulife.gpu.gl.device import Gpu, Target
-from gpulife.gpu.picture.overview import View
 from gpulife.gpu.picture.picture import Picture
 from gpulife.gpu.picture.renderer import Renderer
+from gpulife.gpu.picture.view import View
 
 _SPEED = 30  # generations a second
 _LONGEST_FRAME = 0.25  # seconds that count
@@ -85,10 +86,10 @@ class AtlasView:
         self._window = window
         page_height = self.top_margin + -(-len(self.lengths) // self._columns) * self._card_size[1]
         self._scrolled = max(0, min(self._scrolled, page_height - window.height))
-        if self.board.generation >= _REPLAY_AT or self.board.boxes[0] != self._columns:
+        if self.board.generation >= _REPLAY_AT or Boxes.of(self.board).columns != self._columns:
             self._replay()
         in_view = [self._shown(index) for index, _ in self.cards()] or [self._shown(0)]
-        self._picture.frame(View(1, functools.reduce(Rect.around, in_view)), _EXPOSURE, "page")
+        self._picture.frame(View.close_up(functools.reduce(Rect.around, in_view)), _EXPOSURE, "page")
         owed = int(self._pacer.owed(_SPEED))
         complete(self._picture.advance(owed, _EXPOSURE))
         self._pacer.paid(owed)
@@ -108,7 +109,7 @@ class AtlasView:
                 max(least, min(_MOST_MAGNIFIED * least, int(0.85 * pixels.width / span))),
             )
             if (visible := pixels.intersection(Rect(0, 0, window.width, window.height))).area:
-                self._renderer.draw(target, self._picture.layer("page"), camera, cells, look, visible)
+                self._renderer.draw(target, self._picture.layers("page"), camera, cells, look, visible)
 
     @property
     def _scale(self) -> int:
@@ -124,7 +125,7 @@ class AtlasView:
         return max(1, min(len(self.lengths), self._window.width // self._card_size[0]))
 
     def _shown(self, index: int) -> Rect:
-        return self.board.box_rect(index).grown((_SHOWN - _BOX.width) // 2)
+        return Boxes.of(self.board).rect(index).grown((_SHOWN - _BOX.width) // 2)
 
     def _new_board(self) -> Board:
         return complete(

@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from gpulife.core.cells.geometry import Point, Rect
+from gpulife.core.cells.geometry import Rect
 from gpulife.core.system.errors import GpulifeError
 from gpulife.core.system.jobs import Job
 from gpulife.core.view.camera import DEFAULT_CELL, LARGEST_CELL, ZOOMS, Camera, Pixel
 from gpulife.core.view.motion import Follower, Glide
 from gpulife.editor.views.grid_fitter import GridFitter
+from gpulife.editor.world import edits
 from gpulife.editor.world.part import Part
 from gpulife.editor.world.world import World
-from gpulife.gpu.engine import growth
 
 _ZOOM_SECONDS, _FLIGHT_SECONDS = 0.2, 0.6
 _CLOSEST_FIT = 32  # pixels a cell
@@ -33,9 +33,9 @@ class CameraController(Part):
         self._followed: Rect | None = None
         self._unfollowed = 0.0  # seconds
         self._easing = False  # the follower has yet to come to rest
-        world.board.grid_changed.listen(self._keep_place)
+        self._centre, self._sizing = world.board.grid.centre, world.timeline.sizing  # of the grid last seen
         world.counted.listen(self._find_followed)
-        world.switched.listen(self._keep_grid_in_view)
+        world.switched.listen(self._follow_switch)
         world.edited.listen(self._keep_grid_in_view)
         fitter.resized.listen(self.fit_grid)
         self.go_home()
@@ -75,7 +75,7 @@ class CameraController(Part):
 
     def fit_grid(self) -> None:
         """An open grid has no edges to show, so there it fits the live cells."""
-        grid, fills = self._world.board.grid, self._world.timeline.fills_window
+        grid, fills = self._world.board.grid, self._fitter.fills_window
         if grid.is_open and self._world.population:
             self.fit_cells(None)
         elif (
@@ -117,9 +117,9 @@ class CameraController(Part):
         self._jump_to(self.camera.panned(dx, dy))
 
     def zoom(self, notches: float, at: Pixel | None) -> None:
-        grid, at = self._world.board.grid, at or self.camera.middle
+        at = at or self.camera.middle
         fills = notches < 0 and self._fitter.follow_zoom(self._zoomed(notches, at, ZOOMS[0]))
-        least = self._fitter.furthest_zoom or min(1, self.camera.fitted(grid.rect).scale / 4)
+        least = self._fitter.furthest_zoom or min(1, self.camera.fitted(self._world.span).scale / 4)
         scale = self._zoomed(notches, at, ZOOMS[0] if fills else least)
         fills |= notches < 0 and scale == self._fitter.furthest_zoom == self._fitter.scale
         if self._follower:
@@ -142,9 +142,7 @@ class CameraController(Part):
 
     def _inside_grown(self, camera: Camera) -> Camera:
         """For a grid that is about to grow, if it does not fill the window yet."""
-        grid = self._world.board.grid
-        grown = growth.covering(self._world.gpu, grid, self._fitter.window_cells)
-        return camera.kept_inside(grown.rect.moved(*grown.shift_to(grid)))
+        return camera.kept_inside(edits.covering(self._world, self._fitter.window_cells).rect)
 
     def _zoomed(self, notches: float, at: Pixel, least: float) -> float:
         scale = self._follower.closest if self._follower else self._destination().scale
@@ -165,15 +163,14 @@ class CameraController(Part):
 
     def _home(self) -> Camera:
         grid, subject, scale = self._world.board.grid, self._world.drawing.subject, self._fitter.scale
-        if not (self._world.timeline.fills_window or self._fitter.cell_size or grid.is_open):
+        if not (self._fitter.fills_window or self._fitter.cell_size or grid.is_open):
             across, down = self.camera.width / grid.width, self.camera.height / grid.height
             scale = min(across, down)
             is_sharp = scale in ZOOMS or (not scale % 1 and scale <= LARGEST_CELL)
             if not is_sharp:  # a grid that fits the window exactly needs no margin
                 return self.camera.fitted(grid.rect, left_margin=self.left_margin)
         camera = self.camera.centred_on_cells(grid.rect, scale)
-        subject = subject.moved(*grid.centre) if subject and grid.is_open else None
-        if subject and subject.intersection(camera.visible) != subject:
+        if grid.is_open and subject and subject.intersection(camera.visible) != subject:
             return camera.fitted(subject.grown(max(subject[2:]) // 8), scale, self.left_margin)
         return camera
 
@@ -190,22 +187,19 @@ class CameraController(Part):
         grid = self._world.board.grid
         return camera if grid.is_open else camera.kept_near(grid.rect)
 
-    def _keep_place(self, shift: Point) -> None:
-        """The view stays on its cells, which keep their place around the grid's centre."""
-
-        def moved(camera: Camera) -> Camera:
-            return camera.panned(shift[0] * camera.scale, shift[1] * camera.scale)
-
-        self.camera = moved(self.camera)
-        self._glide = self._glide and replace(
-            self._glide, start=moved(self._glide.start), end=moved(self._glide.end)
-        )
-        self._followed = self._followed and self._followed.moved(*shift)
-        if self._follower:
-            self._follower.shift(shift)
+    def _follow_switch(self) -> None:
+        """Undo may bring back a grid that filled the window at another zoom."""
+        old, new = self._sizing, self._world.timeline.sizing
+        self._keep_grid_in_view()
+        if old is not new and old.cell_size != new.cell_size:
+            self.fit_grid()
 
     def _keep_grid_in_view(self) -> None:
-        if self._glide is None and self._follower is None:
+        centre, self._sizing = self._world.board.grid.centre, self._world.timeline.sizing
+        if centre != self._centre:  # it is another board, whose coordinates have nothing to do with the view
+            self._centre = centre
+            self.show_opened()
+        elif self._glide is None and self._follower is None:
             self.camera = self._home() if self._at_home else self._near_grid(self.camera)
 
     def _find_followed(self) -> None:

@@ -27,7 +27,6 @@ class Census:
         self.chosen: Kind | None = None
         self.index = 0  # of the one of that kind that was last flown to
         world.edited.listen(self._forget)
-        world.board.grid_changed.listen(lambda _: self._forget())
         world.switched.listen(self._forget)
 
     def is_of(self, within: Rect | None) -> bool:

@@ -23,9 +23,9 @@ class DebouncedQuery(Part, Generic[Question, Answer]):
         self.due_at = math.inf
         self._question: Question | None = None
         self._moment: object = None
+        self._grid = world.board.grid  # which may grow with the window
         self._took = 0.0  # seconds, for the last answer
         world.edited.listen(self._forget)
-        world.board.grid_changed.listen(lambda _: self._forget())
         world.switched.listen(self._forget)
 
     @property
@@ -35,8 +35,9 @@ class DebouncedQuery(Part, Generic[Question, Answer]):
     def ask(self, question: Question | None, moment: object) -> None:
         """Call every frame. At a new moment the old answer stands until the new one is ready."""
         world, now = self._world, self._world.gpu.clock()
-        if question != self._question:
+        if (question, world.board.grid) != (self._question, self._grid):
             self._forget()
+            self._grid = world.board.grid
             self._question, self.due_at = question, math.inf if question is None else now + self._delay
         elif question is not None and now >= self.due_at and world.is_whole:
             self.due_at, self._moment = math.inf, moment

@@ -11,13 +11,12 @@ from gpulife.editor.world.part import Part
 from gpulife.editor.world.tasks import JobSlot
 from gpulife.editor.world.world import World
 from gpulife.gpu.gl.device import Gpu, Surface, Target
-from gpulife.gpu.picture.overview import View
 from gpulife.gpu.picture.picture import MAIN
 from gpulife.gpu.picture.renderer import Ghost, Renderer
+from gpulife.gpu.picture.view import View
 
 _MINIMAP = 168  # the longer side, in the overlays' units
 _LOUPE = 280
-_CHANGEOVER = 0.3  # seconds from the trails to the overview, or back
 _MINIMAP_EVERY = 48  # passes, while the board runs
 
 
@@ -33,7 +32,7 @@ class Inset:
         self._refreshed_for: Camera | None = None
 
     def refresh(self, world: World, look: Look) -> Job[None]:
-        camera, grid = self.camera, world.board.grid.rect
+        camera, grid = self.camera, world.board.grid
         if camera is None:
             return
         yield from world.picture.show(View.of(camera, grid), world.look, self.name)
@@ -47,7 +46,7 @@ class Inset:
     def draw(self, world: World, look: Look, ghosts: Sequence[Ghost] = ()) -> None:
         if self.surface and (camera := self._refreshed_for):
             target, grid = self.surface.target, world.board.grid
-            self._renderer.draw(target, world.picture.layer(self.name), camera, grid, look)
+            self._renderer.draw(target, world.picture.layers(self.name), camera, grid, look)
             self._renderer.draw_ghosts(target, ghosts, camera, camera.visible)
 
 
@@ -60,9 +59,7 @@ class Display(Part):
         self.generation = 0  # of the picture, which can lag behind the board
         self._shown: object = None
         self._counted_at = 0  # the board's version when its overviews were last exact
-        self._camera: Camera | None = None  # that the main view was last made for
         self.cross_fade: CrossFade | None = None
-        world.board.grid_changed.listen(lambda _: setattr(self, "_camera", None))
 
     def pass_time(self, seconds: float) -> None:
         if self.cross_fade and not self._slot and self._world.is_whole:  # it waits for what is to follow
@@ -71,13 +68,12 @@ class Display(Part):
     def aim_insets(
         self, camera: Camera, ui_scale: float, minimap: bool, loupe_at: Point | None, loupe_scale: int
     ) -> None:
-        grid = self._world.board.grid.rect
+        span = self._world.span
         self.minimap.camera = self.loupe.camera = None
-        if minimap and camera.visible.grown(camera.block).intersection(grid) != grid:
-            scale = _MINIMAP * ui_scale / max(grid[2:])
-            self.minimap.camera = Camera(
-                max(1, round(grid.width * scale)), max(1, round(grid.height * scale)), scale
-            )
+        if minimap and not camera.visible.grown(camera.block).contains(span):
+            scale = _MINIMAP * ui_scale / max(span[2:])
+            size = max(1, round(span.width * scale)), max(1, round(span.height * scale))
+            self.minimap.camera = Camera(*size, scale, span.x * scale, span.y * scale)
         if loupe_at and loupe_scale:
             side = round(_LOUPE * ui_scale)
             middle = loupe_at[0] + 0.5, loupe_at[1] + 0.5
@@ -92,7 +88,7 @@ class Display(Part):
         insets = (inset for inset in (self.minimap, self.loupe) if inset.camera)
         return (
             not self._slot
-            and self._shown == self._state(View.of(camera, self._world.board.grid.rect), running)
+            and self._shown == self._state(View.of(camera, self._world.board.grid), running)
             and all(inset.shown == self._inset_state(inset, look, running) for inset in insets)
         )
 
@@ -103,7 +99,6 @@ class Display(Part):
             self.cross_fade.close()
             self.cross_fade = None
         if self.is_current(camera, look, running):
-            self._camera = camera
             return dissolving
         if not self._slot:
             self._slot.start(self._refresh(camera, look, running))
@@ -125,29 +120,24 @@ class Display(Part):
         world = self._world
         if self.loupe.camera and self.loupe.shown:
             self.loupe.draw(world, look, ghosts)
-        self._renderer.draw(target, world.picture.layer(), camera, world.board.grid, look)
+        self._renderer.draw(target, world.picture.layers(), camera, world.board.grid, look)
         if self.cross_fade:
-            self.cross_fade.draw(target, camera)
+            self.cross_fade.draw(target)
         self._renderer.draw_ghosts(target, ghosts, camera, camera.visible)
 
-    def freeze(self, camera: Camera, look: Look, seconds: float, keeps_place: bool = False) -> None:
+    def freeze(self, camera: Camera, look: Look, seconds: float) -> None:
         """The present frame dissolves into those to come."""
-        new = CrossFade(
-            self._world.gpu, camera, lambda film: self.draw(film, camera, look), seconds, keeps_place
-        )
+        new = CrossFade(self._world.gpu, camera, lambda film: self.draw(film, camera, look), seconds)
         if self.cross_fade:
             self.cross_fade.close()
         self.cross_fade = new
 
     def _refresh(self, camera: Camera, look: Look, running: bool) -> Job[None]:
         world = self._world
-        view = View.of(camera, world.board.grid.rect)
+        view = View.of(camera, world.board.grid)
         if not running and self._counted_at != world.board.version:
             self._counted_at = world.board.version
             world.picture.recount()
-        if self._camera and (self._camera.block == 1) != (camera.block == 1) and not self.cross_fade:
-            self.freeze(self._camera, look, _CHANGEOVER, keeps_place=True)
-        self._camera = camera
         if self._shown != self._state(view, running):
             yield from world.picture.show(view, world.look, MAIN)
             self._shown, self.generation = self._state(view, running), world.board.generation
@@ -162,7 +152,7 @@ class Display(Part):
         return (
             board.version,
             board.generation,
-            picture.heat.version,
+            picture.light.version,
             trails and trails.version,
             view,
             running,
@@ -172,4 +162,4 @@ class Display(Part):
         board = self._world.board
         if running and inset is self.minimap:
             return board.version // _MINIMAP_EVERY, inset.camera, look
-        return board.version, self._world.picture.heat.version, inset.camera, look
+        return board.version, self._world.picture.light.version, inset.camera, look

@@ -1,9 +1,8 @@
 """Keeps a grid that fills the window filling it, as the window grows and as the user zooms out."""
 
 from collections.abc import Callable
-from weakref import WeakKeyDictionary
 
-from gpulife.core.cells.geometry import Grid
+from gpulife.core.cells.geometry import NOWHERE, Grid
 from gpulife.core.cells.symmetry import Symmetry
 from gpulife.core.system.events import Event
 from gpulife.core.system.jobs import Job
@@ -11,9 +10,9 @@ from gpulife.core.view.camera import SMALLEST_CELL, ZOOMS, cells_to_fill
 from gpulife.editor.notices import Offer
 from gpulife.editor.world import edits
 from gpulife.editor.world.part import Part
-from gpulife.editor.world.timeline import Timeline
+from gpulife.editor.world.timeline import Sizing
 from gpulife.editor.world.world import World
-from gpulife.gpu.engine import growth, limits
+from gpulife.gpu.engine import limits
 
 # The most cells to which zooming takes a grid unasked. The first fills 1920x1080 at 1/8.
 _MOST_IN_SOFTWARE, _MOST_IN_SHARED_MEMORY, _MOST_ON_A_CARD = 2**27, 2**29, 2**31
@@ -25,16 +24,21 @@ class GridFitter(Part):
         self,
         world: World,
         pixels: tuple[int, int],
-        cell_size: float | None,
         usual: float,
     ) -> None:
         self._world = world
         self.pixels = pixels  # of the window
-        self.cell_size, self.usual_cell_size = cell_size, usual  # the first, if the user has chosen one
-        self._refused: Grid | None = None
+        self.usual_cell_size = usual
         self.resized: Event[[]] = Event()  # at the user's wish
-        self._cell_sizes: WeakKeyDictionary[Timeline, float | None] = WeakKeyDictionary()  # for undo and redo
-        world.switched.listen(self._take_timelines_cell_size)
+
+    @property
+    def cell_size(self) -> float | None:
+        """If the user has chosen one."""
+        return self._world.timeline.sizing.cell_size
+
+    @property
+    def fills_window(self) -> bool:
+        return self._world.timeline.sizing.fills_window
 
     @property
     def scale(self) -> float:
@@ -57,13 +61,15 @@ class GridFitter(Part):
             else _MOST_ON_A_CARD
         )
         grids = ((size, Grid(*cells_to_fill(self.pixels, size))) for size in ZOOMS if size >= SMALLEST_CELL)
-        return next(size for size, grid in grids if grid.rect.area <= most and limits.fits(gpu, grid))
+        return next(
+            size for size, grid in grids if grid.rect.area <= most and limits.soup_fits(gpu, grid.rect[2:])
+        )
 
     @property
     def furthest_zoom(self) -> float | None:
         """The scale that shows all of a grid that has grown as far as it will, beyond which is only void."""
         grid = self._world.board.grid
-        if not self._world.timeline.fills_window or self.scale > self.smallest_cell_size:
+        if not self.fills_window or self.scale > self.smallest_cell_size:
             return None
         whole = min(self.scale, self.pixels[0] / grid.width, self.pixels[1] / grid.height)
         return max((zoom for zoom in ZOOMS if zoom <= whole), default=ZOOMS[0])
@@ -77,12 +83,12 @@ class GridFitter(Part):
             self._world.tasks.add(self._grow(), "Growing the grid")
 
     def resize(self, size: tuple[int, int]) -> None:
-        edits.resize(self._world, size, False, self.resized)
+        edits.resize(self._world, size, Sizing(False, self.cell_size), self.resized)
 
     def fill_window(self, cell_size: float) -> None:
         """The grid fills the window at that cell size, and grows with it."""
         size = limits.grid_to_fill(self._world.gpu, self.pixels, cell_size)
-        edits.resize(self._world, size, True, lambda: self._change_cell_size(cell_size))
+        edits.resize(self._world, size, Sizing(True, cell_size), self.resized)
 
     def fill_with_soup(self, density: float, symmetry: Symmetry, then: Callable[[], object]) -> None:
         """On a huge grid that fills the window."""
@@ -90,9 +96,9 @@ class GridFitter(Part):
         def job() -> Job[None]:
             cell_size = max(_HUGE_SOUP_CELL, self.smallest_cell_size)
             yield from edits.soup_on_new_grid(
-                self._world, cells_to_fill(self.pixels, cell_size), density, symmetry
+                self._world, cells_to_fill(self.pixels, cell_size), Sizing(True, cell_size), density, symmetry
             )
-            self._change_cell_size(cell_size)
+            self.resized()
             then()
 
         self._world.submit(job(), "Making soup")
@@ -103,37 +109,25 @@ class GridFitter(Part):
         size = max((zoom for zoom in ZOOMS if zoom <= scale), default=ZOOMS[0])
         width, height = cells_to_fill(self.pixels, scale)
         if grid.is_open or (width <= grid.width and height <= grid.height):
-            return world.timeline.fills_window
+            return self.fills_window
         if not (obstacle := self._obstacle(size)):
-            self.cell_size = min(size, self.scale)
+            world.timeline.sizing.cell_size = min(size, self.scale)
             return True
         if width >= grid.width and height >= grid.height:
             larger = Grid(*cells_to_fill(self.pixels, size))
-            can_be_made = size >= SMALLEST_CELL and limits.fits(world.gpu, larger)
+            can_be_made = size >= SMALLEST_CELL and limits.soup_fits(world.gpu, larger.rect[2:])
             offer = Offer(f"Make it {larger.width:,} × {larger.height:,}", lambda: self.fill_window(size))
             world.notices.info(obstacle, offer if can_be_made else None)
         return False
 
-    def _change_cell_size(self, cell_size: float) -> None:
-        """With the edit that has just been made, so that undoing it brings the small grid back too."""
-        for change in self._world.history.done[-1:]:
-            self._cell_sizes.setdefault(change.timeline, self.cell_size)
-        self._cell_sizes[self._world.timeline] = self.cell_size = cell_size
-        self.resized()
-
-    def _take_timelines_cell_size(self) -> None:
-        if self._cell_sizes.get(self._world.timeline, self.cell_size) != self.cell_size:
-            self.cell_size = self._cell_sizes[self._world.timeline]
-            self.resized()
-
     def _obstacle(self, cell_size: float) -> str | None:
         world, board = self._world, self._world.board
-        if not world.timeline.fills_window:
+        if not self.fills_window:
             return "This grid has a fixed size"
         if cell_size >= self.scale:
             return None
         if not world.timeline.is_clear_of_edges or (
-            world.is_whole and not growth.clearance(board.grid, board.bounds)
+            world.is_whole and not board.grid.rect.grown(-1).contains(board.bounds or NOWHERE)
         ):
             return "Life has met the edge, so the grid no longer grows by itself"
         return "A larger grid would be slow on this machine" if cell_size < self.smallest_cell_size else None
@@ -142,13 +136,11 @@ class GridFitter(Part):
         """Growth that would change the future waits until the board is at the end of its timeline."""
         board, timeline = self._world.board, self._world.timeline
         may_grow = timeline.is_clear_of_edges or board.generation >= timeline.end
-        if not (timeline.fills_window and may_grow):
+        if not (self.fills_window and may_grow):
             return None
-        grid = growth.covering(board.gpu, board.grid, self.window_cells)
-        return None if grid in (board.grid, self._refused) else grid
+        grid = edits.covering(self._world, self.window_cells)
+        return None if grid == board.grid else grid
 
     def _grow(self) -> Job[None]:
         if grid := self._wanted():
-            self._refused = grid  # if it fails, that is not tried again
             yield from self._world.grow(grid)
-            self._refused = None

@@ -29,12 +29,17 @@ class ObjectNamer(DebouncedQuery[Point | Rect, Kind]):
         if not sparse.supports(board.rule):
             return None
         if not isinstance(subject, Rect):
-            cells = self._around(subject)
-            walls = grid.rect if grid.edges == "dead" else None
-            return (yield from object_at(cells, subject, board.rule, walls)) if cells else None
+            x, y = subject  # keys cannot hold every coordinate, so they count from this cell
+            cells = (
+                self._read(Rect(x, y, 1, 1).grown(_AROUND)).moved(-x, -y)
+                if grid.extent.holds(subject)
+                else None
+            )
+            walls = grid.extent.moved(-x, -y) if grid.edges == "dead" else None
+            return (yield from object_at(cells, (0, 0), board.rule, walls)) if cells else None
         if subject.area > _LARGEST_SELECTION:
             return None
-        cells = board.read_cells(subject)
+        cells = self._read(subject)
         if not 0 < cells.population <= _MOST_CELLS:
             return None
         if found := (yield from identify(cells, board.rule, _GENERATIONS)):
@@ -46,9 +51,9 @@ class ObjectNamer(DebouncedQuery[Point | Rect, Kind]):
             title, about = bundled_title(cells, board.rule), f"gun, period {period}" if period else ""
         return described(": ".join(filter(None, [title, about]))) if title or about else None
 
-    def _around(self, cell: Point) -> Cells:
-        """On a torus, also those across the seam."""
-        board, near = self._world.board, Rect(*cell, 1, 1).grown(_AROUND)
-        laps = (-1, 0, 1) if board.grid.wraps and board.grid.rect.holds(cell) else (0,)
-        shifts = [(across * board.grid.width, down * board.grid.height) for across in laps for down in laps]
-        return Cells.empty().union(*(board.read_cells(near.moved(x, y)).moved(-x, -y) for x, y in shifts))
+    def _read(self, rect: Rect) -> Cells:
+        """On a torus, the rectangle may lie across the seam."""
+        board = self._world.board
+        laps, (_, _, width, height) = (-1, 0, 1) if board.grid.wraps else (0,), board.grid.extent
+        shifts = [(across * width, down * height) for across in laps for down in laps]
+        return Cells.empty().union(*(board.read_cells(rect.moved(x, y)).moved(-x, -y) for x, y in shifts))

@@ -1,20 +1,24 @@
-"""Makes the trails of a resting board exact, where some were guessed or missed generations.
+"""Makes the picture of a resting board exact, where trails or light were guessed or missed generations.
 
 It replays just the cells in view, and those near enough to matter to them, on a board of its own.
 """
 
 from collections.abc import Callable
-from contextlib import ExitStack, closing
+from contextlib import closing
 
 from gpulife.core.cells import tiles
-from gpulife.core.cells.tiles import TILE
 from gpulife.core.system.jobs import Job
 from gpulife.editor.world.part import Part
 from gpulife.editor.world.tasks import JobSlot
 from gpulife.editor.world.world import World
-from gpulife.gpu.analysis.replay import Replay
-from gpulife.gpu.picture.picture import MAIN, is_affordable
-from gpulife.gpu.picture.trails import Trails, memory_of
+from gpulife.gpu.engine import Board
+from gpulife.gpu.picture.light import light_memory_of
+from gpulife.gpu.picture.picture import MAIN, Picture
+from gpulife.gpu.picture.trails import memory_of
+from gpulife.gpu.picture.view import View
+
+_MOST_WORK = 2**22  # tiles times generations, in one replay
+_LEAST_TILES = 32  # that take as long as the calls that step them
 
 
 class TrailRebuilder(Part):
@@ -28,35 +32,48 @@ class TrailRebuilder(Part):
         self._tried = None
 
     def update(self) -> None:
-        world = self._world
-        trails = world.picture.trails.get(MAIN) if self._is_resting() else None
-        wanted = trails and (trails, trails.version, world.look)
-        if wanted != self._tried:
-            self._tried = wanted
-            self.slot.drop()
-            if trails and not trails.state.is_exact(world.look):
-                self.slot.start(self._rebuild(trails))
+        world, picture = self._world, self._world.picture
+        view, trails = picture.views.get(MAIN) if self._is_resting() else None, picture.trails.get(MAIN)
+        wanted = view and (view.levels, trails, trails and trails.version, picture.light.version, world.look)
+        if wanted == self._tried:
+            return
+        self._tried = wanted
+        self.slot.drop()
+        guessed_at, light_memory = picture.light.guessed_at.get(MAIN), light_memory_of(world.look) / 2
+        if view and view.close_cells and trails and not trails.state.is_exact(world.look):
+            self.slot.start(
+                self._replay(View.close_up(trails.area), min(trails.state.exposed, memory_of(world.look)))
+            )
+        elif view and guessed_at is not None and world.board.generation - guessed_at < light_memory:
+            self.slot.start(
+                self._replay(view._replace(levels=tuple(view.far_levels)), min(picture.exposed, light_memory))
+            )
 
-    def _rebuild(self, flawed: Trails) -> Job[None]:
+    def _replay(self, view: View, generations: float) -> Job[None]:
+        """The view is either close up or from afar."""
         world, board, look = self._world, self._world.board, self._world.look
-        now, exposed = board.generation, flawed.state.exposed
-        first = now - int(min(exposed, memory_of(look)))
-        earlier = world.timeline.since_last_growth(now)
-        base = next((kept for kept in earlier if kept.generation <= first), None)
-        if base is None:  # the trails are older than the last edit, or than the grid
+        now, first = board.generation, board.generation - int(generations)
+        base = next(
+            (kept for kept in world.timeline.since_last_growth(now) if kept.generation <= first), None
+        )
+        if base is None:  # the picture is older than the last edit, or than the grid
             return
         # A difference travels a cell a generation at most, so what lies further off cannot matter.
-        replay = Replay(board, flawed.area.grown(now - base.generation))
-        cells, corner = replay.tiles_of(base), replay.area[:2]
-        if not is_affordable(max(flawed.used.area, tiles.total_tiles(cells) * TILE**2 // 8), now - first):
+        area = view.levels[0].cells.grown(now - base.generation)
+        crosses_seam = board.grid.wraps and not board.grid.extent.contains(area)
+        cells = base.tiles if crosses_seam else tiles.within(base.tiles, area)
+        if max(_LEAST_TILES, tiles.total_tiles(cells)) * (now - first) > _MOST_WORK:
             return
-        with closing(replay.make_board()) as scratch, ExitStack() as if_dropped:
-            trails = if_dropped.enter_context(closing(Trails(world.gpu, flawed.area, first)))
+        with (
+            closing(Board(board.gpu, board.grid, board.rule, board.kernel)) as scratch,
+            closing(Picture(scratch)) as replay,
+        ):
             yield from scratch.restore(cells, base.generation)
             yield from scratch.advance(first - base.generation)
-            trails.accumulate(scratch, look, corner=corner)
-            while scratch.generation < now:
-                yield from scratch.advance(1)
-                trails.accumulate(scratch, look, corner=corner)
-            if_dropped.pop_all()
-        world.picture.replace_trails(trails)
+            replay.keeps_light = not view.close_cells
+            replay.frame(view, look, "replay")
+            yield from replay.fast_forward(now - first, look)
+            if view.close_cells:
+                world.picture.replace_trails(replay.trails.pop("replay"))
+            else:
+                world.picture.light.take_from(replay.light, "replay", MAIN)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from gpulife.core.formats import Document, Snapshot, parse
+from gpulife.core.formats.document import DEFAULT_SIZE
 from gpulife.core.rules.rule import Rule
 from gpulife.core.storage import files, sources
 from gpulife.core.system import places
@@ -20,11 +21,9 @@ from gpulife.core.system.plain_text import plain
 from gpulife.editor.launch import Host, Launch
 from gpulife.editor.world import edits
 from gpulife.editor.world.autosaver import on_host
-from gpulife.editor.world.timeline import Drawing
+from gpulife.editor.world.timeline import Drawing, Sizing
 from gpulife.editor.world.world import World
-from gpulife.gpu.engine import opening
-from gpulife.gpu.engine.board import Board
-from gpulife.gpu.engine.opening import GridOptions, open_board
+from gpulife.gpu.engine import Board, GridOptions, edges_for, is_sized, open_board
 from gpulife.gpu.gl.device import Gpu
 
 Loaded = Document | Snapshot
@@ -35,18 +34,13 @@ def make_board(
     gpu: Gpu, loaded: Loaded | None, options: GridOptions, window: WindowCells
 ) -> Job[tuple[Board, bool]]:
     """Also says if the grid fills the window, as one does that has edges but no size given."""
-    fills = not opening.is_sized(loaded, options) and opening.edges_for(loaded, options) != "open"
-    wanted = (
-        window()
-        if fills or (options.soup and not opening.is_sized(loaded, options))
-        else opening.DEFAULT_SIZE
-    )
+    fills = not is_sized(loaded, options) and edges_for(loaded, options) != "open"
+    wanted = window() if fills or (options.soup and not is_sized(loaded, options)) else DEFAULT_SIZE
     return (yield from open_board(gpu, loaded, options, wanted)), fills
 
 
 def drawing_of(board: Board, source: Path | None, output: Path | None = None) -> Drawing:
-    bounds, (x, y) = board.bounds if board.grid.is_open else None, board.grid.centre
-    return Drawing(source, output, bounds and bounds.moved(-x, -y))
+    return Drawing(source, output, board.bounds if board.grid.is_open else None)
 
 
 class _Content(NamedTuple):
@@ -61,6 +55,7 @@ class Documents:
         self._world, self._host, self._window = world, host, window
         self._options = GridOptions(size=launch.grid.size, kernel=launch.grid.kernel)  # for later boards
         self._reader = ThreadPoolExecutor(1)  # its own, so that no save waits for a slow file
+        self._cell_size = launch.cell_size
         self._asking = False
         self._saved_as: WeakKeyDictionary[Drawing, Path] = WeakKeyDictionary()
         self._contents: dict[str, _Content] = {}  # by real path
@@ -125,7 +120,9 @@ class Documents:
         output = self._world.drawing.output
         is_output = path and output and os.path.realpath(path) == os.path.realpath(output)
         drawing = drawing_of(board, path, output if is_output else None)  # or leaving would write over it
-        yield from edits.replace_board(self._world, label, board, "opened", drawing, fills)
+        yield from edits.replace_board(
+            self._world, label, board, "opened", drawing, Sizing(fills, self._cell_size)
+        )
         if path and not options.size:
             self._note_content(path, self._state)
         self.opened()

@@ -3,11 +3,15 @@
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from typing import Literal, TypeVar
 
-from gpulife.core.cells import repeats
+import numpy as np
+
+from gpulife.core.cells import places, repeats
 from gpulife.core.cells.cells import Cells
 from gpulife.core.cells.geometry import Edges, Grid, Rect
+from gpulife.core.cells.places import NO_PLACES
 from gpulife.core.cells.shapes import laps_on, onto, pieces_on
 from gpulife.core.cells.symmetry import Symmetry
 from gpulife.core.cells.tiles import Tiles
@@ -15,16 +19,15 @@ from gpulife.core.rules.rule import Rule
 from gpulife.core.system.errors import GpulifeError
 from gpulife.core.system.jobs import Job
 from gpulife.editor.world.history import Change
-from gpulife.editor.world.timeline import Drawing, Origin
+from gpulife.editor.world.timeline import Drawing, Origin, Sizing
 from gpulife.editor.world.world import Seek, World
-from gpulife.gpu.engine import growth
-from gpulife.gpu.engine.board import Board, Mode
+from gpulife.gpu.engine import Board, Mode, limits
 
 T = TypeVar("T")
 StampMode = Literal["add", "replace", "toggle"]
 MANY_CELLS = 200_000  # work on more is done in a thread, for it could hold up a frame
 _ROOM_FOR_A_RUN, _MOST_ROOM = 0.6, 8192  # around it, as a share of its length and in cells
-_LARGEST_GROWN = 2**32  # cells; no run or fill grows a grid further
+_LARGEST_GROWN = 2**32  # cells; no run grows a grid further
 
 
 def computed(world: World, population: int, compute: Callable[[], T]) -> Job[T]:
@@ -43,48 +46,48 @@ class Edit:
         cls, world: World, label: str, rects: Iterable[Rect] = (), drawing: Drawing | None = None
     ) -> "Job[Edit]":
         """Give the rectangles that it will change, if they may be too much to undo."""
-        could_redo, where = world.history.undone, world.board.no_tiles()
-        for rect in rects:
-            for piece in pieces_on(rect, world.board.grid):
-                where |= world.board.tiles_under(piece)
-        return cls(
-            world, (yield from world.begin_edit(label, where if where.any() else None, drawing)), could_redo
-        )
+        could_redo, board = world.history.undone, world.board
+        pieces = (board.tiles_in(piece) for rect in rects for piece in pieces_on(rect, board.grid))
+        where = places.distinct(np.concatenate([NO_PLACES, *pieces]))
+        return cls(world, (yield from world.begin_edit(label, where, drawing)), could_redo)
 
     @property
     def can_go_on(self) -> bool:
         """Whether nothing else has happened to the board since."""
         untouched = self._world.timeline is self._timeline and not self._timeline.checkpoints
-        return untouched and self._world.board.grid.runs_like(self._grid)
+        return untouched and self._world.board.grid == self._grid
 
     def paint(self, cells: Cells, mode: Mode) -> Job[None]:
         """On a torus they wrap."""
         world, grid = self._world, self._world.board.grid
         landed = yield from computed(world, cells.population, lambda: onto(cells, grid))
         yield from self.put(landed.tiles(), mode, cells.population)
+        if mode != "add" and 0 < landed.population <= MANY_CELLS:
+            xs, ys, lengths = landed.runs()
+            world.erase_light(self._change, np.stack([xs, ys, xs + lengths, ys + 1], axis=1))
 
     def put(self, batches: Iterator[Tiles], mode: Mode, population: int = 0) -> Job[None]:
         """`population` is that of the pattern from which each batch is made."""
         world, board = self._world, self._world.board
         while tiles := (yield from computed(world, population, lambda: next(batches, None))):
-            where = board.no_tiles()
-            where[tiles.positions[:, 1], tiles.positions[:, 0]] = True
-            yield from world.keep_overwritten(self._change, where)
-            board.blit(tiles, mode)
-            yield
+            yield from world.keep_overwritten(self._change, tiles.places)
+            yield from board.put([tiles], mode)
 
     def fill(self, rect: Rect, density: float, seed: int = 0) -> Job[None]:
         board = self._world.board
         for piece in pieces_on(rect, board.grid):
-            yield from self._world.keep_overwritten(self._change, board.tiles_under(piece))
+            yield from self._world.keep_overwritten(
+                self._change, places.under(piece) if density else board.tiles_in(piece)
+            )
             yield from board.fill(piece, density, seed)
+            self._world.erase_light(self._change, np.array([piece.sides], np.int64))
 
     def fill_with(
         self, rect: Rect, filler: repeats.Filler, symmetry: Symmetry, mode: Mode, population: int = 0
     ) -> Job[None]:
-        board, laps = self._world.board, laps_on(rect, self._world.board.grid)
+        laps = laps_on(rect, self._world.board.grid)
         for within, _ in laps:
-            yield from self._world.keep_overwritten(self._change, board.tiles_under(within))
+            yield from self._world.keep_overwritten(self._change, places.under(within))
         batches = (
             tiles
             for piece in repeats.fill_pieces(rect, filler, symmetry)
@@ -101,23 +104,24 @@ class Edit:
             yield from self._world.discard(self._change, self._could_redo, seek)
 
 
-def make_room(world: World, cells: Cells, given_on: Grid) -> Job[Cells]:
-    """Gives the cells where they lie on the present grid, which grows to hold them if it is open."""
-    board = world.board
-    if cells and board.grid.is_open:
-        yield from board.grow_around(cells.bounds.moved(*given_on.shift_to(board.grid)))
-    return cells.moved(*given_on.shift_to(board.grid))
+def covering(world: World, size: tuple[int, int]) -> Grid:
+    """The board's grid, grown to at least that size, or as near it as a soup would fit. It never shrinks."""
+    grid = world.board.grid
+    if size[0] <= grid.width and size[1] <= grid.height:
+        return grid
+    width, height = limits.largest_like(world.gpu, max(grid.width, size[0]), max(grid.height, size[1]))
+    return grid.resized(max(grid.width, width), max(grid.height, height))
 
 
 def grid_for_run(world: World, bounds: Rect) -> Grid:
     """A grid that fills the window can grow to hold a run, with room for what the run will become."""
     grid = world.board.grid
-    if grid.wraps or not world.timeline.fills_window or bounds.intersection(grid.rect) == bounds:
+    if grid.wraps or not world.timeline.sizing.fills_window or grid.rect.contains(bounds):
         return grid
     room = min(_MOST_ROOM, round(_ROOM_FOR_A_RUN * max(bounds[2:])))
     wanted = bounds.grown(room).moved(-grid.centre[0], -grid.centre[1])
     width, height = 2 * max(-wanted.x, wanted.right), 2 * max(-wanted.y, wanted.bottom)
-    return growth.covering(world.gpu, grid, (width, height)) if width * height <= _LARGEST_GROWN else grid
+    return covering(world, (width, height)) if width * height <= _LARGEST_GROWN else grid
 
 
 def place(
@@ -128,20 +132,18 @@ def place(
     when_grown: Callable[[Rect], object] | None = None,
 ) -> None:
     """`making` gives the parts when their turn comes. With `when_grown`, see `grid_for_run`."""
-    given_on, board = world.board.grid, world.board
+    board = world.board
 
     def job() -> Job[None]:
         parts = yield from making
         cells = yield from computed(
             world, sum(part.population for part in parts), lambda: Cells.empty().union(*parts)
         )
-        grid = grid_for_run(world, cells.bounds.moved(*given_on.shift_to(board.grid)))
+        grid = grid_for_run(world, cells.bounds)
         if when_grown and grid != board.grid:
             yield from world.grow(grid)
-            when_grown(cells.bounds.moved(*given_on.shift_to(grid)))
-        cells = yield from make_room(world, cells, given_on)
-        grid = board.grid
-        boxes = [part.bounds.moved(*given_on.shift_to(grid)) for part in parts]
+            when_grown(cells.bounds)
+        grid, boxes = board.grid, [part.bounds for part in parts]
         if not any(pieces_on(box, grid) for box in boxes):
             return
         edit = yield from Edit.begin(world, label, boxes)
@@ -158,7 +160,8 @@ def place(
 
 def fill(world: World, label: str, rect: Rect, density: float, symmetry: Symmetry = "none") -> Job[None]:
     """With soup, which at density 0 clears it. Soup over all the live cells begins another drawing."""
-    rect = (yield from _room_for(world, rect)) if density else rect
+    if density:
+        _check_fillable(world, rect)
     yield from world.count()
     bounds = world.board.bounds if density else None
     drawing = world.drawing.emptied() if bounds and bounds.intersection(rect) == bounds else None
@@ -170,7 +173,7 @@ def fill(world: World, label: str, rect: Rect, density: float, symmetry: Symmetr
 
 
 def invert(world: World, rect: Rect) -> Job[None]:
-    rect = yield from _room_for(world, rect)
+    _check_fillable(world, rect)
     edit = yield from Edit.begin(world, "inversion", [rect])
     yield from edit.fill_with(rect, repeats.soup(1, 0), "none", "toggle")
     edit.finish()
@@ -181,10 +184,10 @@ def repeat(
 ) -> Job[None]:
     if not lattice.pattern:
         raise GpulifeError("the stamp has no cells in the states of this rule")
+    _check_fillable(world, rect)
     label, count = "lattice" if lattice.seed is None else "scatter", lattice.count(rect, symmetry)
     if not count:
         raise GpulifeError(f"the stamp does not fit in {rect.width:,} × {rect.height:,}")
-    rect = yield from _room_for(world, rect)
     edit = yield from Edit.begin(world, label, [rect])
     if mode == "replace":
         yield from edit.fill(rect, 0)
@@ -194,15 +197,9 @@ def repeat(
     world.notices.info(f"A {label} of {count:,}")
 
 
-def _room_for(world: World, rect: Rect) -> Job[Rect]:
-    """Gives the rectangle's place once an open grid has grown to hold it."""
-    board, before = world.board, world.board.grid
-    if rect.around(before.rect).area <= _LARGEST_GROWN:
-        yield from board.grow_around(rect)
-    rect = rect.moved(*before.shift_to(board.grid))
-    if sum(piece.area for piece in pieces_on(rect, board.grid)) < rect.area:
-        raise GpulifeError(f"the grid cannot grow to hold an area of {rect.width:,} × {rect.height:,} there")
-    return rect
+def _check_fillable(world: World, rect: Rect) -> None:
+    for piece in pieces_on(rect, world.board.grid):
+        limits.check_soup(world.gpu, piece[2:])
 
 
 def clear(world: World) -> None:
@@ -235,19 +232,22 @@ def soup(world: World, density: float, symmetry: Symmetry) -> None:
     world.submit(job(), "Making soup")
 
 
-def soup_on_new_grid(world: World, size: tuple[int, int], density: float, symmetry: Symmetry) -> Job[None]:
-    """The grid is one that fills the window."""
+def soup_on_new_grid(
+    world: World, size: tuple[int, int], sizing: Sizing, density: float, symmetry: Symmetry
+) -> Job[None]:
     old = world.board
     new = Board(world.gpu, Grid(*size, "wrap" if old.grid.wraps else "dead"), old.rule, old.kernel)
     with ExitStack() as if_dropped:
         if_dropped.enter_context(closing(new))
         yield from _make_soup(new, density, symmetry)
         if_dropped.pop_all()
-    yield from replace_board(world, "soup", new, "generated", world.drawing.emptied(), True)
+    yield from replace_board(world, "soup", new, "generated", world.drawing.emptied(), sizing)
 
 
 def _make_soup(board: Board, density: float, symmetry: Symmetry) -> Job[None]:
     seed = random.getrandbits(63)
+    if symmetry != "none":
+        limits.check_soup(board.gpu, board.grid.rect[2:])
     yield from board.reset(density * (symmetry == "none"), seed)
     if symmetry != "none":
         yield from board.put(repeats.fill(board.grid.rect, repeats.soup(density, seed), symmetry), "add")
@@ -268,28 +268,32 @@ def set_edges(world: World, edges: Edges) -> None:
     def job() -> Job[None]:
         grid = world.board.grid
         if edges != grid.edges or grid.endless_axis is not None:
-            fills_window = world.timeline.fills_window and edges != "open"
+            yield from world.count()
+            sizing = world.timeline.sizing
+            sizing = replace(sizing, fills_window=False) if edges == "open" else sizing
             yield from _change_grid(
-                world, "change of edges", Grid(grid.width, grid.height, edges), fills_window
+                world, "change of edges", Grid.of(grid.grown_to(world.board.bounds), edges), sizing
             )
 
     world.submit(job(), "Changing the edges")
 
 
-def resize(world: World, size: tuple[int, int], fills_window: bool, then: Callable[[], object]) -> None:
+def resize(world: World, size: tuple[int, int], sizing: Sizing, then: Callable[[], object]) -> None:
     """A size that the user gives is kept, so open edges become dead ones."""
 
     def job() -> Job[None]:
-        grid = Grid(*size, "wrap" if world.board.grid.wraps else "dead")
-        if (grid, fills_window) != (world.board.grid, world.timeline.fills_window):
-            yield from _change_grid(world, "resize", grid, fills_window)
+        old = world.board.grid
+        grid = Grid(*size, "wrap" if old.wraps else "dead").centred_on(old.centre)
+        if (grid, sizing.fills_window) != (old, world.timeline.sizing.fills_window):
+            yield from _change_grid(world, "resize", grid, sizing)
+        world.timeline.sizing.cell_size = sizing.cell_size
         then()
 
     world.submit(job(), "Resizing")
 
 
 def replace_board(
-    world: World, label: str, new: Board, origin: Origin, drawing: Drawing, fills_window: bool
+    world: World, label: str, new: Board, origin: Origin, drawing: Drawing, sizing: Sizing
 ) -> Job[None]:
     """The new board is closed if the user thinks better of it. Another drawing's trails are cleared."""
     with ExitStack() as if_declined:
@@ -302,14 +306,17 @@ def replace_board(
                 world.picture.clear()
             yield
 
-        yield from world.replace_all(label, swapping(), origin, drawing, fills_window)
+        yield from world.replace_all(label, swapping(), origin, drawing, sizing)
 
 
-def _change_grid(world: World, label: str, grid: Grid, fills_window: bool) -> Job[None]:
-    new = yield from world.board.copied(grid)  # first, for it may be refused
-    yield from new.count()
+def _change_grid(world: World, label: str, grid: Grid, sizing: Sizing) -> Job[None]:
+    def changing() -> Job[None]:
+        world.board.grid = grid
+        yield from world.board.count()
+
+    limits.check_grid(grid)
     yield from world.count()
-    lost = world.population - new.population
-    yield from replace_board(world, label, new, "drawn", world.drawing, fills_window)
-    if lost:
+    before = world.population
+    yield from world.replace_all(label, changing(), "drawn", sizing=sizing)
+    if lost := before - world.board.population:
         world.notices.warn(f"The new grid left out {lost:,} live cell{'s' * (lost > 1)}")

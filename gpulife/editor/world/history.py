@@ -2,13 +2,11 @@
 
 from dataclasses import dataclass, field
 
-import numpy as np
-from numpy.typing import NDArray
-
-from gpulife.core.cells.geometry import Grid
-from gpulife.core.cells.tiles import TILE, Tiles, moved, total_bytes
+from gpulife.core.cells.places import NO_PLACES, Places
+from gpulife.core.cells.tiles import Tiles, total_bytes
 from gpulife.editor.world.timeline import Timeline
 from gpulife.gpu.analysis import checkpoints
+from gpulife.gpu.picture.heat import Areas
 
 _CHANGE_BYTES = 1024  # so that changes with no tiles cannot pile up without end
 
@@ -17,19 +15,14 @@ _CHANGE_BYTES = 1024  # so that changes with no tiles cannot pile up without end
 class Overwritten:
     """The tiles that a small edit replaced. Undo and redo swap them with the board's."""
 
-    grid: Grid
     generation: int
-    scope: NDArray[np.intp] = field(default_factory=lambda: np.empty((0, 2), np.intp))  # (row, column)
+    scope: Places = field(default_factory=NO_PLACES.copy)
     tiles: list[Tiles] = field(default_factory=list)  # those in scope that held live cells
+    erased: list[Areas] = field(default_factory=list)  # where the edit took the light away
 
-    def move_to(self, grid: Grid) -> None:
-        """For an open grid that has grown, which it does by whole tiles."""
-        columns, rows = (cells // TILE for cells in self.grid.shift_to(grid))
-        self.grid, self.scope, self.tiles = (
-            grid,
-            self.scope + np.array([rows, columns]),
-            moved(self.tiles, columns, rows),
-        )
+    @property
+    def size(self) -> int:
+        return total_bytes(self.tiles) + self.scope.nbytes + sum(areas.nbytes for areas in self.erased)
 
 
 @dataclass(eq=False)
@@ -43,8 +36,11 @@ class Change:
 
     @property
     def size(self) -> int:
-        tiles = total_bytes(self.overwritten.tiles) + self.overwritten.scope.nbytes if self.overwritten else 0
-        return _CHANGE_BYTES + tiles + self.timeline.checkpoints.size
+        return (
+            _CHANGE_BYTES
+            + (self.overwritten.size if self.overwritten else 0)
+            + self.timeline.checkpoints.size
+        )
 
 
 class History:

@@ -8,7 +8,7 @@ from gpulife.editor.world.part import Part
 from gpulife.editor.world.seeker import Seeker
 from gpulife.editor.world.tasks import JobSlot
 from gpulife.editor.world.world import World
-from gpulife.gpu.engine.kernels import DEEPEST
+from gpulife.gpu.engine import DEEPEST
 
 _DEEP_FROM = 1000  # generations a second
 _FLUID = 30  # passes a second, below which the generations had better fall behind

@@ -6,24 +6,23 @@ from gpulife.core.cells.geometry import Grid
 from gpulife.core.rules.rule import Rule
 from gpulife.core.system.jobs import Job
 from gpulife.editor.world.world import World
-from gpulife.gpu.engine import circuit
-from gpulife.gpu.engine.board import Board
+from gpulife.gpu.engine import Board, is_slow_to_compile
 
-_SMALL, _LARGE = 384, 2048  # cells a side; a large grid has programs of its own for its interior
+_SMALL, _LARGE = 383, 2049  # cells a side; a large grid has programs of its own for its interior
 _FRAME = 0.04  # seconds; longer than a frame's budget, so that the word is drawn before the wait
 
 
 class RuleCompiler:
     def __init__(self, world: World) -> None:
         self._world = world
-        self._done: set[tuple[Rule, bool, bool]] = set()
+        self._done: set[tuple[Rule, Grid]] = set()
         world.edited.listen(self._check)
         self._check()
 
     def _check(self) -> None:
         board = self._world.board
-        wanted = board.rule, board.grid.wraps, _is_large(board.grid)
-        if wanted not in self._done and (board.rule.states > 2 or not circuit.only_counts(board.rule)):
+        wanted = board.rule, _stand_in(board.grid)
+        if wanted not in self._done and is_slow_to_compile(board.rule):
             self._done.add(wanted)
             self._world.tasks.add(self._compile(), "Compiling the rule", at_once=True)
 
@@ -33,14 +32,15 @@ class RuleCompiler:
         drawn_by = clock() + _FRAME
         while clock() < drawn_by:
             yield
-        side = _LARGE if _is_large(board.grid) else _SMALL
-        grid = Grid(side, side, "wrap" if board.grid.wraps else "dead")
+        grid = _stand_in(board.grid)
         with closing(Board(board.gpu, grid, board.rule, board.kernel)) as scratch:
             yield from scratch.fill(grid.rect, 0.5)
             yield from scratch.prepare()
-            yield from scratch.coming_changes()
+            yield from scratch.feed.look_ahead()
             yield from scratch.advance(2 * scratch.deepest_stride - 1)  # once at each stride
 
 
-def _is_large(grid: Grid) -> bool:
-    return grid.rect.area >= _LARGE**2
+def _stand_in(grid: Grid) -> Grid:
+    """A grid that is quick to fill, and is stepped by the same programs."""
+    side = _LARGE if grid.edges == "dead" and grid.extent.area >= (_LARGE - 1) ** 2 else _SMALL
+    return Grid(side, side, grid.edges)

@@ -8,8 +8,8 @@ from gpulife.editor.world import edits
 from gpulife.editor.world.tasks import Task
 from gpulife.editor.world.world import World
 from gpulife.gpu.analysis.checkpoints import Checkpoint
-from gpulife.gpu.engine.growth import Outgrown
-from gpulife.gpu.picture.heat import SAMPLE_EVERY
+from gpulife.gpu.engine import Outgrown
+from gpulife.gpu.picture.light import SAMPLE_EVERY
 
 _BATCH_SECONDS = 0.02  # of stepping between counts
 _GRAPH_POINTS = 64  # the least number of counts on a way forward
@@ -26,7 +26,7 @@ class Seeker:
         self._dragged_to = [0]  # where the last task of a drag along the timeline will go
         self._drag_task: Task | None = None  # that task, until it begins
         self.target: int | None = None  # of the task under way
-        self.outgrown: Event[[]] = Event()  # an open grid can grow no more, so the board has stopped
+        self.outgrown: Event[[]] = Event()  # the cells fill the GPU's memory, so the board has stopped
         world.trails_changed.listen(self._rebuild_trails)
 
     @property
@@ -100,7 +100,7 @@ class Seeker:
         try:
             yield from timed(world.advance(generations, interval), self._clock, self._stepped)
         except Outgrown:
-            text = f"At generation {world.board.generation:,} life has outgrown the largest grid that fits"
+            text = f"At generation {world.board.generation:,} life has outgrown the tiles that fit in memory"
             world.notices.warn(text, Offer("Use dead edges", lambda: edits.set_edges(world, "dead")))
             self.outgrown()
             raise Stopped from None
@@ -166,7 +166,7 @@ class Seeker:
                 batch = 2 * batch if quick else max(4 * SAMPLE_EVERY, batch // 2)
             yield from world.count(hurried=True)
             if interval is None and not closing_in:  # so that there is something to see on the way
-                yield from world.picture.heat.sample(world.board, world.look)
+                yield from world.picture.light.sample(world.board, world.look)
 
     def _checkpoint(self, with_picture: bool) -> Job[Checkpoint | None]:
         world, slices = self._world, list[float]()

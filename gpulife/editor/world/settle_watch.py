@@ -4,10 +4,11 @@ A repeated hash shows that it has, and a replay finds the generation. But with o
 the board never repeats. So a small pattern's fate is found on the host, and told when it comes.
 """
 
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 
 from gpulife.core.cells.cells import Cells
+from gpulife.core.cells.runs import TooWide
 from gpulife.core.objects.fates import Fate, cycle_text
 from gpulife.core.objects.identity import fate_of
 from gpulife.core.system.events import Event
@@ -17,7 +18,7 @@ from gpulife.editor.world.tasks import JobSlot
 from gpulife.editor.world.timeline import Timeline
 from gpulife.editor.world.world import World
 from gpulife.gpu.analysis import fate
-from gpulife.gpu.analysis.replay import Replay
+from gpulife.gpu.engine import Board
 
 _MOST_SAMPLES = 50_000
 _MOST_CELLS_ON_HOST, _MOST_GENERATIONS_ON_HOST = 5000, 50_000
@@ -36,7 +37,6 @@ class SettleWatch(Part):
         self._reset()
         world.edited.listen(self._reset)
         world.switched.listen(self._reset)
-        world.board.grid_changed.listen(lambda _: self._change_grid())
         world.counted.listen(self._note)
 
     def find_verdict(self) -> None:
@@ -66,29 +66,19 @@ class SettleWatch(Part):
         self.verdict = ""
         self._timeline: Timeline = self._world.timeline
         self._settled_at: int | None = None
-        self._begin_log()
-
-    def _begin_log(self) -> None:
-        self._log, self._has_searched = fate.HashLog([0]), False
-        # If the timeline has yet to run, the board's visited tiles will cover all of it.
-        self._has_seen_all = not self._world.timeline.checkpoints
-
-    def _change_grid(self) -> None:
-        """Hashes depend on the grid. A fate does not, if its edges are open."""
-        if self._world.board.grid.is_open and not self.is_urgent:
-            self._begin_log()
-        else:
-            self._reset()
+        self._log, self._has_searched, self._grid = fate.HashLog([0]), False, self._world.board.grid
 
     def _foresee(self) -> Job[None]:
         first = self._timeline.checkpoints.first
         if sum(tiles.population for tiles in first.tiles) <= _MOST_CELLS_ON_HOST:
-            found = yield from fate_of(
-                Cells.from_tiles(first.tiles), self._timeline.rule, _MOST_GENERATIONS_ON_HOST
-            )
-            self._coming = found and replace(found, settled_at=first.generation + found.settled_at)
+            with suppress(TooWide):
+                cells = Cells.from_tiles(first.tiles)
+                found = yield from fate_of(cells, self._timeline.rule, _MOST_GENERATIONS_ON_HOST)
+                self._coming = found and replace(found, settled_at=first.generation + found.settled_at)
 
     def _note(self) -> None:
+        if self._world.board.grid != self._grid:  # it has grown with the window, and may run differently
+            self._reset()
         log, before, self._seen = self._log, self._seen, self._world.board.generation
         if self._settled_at is not None and before < self._settled_at <= self._seen:  # once more
             self.settled(self._settled_at)
@@ -102,11 +92,8 @@ class SettleWatch(Part):
         kept = world.timeline.since_last_growth(log.generations[-1])
         if not kept or kept[-1].generation > log.generations[0]:
             return
-        # If life never left the tiles that were visited, just those behave the same.
-        needed = board.visited(board.grid.rect) if self._has_seen_all else board.grid.rect
-        replay = Replay(board, needed.grown(1))
-        checkpoints = {one.generation: replay.tiles_of(one) for one in kept}
-        with closing(replay.make_board()) as scratch:
+        checkpoints = {one.generation: one.tiles for one in kept}
+        with closing(Board(board.gpu, board.grid, board.rule, board.kernel)) as scratch:
             try:
                 found, _ = (yield from fate.find_exact(scratch, log, checkpoints))[0]
             except fate.HashCollision:  # it has not settled after all

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gpulife.core.cells import tiles
 from gpulife.core.cells.geometry import Grid
-from gpulife.core.cells.tiles import total_tiles
 from gpulife.core.formats import Snapshot, snapshot
 from gpulife.core.formats.detection import parse_lazily
 from gpulife.core.system.errors import GpulifeError
@@ -33,13 +33,12 @@ class Past(NamedTuple):
 
 
 def as_snapshot(checkpoint: Checkpoint, timeline: Timeline) -> Snapshot:
-    tiles = checkpoint.tiles
     return Snapshot(
-        checkpoint.grid,
+        timeline.grid_at(checkpoint.generation),
         timeline.rule,
         checkpoint.generation,
-        total_tiles(tiles),
-        tiles.__iter__,
+        tiles.total_tiles(checkpoint.tiles),
+        checkpoint.tiles.__iter__,
         timeline.description,
     )
 
@@ -48,7 +47,7 @@ def attachments(timeline: Timeline, generation: int, picture: PictureCopy | None
     """For a snapshot of that generation. What this returns may be called later, and in any thread."""
     if timeline.earliest != timeline.start:
         return dict
-    first = as_snapshot(timeline.checkpoints.first, timeline)
+    first, grid = as_snapshot(timeline.checkpoints.first, timeline), timeline.grid_at(generation)
     facts = {
         "end": timeline.end,
         "grids": [(at, grid.width, grid.height) for at, grid in timeline.grids.items()],
@@ -60,7 +59,7 @@ def attachments(timeline: Timeline, generation: int, picture: PictureCopy | None
         if first.generation != generation:
             snapshot.write(file := io.BytesIO(), first)
             parts["start"] = file.getvalue()
-        trails = copies.to_arrays(picture) if picture else {}
+        trails = copies.to_arrays(picture, grid) if picture else {}
         return {name: np.frombuffer(part, np.uint8) for name, part in parts.items()} | {
             _PICTURE + name: array for name, array in trails.items()
         }
@@ -79,9 +78,7 @@ def read(board: Snapshot) -> Past | None:
     try:
         facts = json.loads(arrays["timeline"].tobytes())
         end, populations = int(facts["end"]), {int(at): int(count) for at, count in facts["populations"]}
-        grids = {
-            int(at): Grid(int(width), int(height), board.grid.edges) for at, width, height in facts["grids"]
-        }
+        grids = {int(at): board.grid.resized(int(width), int(height)) for at, width, height in facts["grids"]}
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
         raise GpulifeError(_DAMAGED) from None
     grids = {first.generation: board.grid} if board.grid.is_open else grids
@@ -94,6 +91,9 @@ def read(board: Snapshot) -> Past | None:
         name.removeprefix(_PICTURE): array for name, array in arrays.items() if name.startswith(_PICTURE)
     }
     picture = copies.from_arrays(trails, board.grid) if trails else None
-    return Past(
-        Checkpoint(first.generation, first.grid, list(first.tiles())), end, grids, populations, picture
-    )
+    # All the grids of a timeline have one centre. Before version 4, each had its corner at (0, 0).
+    (x, y), (first_x, first_y) = board.grid.centre, first.grid.centre
+    if first.grid.centred_on((x, y)) != grids[first.generation]:
+        raise GpulifeError(_DAMAGED)
+    start = Checkpoint(first.generation, tiles.moved(list(first.tiles()), x - first_x, y - first_y))
+    return Past(start, end, grids, populations, picture)

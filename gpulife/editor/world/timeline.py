@@ -10,7 +10,7 @@ from typing import Literal
 from gpulife.core.cells.geometry import Grid, Rect
 from gpulife.core.storage import autosave
 from gpulife.gpu.analysis.checkpoints import Checkpoint, Checkpoints
-from gpulife.gpu.engine.board import Board
+from gpulife.gpu.engine import Board
 
 Origin = Literal["opened", "generated", "drawn"]  # of a timeline's first board; soup is generated
 Moment = Literal["generated", "drawn", "drawn later", "run"]  # each has an autosave of its own
@@ -24,7 +24,7 @@ class Drawing:
 
     source: Path | None = None  # that it was opened from
     output: Path | None = None  # given with -o
-    subject: Rect | None = None  # the cells that it was opened with, measured from the grid's centre
+    subject: Rect | None = None  # around the cells that it was opened with
     opening: int = field(default_factory=_serials.__next__)  # the same after clearing and soup
     autosaves: dict[str, Path] = field(default_factory=dict)
 
@@ -35,12 +35,20 @@ class Drawing:
         return Drawing(output=self.output, opening=self.opening)
 
 
+@dataclass(eq=False)
+class Sizing:
+    """How the grid's size is chosen. Timelines share one, until an edit chooses in another way."""
+
+    fills_window: bool = False  # whether the grid grows with the window
+    cell_size: float | None = None  # pixels, if the user has chosen them, by an option or by zooming out
+
+
 class Timeline:
     def __init__(
         self,
         board: Board,
         drawing: Drawing,
-        fills_window: bool,
+        sizing: Sizing,
         origin: Origin,
         is_after_running: bool = False,
     ) -> None:
@@ -48,9 +56,10 @@ class Timeline:
         self.is_after_running = is_after_running  # whether the drawing had been run before this edit
         self.drawing, self.origin = drawing, origin
         self.rule, self.description = board.rule, board.description
-        self.fills_window = fills_window  # whether the grid grows with the window
-        self.is_clear_of_edges = fills_window  # so far; if so, it would have run the same on a larger grid
+        self.sizing = sizing
         self.start = self.end = board.generation  # of the edit, and the furthest reached
+        # No cell can have passed an edge by this generation. It is None once one may have.
+        self.clear_until = self.start if sizing.fills_window else None
         self.grids = {self.start: board.grid}  # by the generation from which each holds
         self.checkpoints = Checkpoints()  # none until the board first moves
         self.populations: dict[int, int] = {}  # by generation, evenly spread
@@ -60,8 +69,12 @@ class Timeline:
         """That the board can go back to. It is the start, unless that was too large to keep."""
         return self.checkpoints.first.generation if self.checkpoints else None
 
+    @property
+    def is_clear_of_edges(self) -> bool:
+        """If so, it would have run the same on a larger grid."""
+        return self.clear_until is not None
+
     def grid_at(self, generation: int) -> Grid:
-        """An open grid may be any size that it has grown to."""
         return self.grids[self._last_growth(generation)]
 
     def next_growth(self, generation: int) -> int | None:

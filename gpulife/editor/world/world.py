@@ -6,23 +6,25 @@ from dataclasses import replace
 
 import numpy as np
 
-from gpulife.core.cells.geometry import Grid
+from gpulife.core.cells import places
+from gpulife.core.cells.geometry import NOWHERE, TILE, Grid, Rect
+from gpulife.core.cells.places import NO_PLACES, Places
 from gpulife.core.cells.tiles import total_bytes
 from gpulife.core.formats import Snapshot
 from gpulife.core.rules.rule import Rule
 from gpulife.core.system.errors import GpulifeError
 from gpulife.core.system.events import Event
-from gpulife.core.system.jobs import Job, complete
+from gpulife.core.system.jobs import Job
 from gpulife.core.view.look import Look
 from gpulife.editor.notices import Notices
 from gpulife.editor.world import stored_past
 from gpulife.editor.world.history import Change, History, Overwritten, budget_text, fits
 from gpulife.editor.world.tasks import Task, TaskQueue
-from gpulife.editor.world.timeline import Drawing, Origin, Timeline
+from gpulife.editor.world.timeline import Drawing, Origin, Sizing, Timeline
 from gpulife.gpu.analysis import checkpoints
 from gpulife.gpu.analysis.checkpoints import Checkpoint
-from gpulife.gpu.engine.board import Board
-from gpulife.gpu.engine.tiling import TileMap
+from gpulife.gpu.engine import DEEPEST, Board
+from gpulife.gpu.picture.heat import Areas
 from gpulife.gpu.picture.picture import Picture
 
 Seek = Callable[[int, bool], Job[None]]  # Seeker.to
@@ -30,14 +32,13 @@ _COUNT_EVERY = 16  # passes, on a large running board
 
 
 class World:
-    def __init__(
-        self, board: Board, drawing: Drawing, fills_window: bool, look: Look, notices: Notices
-    ) -> None:
+    def __init__(self, board: Board, drawing: Drawing, sizing: Sizing, look: Look, notices: Notices) -> None:
         self.gpu, self.notices, self.tasks = board.gpu, notices, TaskQueue(board.gpu, notices)
         self.board, self.picture, self.look = board, Picture(board), look
         self.history = History()
-        self._adopt(Timeline(board, drawing, fills_window, "opened"))
+        self._adopt(Timeline(board, drawing, sizing, "opened"))
         self.population = 0  # as last counted
+        self._occupied = NOWHERE  # around the tiles that held cells then
         self.is_on_show = False  # see `showing`
         self._counted_version = -_COUNT_EVERY
 
@@ -59,6 +60,16 @@ class World:
     def is_whole(self) -> bool:
         """Whether the board may be read: no edit or replay is half done."""
         return self.is_on_show or not self.tasks.half_done
+
+    @property
+    def span(self) -> Rect:
+        """All that there is to see. Along an open axis it grows to hold the cells, by steps of about a
+        tenth."""
+        grid = self.board.grid
+        both = grid.rect.around(self._occupied).intersection(grid.extent)
+        if both == grid.rect or grid.rect.aligned(TILE).contains(both):
+            return grid.rect
+        return both.aligned(1 << max(both[2:]).bit_length() - 4).intersection(grid.extent)
 
     @contextmanager
     def showing(self) -> Iterator[None]:
@@ -111,19 +122,21 @@ class World:
             return
         yield from board.count()
         self.population, self._counted_version = board.population, board.version
+        self._occupied = places.bounds_of(board.tally().places) if board.grid.is_open else NOWHERE
         self.timeline.note(board.generation, self.population)
         self.counted()
 
     # Along the timeline
 
     def advance(self, generations: int, interval: int | None) -> Job[None]:
-        """Steps on, as Picture.advance_stretch does. It stops early where the grid once grew."""
+        """Steps on, as Picture.advance_stretch does. It may stop early, as where the grid once grew."""
         board, timeline = self.board, self.timeline
         at_start = not timeline.checkpoints and board.generation == timeline.start
         if at_start and (yield from self.checkpoint(needed=True)) is None:
             self._give_up_history("running")
         growth = timeline.next_growth(board.generation)
         count = generations if growth is None else min(generations, growth - board.generation)
+        count = yield from self._clear_of_edges(count, interval or DEEPEST)
         try:
             for _ in self.picture.advance_stretch(count, interval, self.look):
                 timeline.end = max(timeline.end, board.generation)
@@ -132,8 +145,25 @@ class World:
                 yield
         finally:  # also if the job is dropped
             timeline.end = max(timeline.end, board.generation)
-            timeline.is_clear_of_edges &= board.is_clear_of_edges
-            complete(self._take_timelines_grid())
+            self._take_timelines_grid()
+
+    def _clear_of_edges(self, generations: int, stride: int) -> Job[int]:
+        """How many of them to run before the timeline must look again at whether life has met an edge.
+        No cell travels faster than a cell a generation."""
+        board, timeline = self.board, self.timeline
+        if timeline.clear_until is None or board.generation + generations <= timeline.clear_until:
+            return generations
+        yield from board.count()
+        cells, grid = board.bounds, board.grid.rect
+        gaps = cells and (
+            cells.x - grid.x,
+            cells.y - grid.y,
+            grid.right - cells.right,
+            grid.bottom - cells.bottom,
+        )
+        room = max(min(gaps) if gaps else generations, timeline.clear_until - board.generation)
+        timeline.clear_until = board.generation + room if room >= min(stride, generations) else None
+        return room - room % stride if stride <= room < generations else generations
 
     def checkpoint(self, needed: bool = False, with_picture: bool = True) -> Job[Checkpoint | None]:
         """Of the present. One that is not needed leaves room in the budget for others."""
@@ -145,24 +175,24 @@ class World:
         tiles = yield from board.keep()
         picture = self.picture.copy(self.look) if with_picture else None
         roomy = picture and fits(size + 4 * picture.size) and picture.size < checkpoints.BUDGET / 6
-        taken = Checkpoint(board.generation, board.grid, tiles, picture if roomy else None)
+        taken = Checkpoint(board.generation, tiles, picture if roomy else None)
         kept.add(taken, board.generation)
         self.history.trim(timeline, board.generation)
         return taken
 
     def restore(self, checkpoint: Checkpoint) -> Job[None]:
         board, timeline = self.board, self.timeline
-        if checkpoint.grid != board.grid or timeline.rule.states != board.rule.states:
-            board.replace_with(Board(self.gpu, checkpoint.grid, timeline.rule, board.kernel))
+        grid = timeline.grid_at(checkpoint.generation)
+        if grid != board.grid or timeline.rule.states != board.rule.states:
+            board.replace_with(Board(self.gpu, grid, timeline.rule, board.kernel))
         yield from board.restore(checkpoint.tiles, checkpoint.generation)
         self._adopt(timeline)
         self.picture.restore(checkpoint.picture, checkpoint.generation - timeline.start, self.look)
-        yield from self._take_timelines_grid()
 
     def grow(self, grid: Grid) -> Job[None]:
         """For a grid that fills the window. It is no edit: the timeline records it, and replays it."""
         timeline, undone, generation = self.timeline, self.history.undone, self.board.generation
-        yield from self.board.resize(grid)
+        self.board.grid = grid
         timeline.grow(generation, grid)
         if undone and (edit := undone[-1].overwritten) and edit.generation > timeline.end:
             undone.clear()
@@ -210,34 +240,38 @@ class World:
     # Edits
 
     def begin_edit(
-        self, label: str, where: TileMap | None = None, drawing: Drawing | None = None
+        self, label: str, where: Places = NO_PLACES, drawing: Drawing | None = None
     ) -> Job[Change]:
         """Of a part of the board; see Edit. If those tiles are too many to keep, it asks first."""
         board, drawing = self.board, drawing or self.drawing
         yield from self._leave_for(drawing)
-        if where is not None and not fits(board.stored_bytes(where)):
+        if len(where) and not fits(board.stored_bytes(where)):
             yield from self._confirm_loss(label)
-        change = Change(label, self.timeline, board.generation, Overwritten(board.grid, board.generation))
-        self._record(change, drawing, self.timeline.fills_window, "drawn")
+        change = Change(label, self.timeline, board.generation, Overwritten(board.generation))
+        self._record(change, drawing, self.timeline.sizing, "drawn")
         return change
 
-    def keep_overwritten(self, change: Change, where: TileMap) -> Job[None]:
+    def keep_overwritten(self, change: Change, where: Places) -> Job[None]:
         """Call before an edit writes to those tiles."""
         board, kept = self.board, change.overwritten
         if not kept or change not in self.history.done[-1:]:
             return
-        if kept.grid != board.grid:
-            kept.move_to(board.grid)
-        where[tuple(kept.scope.T)] = False
-        if not where.any():
+        where = places.distinct(where[~places.among(where, kept.scope)])
+        if not len(where):
             return
         yield from board.count()
         if not fits(total_bytes(kept.tiles) + board.stored_bytes(where)):
             self._give_up_history(change.label)
             return
         kept.tiles += yield from board.keep(where)
-        kept.scope = np.vstack([kept.scope, np.argwhere(where)])
+        kept.scope = np.sort(np.append(kept.scope, where), kind="stable")
         self.history.trim(self.timeline, board.generation)
+
+    def erase_light(self, change: Change, areas: Areas) -> None:
+        """Call when an edit removes the cells there, so that nothing seems to be left."""
+        self.picture.erase(areas)
+        if change.overwritten:
+            change.overwritten.erased.append(areas)
 
     def change_rule(self, rule: Rule) -> Job[None]:
         """A rule with another number of states needs another board, which drops the states that it lacks."""
@@ -259,7 +293,7 @@ class World:
         job: Job[None],
         origin: Origin,
         drawing: Drawing | None = None,
-        fills_window: bool | None = None,
+        sizing: Sizing | None = None,
     ) -> Job[None]:
         """Runs a job that rewrites the whole board, or gives it another grid."""
         before, generation = self.timeline, self.board.generation
@@ -267,8 +301,9 @@ class World:
         if not (kept := (yield from self._keep_present())):
             yield from self._confirm_loss(label)
         yield from job
-        fills = before.fills_window if fills_window is None else fills_window
-        self._record(Change(label, before, generation), drawing or self.drawing, fills, origin)
+        self._record(
+            Change(label, before, generation), drawing or self.drawing, sizing or before.sizing, origin
+        )
         if not kept:
             self.history.clear()
         self.edited()
@@ -279,7 +314,7 @@ class World:
         yield from self._leave_for(drawing)
         yield from job
         self.history.clear()
-        self._adopt(Timeline(self.board, drawing, False, "opened"))
+        self._adopt(Timeline(self.board, drawing, Sizing(cell_size=self.timeline.sizing.cell_size), "opened"))
         self.edited()
 
     # Undo
@@ -305,9 +340,11 @@ class World:
             back.overwritten = yield from self._swap(change.overwritten)
             back.generation = change.overwritten.generation if redoing else back.generation
             reversible = back.overwritten is not None
+            for areas in change.overwritten.erased if redoing else ():
+                self.picture.erase(areas)
         self._adopt(change.timeline)
         if change.overwritten and not (redoing and change.timeline.checkpoints):
-            yield from self._take_timelines_grid()
+            self._take_timelines_grid()
         else:
             yield from seek(change.generation, True)
         target = history.done if redoing else history.undone
@@ -324,20 +361,17 @@ class World:
 
     def _swap(self, overwritten: Overwritten) -> Job[Overwritten | None]:
         """Returns what it overwrites in turn, unless that is too large."""
-        board = self.board
-        yield from board.resize(overwritten.grid)  # at this generation, all that it has grown by is empty
-        where = board.no_tiles()
-        where[tuple(overwritten.scope.T)] = True
+        board, where = self.board, overwritten.scope
         yield from board.count()
         tiles = (yield from board.keep(where)) if fits(board.stored_bytes(where)) else None
         yield from board.clear(where)
         yield from board.put(overwritten.tiles)
-        return None if tiles is None else Overwritten(board.grid, board.generation, overwritten.scope, tiles)
+        return None if tiles is None else replace(overwritten, generation=board.generation, tiles=tiles)
 
-    def _record(self, change: Change, drawing: Drawing, fills_window: bool, origin: Origin) -> None:
+    def _record(self, change: Change, drawing: Drawing, sizing: Sizing, origin: Origin) -> None:
         old = change.timeline
         has_run = drawing is old.drawing and (old.is_after_running or change.generation != old.start)
-        new = Timeline(self.board, drawing, fills_window, origin, has_run)
+        new = Timeline(self.board, drawing, sizing, origin, has_run)
         self.history.done.append(change)
         self.history.undone = []
         self._adopt(new)
@@ -345,15 +379,13 @@ class World:
 
     def _adopt(self, timeline: Timeline) -> None:
         self.timeline, board = timeline, self.board
-        board.description, board.is_clear_of_edges = timeline.description, timeline.is_clear_of_edges
+        board.description = timeline.description
         if board.rule != timeline.rule and board.rule.states == timeline.rule.states:  # or `restore` does it
             board.rule = timeline.rule
 
-    def _take_timelines_grid(self) -> Job[None]:
+    def _take_timelines_grid(self) -> None:
         """The board's grid is always the one that its timeline has at its generation."""
-        grid = self.timeline.grid_at(self.board.generation)
-        if not grid.runs_like(self.board.grid):
-            yield from self.board.resize(grid)
+        self.board.grid = self.timeline.grid_at(self.board.generation)
 
     def _keep_present(self) -> Job[bool]:
         """Says if the timeline can bring the board back to where it is."""

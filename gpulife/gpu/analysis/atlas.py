@@ -20,15 +20,16 @@ from gpulife.core.rules.rule import LIFE, Rule
 from gpulife.core.system.errors import GpulifeError
 from gpulife.core.system.jobs import Job
 from gpulife.gpu.analysis.batch import Batch, BoxEvolution, MustRunAlone
+from gpulife.gpu.analysis.boxes import Boxes
 from gpulife.gpu.analysis.fate import settle
 from gpulife.gpu.analysis.trials import Trials
-from gpulife.gpu.engine.board import Board
-from gpulife.gpu.engine.kernels import KernelChoice
+from gpulife.gpu.engine import Board, KernelChoice
 from gpulife.gpu.gl.device import Gpu
 
 MOST_LENGTHS = 4096
 BATCH = 32  # runs
-_BATCH_BOX = Grid(1536, 1536)  # a glider takes over 2,000 generations to leave it
+_BATCH_BOX = Grid(8192, 8192)  # a glider takes over 15,000 generations to leave it
+_LONGEST_IN_A_BATCH = 768  # cells; a longer run has enough work for a pass of its own
 LONGEST = 10_000  # cells across a run on the endless plane
 
 
@@ -101,10 +102,10 @@ def make_board(gpu: Gpu, atlas: Atlas, columns: int | None = None, keeps_reach: 
     assert atlas.box
     runs = [atlas.run(length) for length in atlas.lengths]
     columns = columns or max(1, round(math.sqrt(len(runs) * atlas.box.height / atlas.box.width)))
-    boxes = min(columns, len(runs)), -(-len(runs) // columns)
-    board = Board(gpu, atlas.box, atlas.rule, kernel=atlas.kernel, boxes=boxes, keeps_reach=keeps_reach)
+    boxes = Boxes(atlas.box.rect, min(columns, len(runs)), -(-len(runs) // columns))
+    board = Board(gpu, boxes.grid, atlas.rule, atlas.kernel, box=boxes.first, keeps_reach=keeps_reach)
     try:
-        placed = (run.moved(*board.box_rect(box)[:2]) for box, run in enumerate(runs))
+        placed = (run.moved(*boxes.rect(box)[:2]) for box, run in enumerate(runs))
         yield from board.paint(Cells.empty().union(*placed))
     except BaseException:
         board.close()
@@ -119,7 +120,7 @@ def _alone(trials: Trials, atlas: Atlas, length: int) -> Job[RunFate]:
 
 def _in_a_batch(trials: Trials, atlas: Atlas) -> Job[dict[int, RunFate]]:
     """By length, those that settle on an endless plane before they outgrow a large box."""
-    lengths = [length for length in atlas.lengths if atlas.run(length).width <= _BATCH_BOX.width // 2]
+    lengths = [length for length in atlas.lengths if atlas.run(length).width <= _LONGEST_IN_A_BATCH]
     if not (lengths and sparse.supports(atlas.rule)):
         return {}
     boxed, endings, runs = replace(atlas, lengths=lengths, box=_BATCH_BOX), {}, {}
@@ -129,7 +130,7 @@ def _in_a_batch(trials: Trials, atlas: Atlas) -> Job[dict[int, RunFate]]:
             with suppress(MustRunAlone, TooManyCells):
                 search = find_ending(BoxEvolution(batch, box), trials.catalogue, atlas.generations, length)
                 endings[box] = yield from search
-            yield from board.clear(board.tiles_under(board.box_rect(box)))
+            yield from board.clear(Boxes.of(board).rect(box))
         reaches = yield from _bounds_by_box(board, list(board.read_reach()), len(lengths))
     x, y = _BATCH_BOX.centre
     for box, result in endings.items():
@@ -143,9 +144,10 @@ def _in_a_batch(trials: Trials, atlas: Atlas) -> Job[dict[int, RunFate]]:
 def _in_boxes(trials: Trials, atlas: Atlas) -> Job[dict[int, RunFate]]:
     with closing((yield from make_board(trials.gpu, atlas, keeps_reach=True))) as board:
         fates, tiles = yield from settle(board, atlas.generations)
-        walls, runs = board.box.rect, {}
+        boxes, runs = Boxes.of(board), {}
+        walls = boxes.first
         for box, fate in fates.items() if sparse.supports(atlas.rule) else ():
-            own = board.box_rect(box)
+            own = boxes.rect(box)
             ash = sparse.placed_keys(board.read_cells(own).moved(-own.x, -own.y))
             fates[box] = replace(fate, ash=(yield from count_objects(ash, trials.catalogue, walls)))
         reaches = yield from _bounds_by_box(board, tiles, len(atlas.lengths))
@@ -160,8 +162,8 @@ def _bounds_by_box(board: Board, tiles: list[Tiles], count: int) -> Job[list[Rec
     """Each from the corner of its box, which must hold some of the cells. They take the board's place."""
     yield from board.restore(tiles, 0)
     found = []
-    for own in map(board.box_rect, range(count)):
-        bounds = board.bounds_within(board.tiles_under(own))
+    for own in map(Boxes.of(board).rect, range(count)):
+        bounds = board.bounds_within(own)
         assert bounds
         found.append(bounds.moved(-own.x, -own.y))
         yield

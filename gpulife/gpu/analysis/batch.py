@@ -6,17 +6,16 @@ Each has a box on one board. Its box is as good as an endless plane until a cell
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from gpulife.core.cells import tiles
 from gpulife.core.cells.cells import Cells
+from gpulife.core.cells.geometry import Grid, Rect
 from gpulife.core.cells.tiles import TILE, Tiles
 from gpulife.core.objects import sparse
 from gpulife.core.objects.ending import SAMPLE_GAP
 from gpulife.core.objects.sparse import Keys
 from gpulife.core.system.jobs import Job
-from gpulife.gpu.engine.board import Board
+from gpulife.gpu.analysis.boxes import Boxes
+from gpulife.gpu.engine import Board, Tally
 
 _BUDGET = 128 * 2**20  # bytes
 
@@ -26,7 +25,7 @@ class MustRunAlone(Exception):
 
 
 class _Sample(NamedTuple):
-    populations: NDArray[np.int32]  # of the tiles
+    tally: Tally
     tiles: list[Tiles]
 
 
@@ -44,8 +43,8 @@ class Batch:
                 raise MustRunAlone
             yield from self.board.advance(len(self._samples) * SAMPLE_GAP - self.board.generation)
             kept = yield from self.board.keep()
-            self._samples.append(_Sample(self.board.tile_populations.copy(), kept))
-            self._bytes += self.board.tile_populations.nbytes + tiles.total_bytes(kept)
+            self._samples.append(_Sample(self.board.tally(), kept))
+            self._bytes += tiles.total_bytes(kept)
         return self._samples[generation // SAMPLE_GAP]
 
 
@@ -58,12 +57,17 @@ class BoxEvolution:
 
     def population_at(self, generation: int) -> Job[int]:
         sample = yield from self.batch.sample(generation)
-        own = sample.populations[self.batch.board.box_rect(self.box).in_blocks(TILE).slices]
-        if own.sum() != own[1:-1, 1:-1].sum():  # no cell can cross a tile between two samples
+        own = sample.tally.within(self._rect)
+        if len(own.within(self._rect.grown(-TILE))) < len(
+            own
+        ):  # no cell can cross a tile between two samples
             raise MustRunAlone
-        return int(own.sum())
+        return own.population
 
     def cells_at(self, generation: int) -> Job[Keys]:
-        board, sample = self.batch.board, (yield from self.batch.sample(generation))
-        cells = Cells.from_tiles(tiles.within(sample.tiles, board.box_rect(self.box).in_blocks(TILE)))
-        return sparse.placed_keys(cells) - sparse.key_of(*board.box.centre)
+        sample, (x, y) = (yield from self.batch.sample(generation)), Grid.of(self._rect).centre
+        return sparse.placed_keys(Cells.from_tiles(tiles.within(sample.tiles, self._rect)).moved(-x, -y))
+
+    @property
+    def _rect(self) -> Rect:
+        return Boxes.of(self.batch.board).rect(self.box)

@@ -9,17 +9,19 @@ from dataclasses import replace
 
 import numpy as np
 
+from gpulife.core.cells import places
 from gpulife.core.cells.cells import Cells
-from gpulife.core.cells.geometry import Grid, Rect
-from gpulife.core.cells.shapes import extent_of
+from gpulife.core.cells.geometry import Grid, Point, Rect
+from gpulife.core.cells.places import ROW, Places
+from gpulife.core.cells.shapes import pieces_on
 from gpulife.core.cells.tiles import TILE, cells_at
 from gpulife.core.objects import kinds, sparse
 from gpulife.core.objects.catalogue import Catalogue
 from gpulife.core.objects.kinds import Kind
 from gpulife.core.objects.sparse import Indices, Keys
-from gpulife.core.objects.survey import LONGEST_PERIOD, WIDEST, Survey
+from gpulife.core.objects.survey import WIDEST, Survey
 from gpulife.core.system.jobs import Job
-from gpulife.gpu.engine.board import Board
+from gpulife.gpu.engine import Board
 
 _SIDE = 16 * TILE
 _CROWDED = 500_000  # cells; a square with more is taken in quarters, to keep the slices short
@@ -32,13 +34,16 @@ def take_census(
     progress: Callable[[float], None] = lambda _: None,
     catalogue: Catalogue | None = None,
 ) -> Job[list[Kind]]:
-    """Commonest first. It only reads the board, which must hold still meanwhile."""
+    """Commonest first. It only reads the board, which must hold still meanwhile.
+    On a torus, the rectangle may lie across the seam."""
     sparse.check_supports(board.rule)
     yield from board.count()
-    grid = board.grid
+    grid, tally = board.grid, board.tally()
     squares: list[Rect] = []
-    for square in _squares(grid.rect if within is None else within.intersection(grid.rect), _SIDE):
-        if cells := board.tile_populations[_tiles_under(_window(square, grid), grid)].sum():
+    for square in _squares_near(tally.places, grid, within or grid.extent):
+        window = _tiles_under(_window(square, grid), grid)
+        found_at = tally.places.searchsorted(window[places.among(window, tally.places)])
+        if cells := tally.populations[found_at].sum():
             squares += _squares(square, _SIDE // 2 if cells > _CROWDED else _SIDE)
         yield
 
@@ -46,14 +51,19 @@ def take_census(
     found: list[Kind] = []
     for done, square in enumerate(squares):
         progress(done / len(squares))
-        keys = yield from _read(board, _window(square, grid))
-        survey = Survey(keys, catalogue, extent_of(grid) if grid.edges == "dead" else None, square)
+        # Keys cannot hold every coordinate, so they count from the square's corner.
+        (x, y, _, _), own = square, square._replace(x=0, y=0)
+        keys = yield from _read(board, _window(square, grid), (x, y))
+        survey = Survey(keys, catalogue, grid.extent.moved(-x, -y) if grid.edges == "dead" else None, own)
         with closing(_PathFinder(board, keys)) as finder:
             yield from survey.run(paths=finder.paths)
-        found += kinds.merged((yield from _owned(survey, square)))
+        for kind in kinds.merged((yield from _owned(survey, own))):
+            on_grid = (kind.positions + np.array([x, y]) - grid.extent[:2]) % grid.extent[2:] + grid.extent[
+                :2
+            ]
+            found.append(replace(kind, positions=on_grid.astype(np.int32)))
     progress(1)
-    size = np.array([grid.width, grid.height], np.int32)
-    return [replace(kind, positions=kind.positions % size) for kind in kinds.merged(found)]
+    return kinds.merged(found)
 
 
 class _PathFinder:
@@ -68,13 +78,13 @@ class _PathFinder:
             self._board.close()
 
     def paths(self, generations: int) -> Job[Keys]:
-        original, area = self._original, sparse.bounds_of(self._keys).grown(LONGEST_PERIOD)
+        original = self._original
         if not self._board:
-            grid = Grid(area.width, area.height)
+            grid = Grid(1, 1, "open")
             self._board = Board(original.gpu, grid, original.rule, original.kernel, keeps_reach=True)
-            yield from self._board.paint(sparse.cells_of(self._keys).moved(-area.x, -area.y))
+            yield from self._board.paint(sparse.cells_of(self._keys))
         yield from self._board.advance(generations - self._board.generation)
-        return sparse.placed_keys(Cells.from_tiles(self._board.read_reach()).moved(area.x, area.y))
+        return sparse.placed_keys(Cells.from_tiles(self._board.read_reach()))
 
 
 def _squares(area: Rect, side: int) -> Iterator[Rect]:
@@ -84,37 +94,53 @@ def _squares(area: Rect, side: int) -> Iterator[Rect]:
             yield Rect(column, row, 1, 1).scaled(side).intersection(area)
 
 
+def _squares_near(tiles: Places, grid: Grid, area: Rect) -> Iterator[Rect]:
+    """The parts of the area, in reading order, whose margins may hold one of those tiles."""
+    lines = []
+    for line, first, side in zip(
+        places.columns_and_rows(tiles), grid.extent[:2], grid.extent[2:], strict=True
+    ):
+        ends = line * TILE - _MARGIN, line * TILE + TILE + _MARGIN
+        wrapped = [(end - first) % side + first for end in ends] if grid.wraps else []
+        at_edges = [
+            np.where((ends[0] < first) | (ends[1] >= first + side), edge, line * TILE)
+            for edge in (first, first + side - 1)
+        ]
+        lines.append([cells // _SIDE for cells in (*ends, *wrapped, *(at_edges if grid.wraps else ()))])
+    numbers = [places.distinct(rows * ROW + columns) for columns in lines[0] for rows in lines[1]]
+    pieces = pieces_on(area, grid)
+    for column, row in places.positions_of(places.distinct(np.concatenate(numbers))).tolist():
+        square = Rect(column, row, 1, 1).scaled(_SIDE)
+        yield from (part for piece in pieces if (part := square.intersection(piece)).area)
+
+
 def _window(square: Rect, grid: Grid) -> Rect:
     """On a torus it runs on past the seam, where the board begins again."""
     if not grid.wraps:
-        return square.grown(_MARGIN).intersection(grid.rect)
+        return square.grown(_MARGIN).intersection(grid.extent)
     # No object is larger than its torus, but what goes all round must be seen to be too wide.
-    lap = max(grid.width + 8, grid.height + 8, WIDEST // 2)
-    window = square.grown(min(_MARGIN, lap))
-    if grid.endless_axis == 0:
-        return window.intersection(window._replace(x=0, width=grid.width))
-    if grid.endless_axis == 1:
-        return window.intersection(window._replace(y=0, height=grid.height))
-    return window
+    return square.grown(min(_MARGIN, max(grid.extent.width + 8, grid.extent.height + 8, WIDEST // 2)))
 
 
 def _lines_under(window: Rect, grid: Grid) -> tuple[Indices, Indices]:
     """The board's columns and rows."""
-    return np.arange(window.x, window.right) % grid.width, np.arange(window.y, window.bottom) % grid.height
+    x, y, width, height = grid.extent
+    return (np.arange(window.x, window.right) - x) % width + x, (
+        np.arange(window.y, window.bottom) - y
+    ) % height + y
 
 
-def _tiles_under(window: Rect, grid: Grid) -> tuple[Indices, ...]:
-    """As an index into a tile map."""
-    return np.ix_(*(np.unique(lines // TILE) for lines in reversed(_lines_under(window, grid))))
+def _tiles_under(window: Rect, grid: Grid) -> Places:
+    columns, rows = (np.unique(lines // TILE) for lines in _lines_under(window, grid))
+    return np.add.outer(rows * ROW, columns).ravel()
 
 
-def _read(board: Board, window: Rect) -> Job[Keys]:
-    where = board.no_tiles()
-    where[_tiles_under(window, board.grid)] = True
-    cells = cells_at((yield from board.peek(where)), *_lines_under(window, board.grid))
+def _read(board: Board, window: Rect, origin: Point) -> Job[Keys]:
+    kept = yield from board.keep(_tiles_under(window, board.grid))
+    cells = cells_at(kept, *_lines_under(window, board.grid))
     yield
-    live = np.flatnonzero(cells)
-    return live + live // window.width * (sparse.ROW - window.width) + sparse.key_of(window.x, window.y)
+    live, corner = np.flatnonzero(cells), sparse.key_of(window.x - origin[0], window.y - origin[1])
+    return live + live // window.width * (sparse.ROW - window.width) + corner
 
 
 def _owned(survey: Survey, square: Rect) -> Job[list[Kind]]:

@@ -3,7 +3,6 @@
 from bisect import bisect_right
 from dataclasses import dataclass
 
-from gpulife.core.cells.geometry import Grid
 from gpulife.core.cells.tiles import Tiles, total_bytes
 from gpulife.gpu.picture.copies import PictureCopy
 
@@ -14,7 +13,6 @@ _MOST = 48
 @dataclass
 class Checkpoint:
     generation: int
-    grid: Grid
     tiles: list[Tiles]
     picture: PictureCopy | None = None
 

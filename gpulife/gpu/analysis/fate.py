@@ -25,17 +25,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gpulife.core.cells.geometry import Rect
+from gpulife.core.cells import places
+from gpulife.core.cells.places import Places
 from gpulife.core.cells.tiles import TILE, Tiles, are_equal, merged
 from gpulife.core.objects import sparse
 from gpulife.core.objects.catalogue import Catalogue
 from gpulife.core.objects.ending import TooManyCells, find_ending
 from gpulife.core.objects.fates import Fate
 from gpulife.core.rules.rule import tables_of
-from gpulife.core.system.jobs import Job, timed
+from gpulife.core.system.jobs import Job
+from gpulife.gpu.analysis.boxes import Boxes
 from gpulife.gpu.analysis.rewinder import Rewinder
-from gpulife.gpu.engine.board import Board
-from gpulife.gpu.engine.tiling import TileMap
+from gpulife.gpu.engine import Board
 
 SHORT_PERIOD = 32  # such a cycle counts from its first generation; a longer one must come round once
 _MANY_TILES = 64  # occupied; from so many, one tile is tried before the whole board
@@ -50,10 +51,6 @@ class HashCollision(Exception):
     pass
 
 
-class _GridGrew(Exception):
-    pass
-
-
 class HashLog:
     """Hashes of a running board."""
 
@@ -61,7 +58,7 @@ class HashLog:
         self.generations: list[int] = []
         self.repeats: dict[int, tuple[int, int]] = {}  # by box: two generations with one hash
         self.cycles: dict[int, list[int]] = {}  # by box: the hashes from the first of those to the second
-        self.fullest: tuple[int, int] | None = None  # (row, column) of the tile that was fullest at first
+        self.fullest: int | None = None  # the place of the tile that was fullest at first
         self.fullest_hashes: set[int] = set()
         self._seen: dict[int, dict[tuple[int, int], int]] = {box: {} for box in boxes}  # by hash and parity
 
@@ -75,9 +72,13 @@ class HashLog:
         if self.generations and now <= self.generations[-1]:
             return []
         self.generations.append(now)
-        populations, hashes = board.tile_populations, board.box_hashes()
-        self.fullest = self.fullest or divmod(int(populations.argmax()), populations.shape[1])
-        self.fullest_hashes.add(int(board.tile_hashes[self.fullest]))
+        tally, boxes = board.tally(), Boxes.of(board)
+        sums = np.zeros(boxes.total, np.uint64)
+        np.add.at(sums, boxes.numbers(tally.places), tally.hashes)
+        hashes: list[int] = sums.tolist()
+        if self.fullest is None:
+            self.fullest = int(tally.places[tally.populations.argmax()]) if len(tally) else 0
+        self.fullest_hashes.add(tally.hash_at(self.fullest))
         parity = now % len(tables_of(board.rule))
         repeated = [
             box for box, seen in self._seen.items() if seen.setdefault((hashes[box], parity), now) != now
@@ -99,7 +100,7 @@ class HashLog:
 def settle(board: Board, generations: int) -> Job[Outcome]:
     """Leaves each box where it settles, or `generations` on if it has not settled by then.
     If the job is dropped, the board is at some generation that it truly had."""
-    rewinder = Rewinder(board)
+    rewinder = Rewinder(board, board.grid.centre)
     if board.grid.edges == "open" and sparse.supports(board.rule):
         with suppress(TooManyCells):
             found = yield from find_ending(rewinder, Catalogue(board.rule), generations)
@@ -118,32 +119,19 @@ def find_cycles(board: Board, generations: int) -> Job[Outcome]:
         try:
             reach = list(board.read_reach())
             with board.pausing_reach():
-                job = _fates(board, log, rewinder.checkpoints(), limit, gap)
-                return Outcome((yield from _unless_it_grows(board, job)), reach)
+                return Outcome((yield from _fates(board, log, rewinder.checkpoints(), limit, gap)), reach)
         except HashCollision:
             rewinder.restore(rewinder.start)
             board.change_hash()
-        except _GridGrew:  # the tiles and hashes in hand are of the smaller grid
-            rewinder.restore(rewinder.start)
         except BaseException:  # the replays leave parts of several generations on the board
             rewinder.restore(math.inf)
             raise
 
 
-def _unless_it_grows(board: Board, job: Job[dict[int, Fate]]) -> Job[dict[int, Fate]]:
-    grid = board.grid
-
-    def check(_: float) -> None:
-        if board.grid != grid:
-            raise _GridGrew
-
-    return timed(job, board.gpu.clock, check)
-
-
 def _fates(
     board: Board, log: HashLog, checkpoints: dict[int, list[Tiles]], limit: int, gap: int
 ) -> Job[dict[int, Fate]]:
-    boxes = range(board.box_count)
+    boxes = range(Boxes.of(board).total)
     at_limit = [] if log.all_repeated else (yield from board.keep())  # of the boxes still running
     if not log.all_repeated and _has_one_large_box(board):
         moving = yield from _fullest_tile_is_changing(board, log, gap)
@@ -215,19 +203,19 @@ def _period(hashes: list[int]) -> int:
 
 
 def _has_one_large_box(board: Board) -> bool:
-    return board.box_count == 1 and int(board.occupied().sum()) >= _MANY_TILES
+    return board.box is None and len(board.tally()) >= _MANY_TILES
 
 
 def _fullest_tile_is_changing(board: Board, log: HashLog, gap: int) -> Job[bool]:
     """Runs one tile for `gap` more generations. If it repeats no sample of itself, nor can the board."""
-    assert log.fullest
-    tile = Rect(log.fullest[1], log.fullest[0], 1, 1)
-    if not board.grid.wraps or tile.grown(1).scaled(TILE).intersection(board.grid.rect).area == 9 * TILE**2:
-        yield from board.clear(~board.tiles_under(tile.grown(1).scaled(TILE)))
+    assert log.fullest is not None
+    near = log.fullest + places.AROUND
+    if not board.grid.wraps or board.grid.extent.contains(places.bounds_of(near)):
+        yield from board.clear(np.setdiff1d(board.tiles_in(), near))
     for _ in range(gap):
         yield from board.advance(1)
         yield from board.count()
-        if int(board.tile_hashes[log.fullest]) in log.fullest_hashes:
+        if board.tally().hash_at(log.fullest) in log.fullest_hashes:
             return False
     return True
 
@@ -238,11 +226,9 @@ def _is_within(fate: Fate, limit: int) -> bool:
 
 def _run_until_repeated(board: Board, rewinder: Rewinder, limit: int) -> Job[tuple[HashLog, int]]:
     """Also returns the widest gap between samples. It grows with the run, to keep both costs small."""
-    log, grid, gap = HashLog(range(board.box_count)), board.grid, SHORT_PERIOD
+    log, gap = HashLog(range(Boxes.of(board).total)), SHORT_PERIOD
     while True:
         yield from rewinder.checkpoint_if_due()
-        if board.grid != grid:  # a hash depends on where the cells lie
-            log, grid = HashLog(range(board.box_count)), board.grid
         repeated = log.note(board)
         if log.all_repeated or board.generation == limit:
             return log, gap
@@ -282,7 +268,7 @@ def _confirm(board: Board, cycles: dict[int, tuple[int, int]]) -> Job[dict[int, 
     for generation in sorted({end for ends in cycles.values() for end in ends}):
         yield from board.advance(generation - board.generation)
         due = [box for box, ends in cycles.items() if generation in ends]
-        kept = yield from board.peek(_tiles_of(board, due))
+        kept = yield from board.keep(_tiles_of(board, due))
         for box in due:
             own = _of_boxes(board, kept, [box])
             if not are_equal(cells.setdefault(box, own), own):
@@ -291,22 +277,17 @@ def _confirm(board: Board, cycles: dict[int, tuple[int, int]]) -> Job[dict[int, 
     return cells
 
 
-def _box_numbers(board: Board, positions: NDArray[np.int32]) -> NDArray[np.int32]:
-    columns, rows = positions[:, 0] // (board.pitch[0] // TILE), positions[:, 1] // (board.pitch[1] // TILE)
-    return (rows * board.boxes[0] + columns).astype(np.int32)
+def _are_in(board: Board, tiles: Places, boxes: Collection[int]) -> NDArray[np.bool_]:
+    wanted = np.zeros(Boxes.of(board).total, np.bool_)
+    wanted[list(boxes)] = True
+    return wanted[Boxes.of(board).numbers(tiles)]
 
 
 def _of_boxes(board: Board, batches: list[Tiles], boxes: Collection[int]) -> list[Tiles]:
-    wanted = np.zeros(board.box_count, np.bool_)
-    wanted[list(boxes)] = True
-    if wanted.all():
-        return batches
-    chosen = ((tiles, wanted[_box_numbers(board, tiles.positions)]) for tiles in batches)
+    chosen = ((tiles, _are_in(board, tiles.places, boxes)) for tiles in batches)
     return [tiles.select(own) for tiles, own in chosen if own.any()]
 
 
-def _tiles_of(board: Board, boxes: Iterable[int]) -> TileMap:
-    tiles = board.no_tiles()
-    for box in boxes:
-        tiles[board.box_rect(box).in_blocks(TILE).slices] = True
-    return tiles
+def _tiles_of(board: Board, boxes: Collection[int]) -> Places:
+    tiles = board.tiles_in()
+    return tiles[_are_in(board, tiles, boxes)]

@@ -12,9 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gpulife.core.cells import places
 from gpulife.core.cells.cells import Cells
 from gpulife.core.cells.geometry import Grid, Rect
-from gpulife.core.cells.shapes import extent_of, onto, pieces_on
+from gpulife.core.cells.places import NO_PLACES, ROW, Places
+from gpulife.core.cells.shapes import onto, pieces_on
 from gpulife.core.cells.tiles import TILE
 from gpulife.core.objects import sparse
 from gpulife.core.objects.catalogue import Catalogue
@@ -25,15 +27,15 @@ from gpulife.core.objects.sparse import Keys
 from gpulife.core.rules.rule import tables_of
 from gpulife.core.system.jobs import Job
 from gpulife.gpu.analysis.trials import Trial, Trials
-from gpulife.gpu.engine import limits
-from gpulife.gpu.engine.board import Board
-from gpulife.gpu.engine.tiling import TileMap
+from gpulife.gpu.engine import Board
 
 GENERATIONS = 10_000  # and as many again for each _LONG_RUN of the pattern's length
 LARGEST = 8192  # cells a side
 MOST_CELLS = 100_000
 _SMALL_GRID = 4096  # cells a side; on such a grid, ships are followed until they crash
-_LARGEST_COPY = 2**28  # cells of a grid
+_LONGEST_COPY = 2**20  # cells a side of a grid, on which the pattern is run again
+_LONGEST_TRACK = 2**16  # cells
+_OPEN_ROOM = 512  # cells around the pattern, in which ships' tracks are shown on open edges
 _NEIGHBOURHOODS = 4096, 512, 128, 32  # cells around the pattern; the widest that is not crowded is used
 _CROWD = 3000  # cells
 _CROWDED_TILES = 256
@@ -64,18 +66,28 @@ def foresee(
     """The board is read at once, and may then go on. `show` gets what is known before the end."""
     if sum(part.population for part in aim.parts) > MOST_CELLS:
         return Forecast("too large to foresee")
-    # The work is done on the aim's grid, and positions go back and forth by this shift.
     grid = aim.grid or board.grid
-    x, y = board.grid.shift_to(grid)
-    aim = aim._replace(parts=tuple(part.moved(x, y) for part in aim.parts))
-    cells = Cells.empty().union(*aim.parts)
-    cells = cells if grid.edges == "open" else onto(cells, grid)
+    cells = onto(Cells.empty().union(*aim.parts), grid)
     if not cells:
         return None
-    if max(cells.width, cells.height) > (max(LARGEST, *grid.rect) if grid.wraps else LARGEST):
+    if max(cells.width, cells.height) > (
+        max(LARGEST, min(_LONGEST_COPY, max(grid.rect[2:]))) if grid.wraps else LARGEST
+    ):
         return Forecast("too large to foresee")
-    others, looked_at = _neighbours(board, cells.bounds.moved(-x, -y))
-    unseen, own = board.maybe_occupied() & ~board.tiles_under(looked_at), board.grid.rect
+    others, unseen = _neighbours(board, cells.bounds)
+    # Keys cannot hold every coordinate, so the work is done in ones that count from the pattern's corner.
+    x, y, _, _ = cells.bounds
+    grid = (
+        Grid.of(cells.bounds.grown(_OPEN_ROOM + max(cells.bounds[2:])), "open")
+        if grid.edges == "open"
+        else grid
+    )
+    grid, cells, others = (
+        grid.moved(-x, -y),
+        cells.moved(-x, -y),
+        others.moved(-x, -y) if others is not None else None,
+    )
+    aim = aim._replace(parts=tuple(part.moved(-x, -y) for part in aim.parts))
     has_run, parity = board.generation > 0, board.generation % len(tables_of(board.rule))
 
     def report(generation: int) -> None:
@@ -86,35 +98,39 @@ def foresee(
     forecast = yield from forecaster.alone(cells)
     met: Forecast | None = forecast
     if others:
-        show(Forecast("", "", forecast.reach.moved(-x, -y)))
-        met = yield from forecaster.meeting(aim, cells, others.moved(x, y), forecast)
-    reach = (met or forecast).reach.moved(-x, -y)
+        show(Forecast("", "", forecast.reach.moved(x, y)))
+        met = yield from forecaster.meeting(aim, cells, others, forecast)
+    reach = (met or forecast).reach.moved(x, y)
     verdict = (met or forecast).verdict
     if has_run:  # the count is from now, and is not the board's generation
         verdict = re.sub(r"\b(settles|dies out|burns out) at ", r"\1 after ", verdict)
-    is_whole = met and looked_at.area and not _crosses(reach.clipped(own), unseen)
+    is_whole = met and others is not None and not _crosses(reach, unseen)
     return Forecast(verdict, met.warning if met and is_whole else _GAVE_UP, reach)
 
 
-def _neighbours(board: Board, around: Rect) -> tuple[Cells, Rect]:
-    """The board's cells in the widest neighbourhood that is not crowded, and that neighbourhood."""
+def _neighbours(board: Board, around: Rect) -> tuple[Cells | None, Places]:
+    """The board's cells in the widest neighbourhood that is not crowded, if any, and its tiles outside that.
+    On a torus the neighbourhood goes on across the seam."""
     for margin in _NEIGHBOURHOODS:
-        area = around.grown(margin).in_blocks(TILE).scaled(TILE) if margin >= TILE else around.grown(margin)
-        if (board.maybe_occupied() & board.tiles_under(area)).sum() <= _CROWDED_TILES:
-            cells = board.read_cells(area)
+        area = around.grown(margin).aligned(TILE) if margin >= TILE else around.grown(margin)
+        pieces = pieces_on(area, board.grid) if max(board.grid.rect[2:]) <= _LONGEST_COPY else [area]
+        seen = np.concatenate([NO_PLACES, *map(board.tiles_in, pieces)])
+        if len(seen) <= _CROWDED_TILES:
+            cells = Cells.empty().union(*map(board.read_cells, pieces))
             if cells.population <= _CROWD:
-                return cells, area
-    return Cells.empty(), Rect(0, 0, 0, 0)
+                return cells, np.setdiff1d(board.tiles_in(), seen)
+    return None, NO_PLACES
 
 
-def _crosses(reach: Cells, tiles: TileMap) -> bool:
+def _crosses(reach: Cells, tiles: Places) -> bool:
     xs, ys, lengths = reach.runs()
-    return bool((tiles[ys // TILE, xs // TILE] | tiles[ys // TILE, (xs + lengths - 1) // TILE]).any())
+    return any(places.among(ys // TILE * ROW + ends // TILE, tiles).any() for ends in (xs, xs + lengths - 1))
 
 
 class _Forecaster:
     def __init__(self, trials: Trials, grid: Grid) -> None:
         self._trials, self._grid, self._rule = trials, grid, trials.catalogue.rule
+        self._side = max(grid.width, grid.height)
 
     def meeting(self, aim: Aim, cells: Cells, others: Cells, alone: Forecast) -> Job[Forecast | None]:
         """With the board's cells whose reach touches its own. None if there is no end to them."""
@@ -153,7 +169,7 @@ class _Forecaster:
         only_laps = is_one_ship and grid.wraps and min(grid.width, grid.height) > length + 8
         if grid.edges == "open" or (is_clear and not fate.ships) or only_laps:
             return Forecast(_words(fate), "", reach)
-        if max(grid.rect) <= _SMALL_GRID or not is_clear:
+        if self._side <= _SMALL_GRID or not is_clear:
             bounded = yield from self._on_the_grid(cells, limit, f"{_words(fate)}, then " * is_one_ship)
             if not (is_clear and bounded.verdict.endswith(_unsettled(limit))):
                 return bounded
@@ -172,38 +188,38 @@ class _Forecaster:
         is_known = sparse.supports(self._rule)
         if is_known and (period := (yield from gun_period(sparse.keys_of(cells), self._rule))):
             return Forecast(f"gun, period {period}", "", reach)
-        if self._grid.edges != "open" and (max(self._grid.rect) <= _SMALL_GRID or not is_growing):
+        if self._grid.edges != "open" and (self._side <= _SMALL_GRID or not is_growing):
             return (yield from self._on_the_grid(cells, limit))
         growth = "keeps growing" if is_known else "spreads far"
         return Forecast(growth if is_growing else _unsettled(limit), "", reach)
 
     def _on_the_grid(self, cells: Cells, limit: int, prefix: str = "") -> Job[Forecast]:
-        if self._grid.rect.area > _LARGEST_COPY or not limits.fits(self._trials.gpu, self._grid, 4):
+        if max(self._grid.rect[2:]) > _LONGEST_COPY:
             return Forecast("the grid is too large to foresee it here", _AT_THE_EDGE)
         fate, reach, _, _ = yield from self._trials.on_grid(cells, self._grid, limit)
         verdict = _words(fate) if fate else _unsettled(limit)
         return Forecast(prefix + verdict, _AT_THE_EDGE * (not self._is_clear(reach)), reach)
 
     def _reach_of(self, others: Cells) -> Job[Cells]:
-        if self._grid.edges != "open" and max(self._grid.rect) <= _SMALL_GRID:
+        if self._grid.edges != "open" and self._side <= _SMALL_GRID:
             return (yield from self._trials.on_grid(others, self._grid, _NEIGHBOURS_RUN)).reach
         return self._with_tracks((yield from self._trials.endless(others, _NEIGHBOURS_RUN)))
 
     def _with_tracks(self, trial: Trial) -> Cells:
         """Its reach, with the way that its ships will go across the grid."""
-        tracks = trial.ending.tracks(4 * max(self._grid.rect)) if trial.ending else sparse.NOTHING
+        tracks = trial.ending.tracks(4 * min(_LONGEST_TRACK, self._side)) if trial.ending else sparse.NOTHING
         reach = trial.reach.union(sparse.cells_of(tracks).clipped(self._grid.rect))
-        return reach if self._grid.edges == "open" else reach.clipped(self._grid.rect)
+        return reach if self._grid.edges == "open" else reach.clipped(self._grid.extent)
 
     def _past_the_seams(self, cells: Cells) -> Cells:
         """On a torus, with their copies that lie just outside the grid, beside the cells at the far edge."""
-        grid, laps = self._grid, (-1, 0, 1) if self._grid.wraps else ()
-        copies = (cells.moved(x * grid.width, y * grid.height) for x in laps for y in laps if x or y)
-        return cells.union(*(copy.clipped(grid.rect.grown(2)) for copy in copies))
+        torus, laps = self._grid.extent, (-1, 0, 1) if self._grid.wraps else ()
+        copies = (cells.moved(x * torus.width, y * torus.height) for x in laps for y in laps if x or y)
+        return cells.union(*(copy.clipped(torus.grown(2)) for copy in copies))
 
     def _is_clear(self, cells: Cells) -> bool:
         """Whether no cell lies on or past an edge."""
-        return cells.bounds.intersection(extent_of(self._grid).grown(-1)).area == cells.bounds.area
+        return self._grid.extent.grown(-1).contains(cells.bounds)
 
 
 def _with_states(keys: Keys, stamp: Cells, under: Cells) -> Cells:

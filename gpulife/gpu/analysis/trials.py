@@ -5,8 +5,9 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeVar
 
+from gpulife.core.cells import places
 from gpulife.core.cells.cells import Cells
-from gpulife.core.cells.geometry import Grid
+from gpulife.core.cells.geometry import TILE, Grid
 from gpulife.core.objects import sparse
 from gpulife.core.objects.catalogue import Catalogue
 from gpulife.core.objects.ending import Ending, TooManyCells, find_ending
@@ -15,13 +16,13 @@ from gpulife.core.system.jobs import Job, timed
 from gpulife.gpu.analysis.census import take_census
 from gpulife.gpu.analysis.fate import find_cycles
 from gpulife.gpu.analysis.rewinder import Rewinder
-from gpulife.gpu.engine.board import Board
-from gpulife.gpu.engine.growth import Outgrown
-from gpulife.gpu.engine.kernels import KernelChoice
+from gpulife.gpu.engine import Board, KernelChoice, Outgrown
 from gpulife.gpu.gl.device import Gpu
 
 T = TypeVar("T")
-_ROOM = 320  # cells around a pattern, so that its grid seldom has to grow
+_ROOM = (
+    640  # cells; a search for a cycle on open edges ends once they have spread so far, or further if large
+)
 
 
 class Trial(NamedTuple):
@@ -45,18 +46,16 @@ class Trials:
 
     def endless(self, cells: Cells, generations: int) -> Job[Trial]:
         """What keeps growing is given up early."""
-        area, rule = cells.bounds.grown(_ROOM), self.catalogue.rule
-        grid = Grid(area.width, area.height, "open")
-        if not sparse.supports(rule):  # ships are not known, so only a cycle can be found
-            trial = yield from self.on_grid(cells.moved(-area.x, -area.y), grid, generations)
-            return trial._replace(reach=trial.reach.moved(area.x, area.y))
+        grid = Grid.of(cells.bounds.grown(1), "open")
+        if not sparse.supports(self.catalogue.rule):  # ships are not known, so only a cycle can be found
+            return (yield from self.on_grid(cells, grid, generations))
         with closing(self._board(grid)) as board:
-            yield from board.paint(cells.moved(-area.x, -area.y))
-            rewinder, found = Rewinder(board, (area.x, area.y)), None
+            yield from board.paint(cells)
+            rewinder, found = Rewinder(board), None
             with suppress(TooManyCells, Outgrown):
                 search = find_ending(rewinder, self.catalogue, generations, max(cells.width, cells.height))
                 found = yield from self._reporting(search, board)
-            reach = Cells.from_tiles(board.read_reach()).moved(*rewinder.corner)
+            reach = Cells.from_tiles(board.read_reach())
             last = min(board.generation - self.parity, generations)
         if not found:
             return Trial(None, reach, last)
@@ -64,11 +63,12 @@ class Trials:
         return Trial((yield from ending.counted_fate(lifespan, self.catalogue)), reach, lifespan, ending)
 
     def on_grid(self, cells: Cells, grid: Grid, generations: int) -> Job[Trial]:
-        """Finds a cycle. A grid that can grow is given up once the cells have spread far."""
+        """Finds a cycle. An open grid is given up once the cells have spread far."""
+        room = cells.bounds.grown(_ROOM + max(cells.bounds[2:])).around(grid.rect).aligned(TILE)
 
         def check(_: float) -> None:
-            if max(grid.shift_to(board.grid)) > max(_ROOM, *cells.bounds[2:]):
-                raise Outgrown(board.grid, board.generation)
+            if grid.is_open and not room.contains(places.bounds_of(board.tally(may_be_old=True).places)):
+                raise Outgrown(board.generation)
 
         with closing(self._board(grid)) as board:
             yield from board.paint(cells)
@@ -77,10 +77,7 @@ class Trials:
                 fates, tiles = yield from self._reporting(search, board)
             except Outgrown:
                 fates, tiles = {}, list(board.read_reach())
-            last, reach = (
-                board.generation - self.parity,
-                Cells.from_tiles(tiles).moved(*board.grid.shift_to(grid)),
-            )
+            last, reach = board.generation - self.parity, Cells.from_tiles(tiles)
             fate = replace(fates[0], settled_at=last) if fates else None
             if fate and sparse.supports(board.rule):
                 fate = replace(fate, ash=tuple((yield from take_census(board, catalogue=self.catalogue))))

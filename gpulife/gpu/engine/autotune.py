@@ -18,7 +18,7 @@ from gpulife.gpu.engine.shared_job import SharedJob
 from gpulife.gpu.engine.stepper import Stepper
 from gpulife.gpu.gl.device import Gpu, OutOfMemory
 
-LARGE_GRID = 4096 * 4096  # cells; on fewer, a GPU waits for the host whichever kernel it runs
+MANY_TILES = 1024  # on fewer, a GPU waits for the host whichever kernel it runs
 CLEAR_WIN = 1.15  # times the speed of the fragment kernel, which is the better tried
 _TRIAL_SIZE = 8192, 8192
 _ROUNDS, _ROUND_SECONDS = 4, 0.004
@@ -27,7 +27,7 @@ _trials: WeakKeyDictionary[Gpu, SharedJob[KernelName]] = WeakKeyDictionary()
 
 
 def fastest(gpu: Gpu) -> Job[KernelName]:
-    """For large grids."""
+    """For boards of many tiles."""
     if gpu.is_software or "compute" not in available_kernels(gpu) or passes.compute_fault(gpu):
         return "fragment"
     if gpu not in _trials:
@@ -60,10 +60,10 @@ def _choose(gpu: Gpu) -> Job[KernelName]:
 def _seconds_a_pass(gpu: Gpu) -> Job[dict[KernelName, float]]:
     """The best of a few rounds, in which the kernels take turns. The first also compiles them."""
     grid, best = Grid(*_TRIAL_SIZE), dict.fromkeys(KERNELS, math.inf)
-    with closing(Stepper(gpu, grid, grid, LIFE, "fragment", keeps_reach=False, skips=False)) as stepper:
+    with closing(Stepper(gpu, grid, LIFE, "fragment")) as stepper:
         yield from edits.fill(stepper, grid.rect, 0.5, seed=0)
         for kernel in KERNELS * _ROUNDS:
-            stepper.use(kernel)
+            stepper.runner.wanted = kernel
             count = min(64, max(1, int(_ROUND_SECONDS / max(best[kernel], 1e-9))))
             spent = yield from _timed_passes(gpu, stepper, count)
             best[kernel] = min(best[kernel], spent / count)

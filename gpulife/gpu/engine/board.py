@@ -1,4 +1,4 @@
-"""A grid of cells on the GPU, which holds their only copy. All other code reaches the engine through it.
+"""Cells on the GPU, which holds their only copy. All other code reaches the engine through a board.
 
 This file steps and edits a board. reader.py has the methods that only look at one.
 """
@@ -6,40 +6,31 @@ This file steps and edits a board. reader.py has the methods that only look at o
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
-from dataclasses import replace
+from contextlib import closing, contextmanager
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gpulife.core.cells.cells import Cells
-from gpulife.core.cells.geometry import Grid, Point, Rect
-from gpulife.core.cells.tiles import TILE, Tiles, merged
+from gpulife.core.cells.geometry import TILE, Grid, Rect
+from gpulife.core.cells.tiles import Tiles, merged, total_tiles
 from gpulife.core.formats.document import UNDESCRIBED
 from gpulife.core.formats.snapshot import Snapshot
 from gpulife.core.rules.rule import Rule
 from gpulife.core.system.errors import GpulifeError
-from gpulife.core.system.events import Event
 from gpulife.core.system.jobs import Job
-from gpulife.gpu.engine import autotune, circuit, edits, growth, tiling
-from gpulife.gpu.engine.edits import Mode as Mode
+from gpulife.gpu.engine import autotune, circuit, edits, limits
+from gpulife.gpu.engine.edits import Mode
+from gpulife.gpu.engine.feed import Feed
 from gpulife.gpu.engine.kernels import DEEPEST, KernelChoice, KernelName, check_choice
 from gpulife.gpu.engine.populations import PassCounter
-from gpulife.gpu.engine.reader import BoardReader
+from gpulife.gpu.engine.reader import BoardReader, Where
 from gpulife.gpu.engine.stepper import Stepper
-from gpulife.gpu.engine.tiling import TileMap
-from gpulife.gpu.gl.device import Gpu, OutOfMemory, Rects, Surface
+from gpulife.gpu.gl.device import Gpu
 
 _MOST_POPULATIONS = 2**28
-
-
-class Changes(NamedTuple):
-    """Where more than still lifes and blinkers will live in the next `deepest_stride` generations."""
-
-    marks: Surface  # see changes.glsl
-    are_halved: bool
-    rects: Rects  # of cells; elsewhere nothing changes, and the marks mean nothing
+_SURELY_FITS = 4096  # tiles
 
 
 class Effort(NamedTuple):
@@ -48,42 +39,41 @@ class Effort(NamedTuple):
 
 
 class Board(BoardReader):
-    """With `boxes`, so many separate dead-edged copies of the grid lie side by side, each on tiles of its
-    own. With `keeps_reach`, the board also records every cell that has ever lived."""
+    """With a `box`, the grid is many separate dead-edged rectangles of that size, the first at (0, 0) and each
+    on tiles of its own. With `keeps_reach`, the board also records every cell that has ever lived."""
 
     def __init__(
         self,
         gpu: Gpu,
-        box: Grid,
+        grid: Grid,
         rule: Rule,
         kernel: KernelChoice = "auto",
         *,
-        boxes: tuple[int, int] = (1, 1),
+        box: Rect | None = None,
         keeps_reach: bool = False,
-        skips: bool = True,
     ) -> None:
         check_choice(gpu, kernel)
-        self.box = box
-        self.box_count = boxes[0] * boxes[1]
-        self.kernel: KernelChoice = kernel  # as it was asked for; see `kernel_in_use`
-        _, _, columns, rows = box.rect.in_blocks(TILE)
-        self.pitch = columns * TILE, rows * TILE
-        grid = replace(
-            box,
-            width=(boxes[0] - 1) * self.pitch[0] + box.width,
-            height=(boxes[1] - 1) * self.pitch[1] + box.height,
+        super().__init__(
+            Stepper(gpu, grid, rule, "fragment" if kernel == "auto" else kernel, box, keeps_reach)
         )
-        at_first: KernelName = "fragment" if kernel == "auto" else kernel
-        super().__init__(Stepper(gpu, grid, box, rule, at_first, keeps_reach, skips), boxes)
-        self._prepared: object = None  # the stepper's runner, once `prepare` is done for it
-        self._refused: Grid | None = None  # for want of memory
-        self.is_clear_of_edges = False  # if set, stepping resets it once a cell is within a pass of an edge
-        self.grid_changed: Event[[Point]] = Event()  # gives how far the cells have moved
-        self.blitted: Event[[Tiles, Mode]] = Event()
+        self.box = box
+        self.kernel: KernelChoice = kernel  # as it was asked for; see `kernel_in_use`
+        self.feed = Feed(self._stepper)
         self.description = UNDESCRIBED  # of the pattern that it was opened from
+        self._prepared: object = None  # what `prepare` was last done for
 
     def close(self) -> None:
         self._stepper.close()
+
+    @property
+    def grid(self) -> Grid:
+        """Setting it removes the cells outside the new one, and moves none."""
+        return self._stepper.grid
+
+    @grid.setter
+    def grid(self, grid: Grid) -> None:
+        if grid != self.grid:
+            edits.change_grid(self._stepper, grid)
 
     @property
     def generation(self) -> int:
@@ -92,15 +82,6 @@ class Board(BoardReader):
     @generation.setter
     def generation(self, generation: int) -> None:
         self._stepper.set_generation(generation)
-
-    @property
-    def effort(self) -> Effort:
-        """Since the grid last changed."""
-        return Effort(self._stepper.updates, self._stepper.waited)
-
-    def box_rect(self, box: int) -> Rect:
-        row, column = divmod(box, self.boxes[0])
-        return self.box.rect.moved(column * self.pitch[0], row * self.pitch[1])
 
     @property
     def rule(self) -> Rule:
@@ -113,17 +94,21 @@ class Board(BoardReader):
             raise GpulifeError(f"a board of {self.rule.states} states cannot take rule {rule} in place")
         self._stepper.change_rule(rule)
 
+    @property
+    def effort(self) -> Effort:
+        return Effort(self._stepper.updates, self._stepper.waited)
+
     # Stepping
 
     def prepare(self) -> Job[None]:
         """Finds the rule's circuit and chooses a kernel. Stepping does this first by itself.
         If it is dropped, none of its work is lost."""
-        stepper, runner = self._stepper, self._stepper.runner
-        if self._prepared is not runner:
+        runner, is_large = self._stepper.runner, len(self._stepper.pool) >= autotune.MANY_TILES
+        if self._prepared != (runner, is_large):
             yield from circuit.defines_of(runner.rule)
-            if self.kernel == "auto" and runner.suits_compute and self.grid.rect.area >= autotune.LARGE_GRID:
-                stepper.use((yield from autotune.fastest(self.gpu)))
-            self._prepared = runner
+            if self.kernel == "auto" and runner.suits_compute and is_large:
+                runner.wanted = yield from autotune.fastest(self.gpu)
+            self._prepared = runner, is_large
 
     @property
     def kernel_in_use(self) -> KernelName:
@@ -139,36 +124,19 @@ class Board(BoardReader):
         return self._stepper.is_asleep(min(stride, self.deepest_stride))
 
     def advance(self, generations: int, deepest: int = DEEPEST) -> Job[None]:
-        """Whenever this job is paused or dropped, the board is whole, at `generation`.
+        """Whenever this job is paused or dropped, or raises `Outgrown`, the board is whole, at `generation`.
         A change of stride wakes all that is alive, so a caller that advances often keeps to one."""
         while generations > 0:
             yield from self.prepare()
-            stride = min(deepest, self.deepest_stride, 1 << (generations.bit_length() - 1))
-            if self._stepper.is_asleep(stride):
-                self._stepper.sleep_through(generations // stride, stride)
+            stepper = self._stepper
+            stride = min(deepest, stepper.deepest, 1 << (generations.bit_length() - 1))
+            if stepper.is_asleep(stride):
+                stepper.sleep_through(generations // stride, stride)
                 generations %= stride
-                continue
-            stride = yield from self._make_room(stride)
-            if (yield from self._stepper.step(stride)):
+            elif (yield from stepper.step(stride)):
                 generations -= stride
-                yield from self._stepper.probe_if_due()
+                yield from stepper.probe_if_due()
                 yield
-
-    def coming_changes(self) -> Job[Changes | None]:
-        """Leaves the board as it is. What it gives holds until the next pass or edit. It costs a pass of the
-        deepest stride, which `advance` then gets for nothing."""
-        yield from self.prepare()
-        yield from self._make_room(self.deepest_stride)
-        plan, marks = (yield from self._stepper.look_ahead()), self._stepper.changes
-        if not (plan and marks):
-            return None
-        return Changes(
-            marks, self._stepper.marks == "half marks", plan.texels() * np.array(tiling.TEXEL * 2, np.int32)
-        )
-
-    def wake(self) -> None:
-        """Oscillators of period 4 or 8 sleep through deep passes, except under `coming_changes`."""
-        self._stepper.wake()
 
     def populations(self, generations: int) -> Job[NDArray[np.int64]]:
         """Steps the board, and returns one more population than that, the present one first."""
@@ -178,11 +146,9 @@ class Board(BoardReader):
             )
         found, stride = np.zeros(generations + 1, np.int64), self.deepest_stride
         found[0], done = self.population, 0
-        while done + stride <= generations and (yield from self._make_room(stride)) == stride:
-            with closing(PassCounter(self.gpu, self._stepper)) as counter:
-                while done + stride <= generations and (
-                    self._stepper.clearance >= stride or not self.grid.is_open
-                ):
+        if generations >= stride:
+            with closing(PassCounter(self._stepper)) as counter:
+                while done + stride <= generations:
                     passes = (generations - done) // stride if self.is_asleep(stride) else 1
                     yield from self.advance(passes * stride)
                     found[done + 1 :][: passes * stride].reshape(-1, stride)[:] = counter.of_last_pass()
@@ -195,105 +161,80 @@ class Board(BoardReader):
     @contextmanager
     def pausing_reach(self) -> Iterator[None]:
         """For a replay, whose reach is known."""
-        kept, self._stepper.keeps_reach = self._stepper.keeps_reach, False
+        kept = self._stepper.extra
+        self._stepper.set_extra(None)
         try:
             yield
         finally:
-            self._stepper.keeps_reach = kept
+            self._stepper.set_extra(kept)
 
     def snapshot(self) -> Snapshot:
         """Reads from the GPU as it is saved, so the board must hold still until then."""
-        count = int(self.occupied().sum())
-        return Snapshot(self.grid, self.rule, self.generation, count, self.read, self.description)
+        return Snapshot(self.grid, self.rule, self.generation, len(self.tally()), self.read, self.description)
 
     # Editing
 
-    def blit(self, tiles: Tiles, mode: Mode) -> None:
-        edits.blit(self._stepper, tiles, mode)
-        self.blitted(tiles, mode)
-
     def paint(self, cells: Cells, mode: Mode = "add") -> Job[None]:
-        """Leaves out the cells in states that the rule lacks."""
-        yield from self.put(cells.clipped(self.grid.rect).within_states(self.rule.states).tiles(), mode)
+        """Leaves out the cells that lie off the grid, or are in states that the rule lacks."""
+        cells = cells.clipped(self.grid.extent).within_states(self.rule.states)
+        is_small = mode == "erase" or cells.bounds.in_blocks(TILE).area <= _SURELY_FITS
+        yield from self.put(cells.tiles(), mode, 0 if is_small else cells.tile_count())
 
-    def put(self, batches: Iterable[Tiles], mode: Mode = "whole tiles") -> Job[None]:
+    def put(self, batches: Iterable[Tiles], mode: Mode = "whole tiles", count: int = 0) -> Job[None]:
+        """No cell may lie off the grid. Given the `count` of tiles, it makes room for them all at once, or
+        refuses them before it changes anything."""
+        pool = self._stepper.pool
+        if count > pool.layout.capacity and count > (most := limits.most_tiles(self.gpu, pool.tile_bytes)):
+            raise limits.too_many(count, most)
         for tiles in batches:
-            self.blit(tiles, mode)
+            edits.blit(self._stepper, tiles, mode, max(0, count - len(tiles.positions) - len(pool)))
+            count = 0
             yield
 
     def restore(self, kept: list[Tiles], generation: int) -> Job[None]:
         yield from self.clear()
         self.generation = generation
-        yield from self.put(merged(kept))
+        yield from self.put(merged(kept), count=total_tiles(kept))
 
     def reset(self, density: float = 0, seed: int = 0) -> Job[None]:
-        """An empty board or a soup, at generation 0."""
-        yield from self.fill(self.grid.rect, density, seed) if density else self.clear()
+        """An empty board or a soup, at generation 0. A soup that is refused changes nothing."""
+        if density:
+            yield from self.fill(self.grid.rect, density, seed)
+            for outside in self.grid.extent.without(self.grid.rect):
+                yield from self.fill(outside, 0)
+        else:
+            yield from self.clear()
+            self._stepper.store.tidy()
         self.generation, self.description = 0, UNDESCRIBED
 
-    def clear(self, where: TileMap | None = None) -> Job[None]:
-        yield from edits.clear(self._stepper, where)
+    def clear(self, where: Where = None) -> Job[None]:
+        """Empties whole tiles. Their reach stays."""
+        stepper = self._stepper
+        yield from edits.clear(stepper, stepper.pool.index.places if where is None else self.tiles_in(where))
+        if where is None:
+            stepper.settle_empty()
 
     def fill(self, rect: Rect, density: float, seed: int = 0) -> Job[None]:
         """Replaces a rectangle with soup; at density 0 that clears it."""
         yield from edits.fill(self._stepper, rect, density, seed)
 
-    # Other grids
+    # Other boards
 
-    def copied(
-        self, grid: Grid | None = None, keeps_reach: bool = False, rule: Rule | None = None
-    ) -> Job[Board]:
-        """A new board with these cells, rule and generation. Another grid has the same centre.
-        Another rule drops the cells in states that it lacks."""
-        new = Board(self.gpu, grid or self.grid, rule or self.rule, self.kernel, keeps_reach=keeps_reach)
+    def copied(self, rule: Rule | None = None, keeps_reach: bool = False) -> Job[Board]:
+        """A new board with this grid, cells and generation. Another rule drops the states that it lacks."""
+        new = Board(self.gpu, self.grid, rule or self.rule, self.kernel, keeps_reach=keeps_reach)
         new.generation, new.description, new._salt = self.generation, self.description, self._salt
         try:
-            yield from edits.copy(self._stepper, new._stepper)
+            yield from edits.copy(self._stepper, new._stepper, self.tiles_in())
         except BaseException:
             new.close()
             raise
         return new
 
-    def resize(self, grid: Grid) -> Job[None]:
-        """In place, around the centre. If it is refused or dropped, the board is as it was."""
-        if grid != self.grid:
-            self.replace_with((yield from self.copied(grid, self._stepper.keeps_reach)))
-
     def replace_with(self, other: Board) -> None:
         """Takes over all that the other holds, which must not be used or closed afterwards."""
-        shift, version = self.grid.shift_to(other.grid), self.version
+        version = self.version
         self.close()
-        self._stepper, self._salt, self.description = other._stepper, other._salt, other.description
-        self.box, self.pitch = other.box, other.pitch
-        self._stepper.version, self._stepper.clearance = version + 1, 0
-        self.grid_changed(shift)
-
-    def grow_around(self, rect: Rect) -> Job[None]:
-        """An open grid grows to hold the rectangle, as far as memory allows. Any other stays as it is."""
-        grid = growth.around(self.gpu, self.grid, rect, self._stepper.textures)
-        if grid not in (self.grid, self._refused):
-            with suppress(OutOfMemory):
-                yield from self.resize(grid)
-            self._refused = None if self.grid == grid else grid
-
-    def _make_room(self, stride: int) -> Job[int]:
-        """Returns the stride, or on an open grid that can grow no more a shorter one that is still exact."""
-        if self._stepper.clearance >= stride or not (self.grid.is_open or self.is_clear_of_edges):
-            return stride
-        axes = self.grid.open_axes or (0, 1)
-        self._stepper.clearance = growth.clearance(
-            self.grid, tiling.extent(self.maybe_occupied()).scaled(TILE), axes
-        )
-        if self._stepper.clearance < growth.LEAST_CLEARANCE:  # whole tiles are too coarse a measure
-            yield from self.count()
-            if bounds := self.bounds:
-                before = self.grid
-                yield from self.grow_around(bounds.grown(growth.LEAST_CLEARANCE))
-                bounds = bounds.moved(*before.shift_to(self.grid))
-            self._stepper.clearance = growth.clearance(self.grid, bounds, axes)
-        if not self.grid.is_open:
-            self.is_clear_of_edges = self._stepper.clearance >= stride
-            return stride
-        if not self._stepper.clearance:
-            raise growth.Outgrown(self.grid, self.generation)
-        return min(stride, 1 << (self._stepper.clearance.bit_length() - 1))
+        self._stepper, self._salt, self.feed = other._stepper, other._salt, other.feed
+        self.box, self.description, self._stepper.version = other.box, other.description, version + 1
+        self._tally = None

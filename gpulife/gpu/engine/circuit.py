@@ -35,6 +35,10 @@ def only_counts(rule: Rule) -> bool:
     return all(_depends_only_on(table, _cell_and_count) for table in tables_of(rule))
 
 
+def is_slow_to_compile(rule: Rule) -> bool:
+    return rule.states > 2 or not only_counts(rule)
+
+
 @functools.lru_cache(maxsize=64)
 def _search_for(table: Table) -> SharedJob[gates.Found]:
     return SharedJob(lambda: gates.smallest(table, _depends_only_on(table, _cell_and_count)))

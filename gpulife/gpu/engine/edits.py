@@ -1,115 +1,131 @@
 """The passes that change cells without stepping them. `Board` offers them to others."""
 
-from collections.abc import Iterator
 from typing import Any, Literal, get_args
 
 import numpy as np
 
-from gpulife.core.cells.geometry import Rect
-from gpulife.core.cells.tiles import TILE, Tiles
-from gpulife.core.system.jobs import Job
-from gpulife.gpu.engine import kernels, tiling, transfer
+from gpulife.core.cells import places
+from gpulife.core.cells.geometry import TILE, Grid, Rect
+from gpulife.core.cells.places import Places
+from gpulife.core.cells.tiles import Tiles
+from gpulife.core.system.jobs import Job, complete
+from gpulife.gpu.engine import kernels, limits, transfer
+from gpulife.gpu.engine.layout import TEXEL, TILE_TEXELS, Slots
+from gpulife.gpu.engine.pool import MISSING
 from gpulife.gpu.engine.stepper import Stepper
-from gpulife.gpu.engine.tiling import TileMap
-from gpulife.gpu.gl.device import Rects
+from gpulife.gpu.gl.rects import Offsets, Rects
 
 Mode = Literal["add", "erase", "toggle", "whole tiles"]
 MODES: tuple[Mode, ...] = get_args(Mode)
 _ADD_WHERE_ALLOWED = 4  # one more mode of blit.frag
 _DENSITY_DIGITS = 24
-_CLEARS_A_DRAW = 8  # clearing a tile takes about an eighth of the time of any other pass over it
+_CLEARS_A_DRAW = (
+    4  # clearing both sides of a tile takes about a quarter of the time of any other pass over it
+)
 
 
-def blit(stepper: Stepper, tiles: Tiles, mode: Mode) -> None:
+def blit(stepper: Stepper, tiles: Tiles, mode: Mode, expected: int = 0) -> None:
     """Plane 0 takes the mode, and leaves all that it touches alive or dead. The others then add ages."""
+    pool = stepper.pool
+    if mode == "erase" or tiles.plane:  # neither can put a cell on a blank tile
+        tiles = tiles.select(pool.index.find(tiles.places) != MISSING)
     if not len(tiles.positions):
         return
-    mask, offsets = transfer.upload(stepper.gpu, tiles)
-    stepper.edited((tiles.positions[:, 1], tiles.positions[:, 0]))
-    # Tiles of a row that have one offset lie side by side, and one rectangle for them all draws much faster.
-    breaks = np.diff(offsets, axis=0).any(axis=1) | (np.diff(tiles.positions[:, 1]) != 0)
-    firsts, lasts = np.append(True, breaks), np.append(breaks, True)
-    rects, offsets = np.hstack([tiles.positions[firsts], tiles.positions[lasts] + 1]), offsets[firsts]
+    slots = stepper.store.hold(tiles.places, expected=expected)
+    stepper.edited(slots)
+    mask, corners = transfer.upload(stepper.gpu, tiles)
+    where, front = pool.rects(slots, corners - pool.layout.corners(slots)), stepper.planes(stepper.front)
 
     def combine(plane: int, mode: int) -> None:
-        _rewrite(
-            stepper,
-            plane,
-            "blit.frag",
-            rects,
-            offsets=offsets,
-            mask=mask,
-            allowed=stepper.front.cells,
-            mode=mode,
-        )
+        _rewrite(stepper, plane, "blit.frag", *where, mask=mask, allowed=front[0], mode=mode)
 
     combine(tiles.plane, _ADD_WHERE_ALLOWED if tiles.plane else MODES.index(mode))
-    for plane in () if tiles.plane else range(1, len(stepper.front.planes)):
+    for plane in () if tiles.plane else range(1, len(front)):
         if mode == "whole tiles":
-            stepper.gpu.draw("zero.frag", stepper.front.planes[plane].target, tiling.tile_rects(rects))
+            stepper.gpu.draw("zero.frag", front[plane].target, where[0])
         else:
             combine(plane, MODES.index("erase"))
 
 
-def clear(stepper: Stepper, where: TileMap | None) -> Job[None]:
-    tiles = stepper.front.tally.occupied()
-    for part in _in_slices(stepper, tiles if where is None else tiles & where, _CLEARS_A_DRAW):
-        for plane in stepper.front.planes:
-            stepper.gpu.draw("zero.frag", plane.target, tiling.tile_rects(part))
+def clear(stepper: Stepper, tiles: Places) -> Job[None]:
+    """It clears both sides, so that the tiles can be freed without being stepped."""
+    for part in stepper.pool.slices(tiles, _CLEARS_A_DRAW):
+        slots = _slots_of(stepper, part)
+        stepper.edited(slots)
+        for plane in (*stepper.planes(stepper.front), *stepper.planes(stepper.back)):
+            stepper.gpu.draw("zero.frag", plane.target, stepper.pool.rects(slots)[0])
         yield
 
 
 def fill(stepper: Stepper, rect: Rect, density: float, seed: int) -> Job[None]:
-    rect = rect.intersection(stepper.grid.rect)
+    pool, rect = stepper.pool, rect.intersection(stepper.grid.extent)
     chance, digits = round(density * 2**_DENSITY_DIGITS), _DENSITY_DIGITS
     while digits and not chance % 2:
         chance, digits = chance // 2, digits - 1
-    tiles = tiling.tiles_under(stepper.grid.rect, rect)
+    if not chance:
+        tiles = pool.index.places[places.touching(pool.index.places, rect)]
+    else:
+        if rect.in_blocks(TILE).area > pool.layout.capacity:
+            limits.check_soup(stepper.gpu, rect[2:], pool.tile_bytes)
+        tiles = places.under(rect)
+        stepper.edited(stepper.store.hold(tiles))  # all at once, so that they lie side by side
+    texels, cells = zip(*map(divmod, rect.sides, TEXEL * 2), strict=True)
     keys = tuple(np.random.SeedSequence(seed % 2**128).generate_state(2).tolist())
-    area = rect.x, rect.y, rect.right, rect.bottom
-    for part in _in_slices(stepper, tiles if chance else tiles & stepper.front.tally.occupied()):
-        _rewrite(stepper, 0, "soup.frag", part, area=area, seed=keys, chance=chance, digits=digits)
+    soup: dict[str, Any] = {"areaTexels": texels, "areaCells": cells, "seed": keys}
+    for part in pool.slices(tiles):
+        slots = stepper.store.hold(part)
+        stepper.edited(slots)
+        where = pool.rects(
+            slots, places.positions_of(part) * np.array(TILE_TEXELS, np.int32) - pool.layout.corners(slots)
+        )
+        _rewrite(stepper, 0, "soup.frag", *where, chance=chance, digits=digits, **soup)
         for plane in range(1, len(stepper.front.planes)):
-            _rewrite(stepper, plane, "soup.frag", part, area=area, seed=keys, chance=0, digits=0)
+            _rewrite(stepper, plane, "soup.frag", *where, chance=0, digits=0, **soup)
         yield
 
 
-def copy(source: Stepper, empty: Stepper) -> Job[None]:
-    """On to a grid with the same centre, without the states that its rule lacks.
-    The reach is copied too, if both keep one."""
-    grid, move_by, states = empty.grid.rect, source.grid.shift_to(empty.grid), empty.runner.rule.states
-    # The ages are needed only to tell which cells to leave out.
-    ages = source.front.planes if states < source.runner.rule.states else source.front.planes[:1]
-    copies = [
-        (old, new, len(ages)) for old, new in zip(source.front.planes, empty.front.planes, strict=False)
-    ]
-    wanted = source.front.tally.occupied()
-    if source.front.reach and empty.front.reach:
-        copies, wanted = [*copies, (source.front.reach, empty.front.reach, 1)], source.visited.map
-    tiles = np.zeros_like(empty.visited.map)
-    for left, top, right, bottom in tiling.cover(wanted).tolist():
-        moved = Rect(left, top, right - left, bottom - top).scaled(TILE).moved(*move_by)
-        tiles[moved.intersection(grid).in_blocks(TILE).slices] = True
-    uniforms = {"moveBy": move_by, "gridSize": grid[2:], "oldest": states - 2, **kernels.plane_inputs(ages)}
-    for part in _in_slices(empty, tiles):
-        rects = tiling.tile_rects(part)
-        for old, new, planes in copies:
+def change_grid(stepper: Stepper, grid: Grid) -> None:
+    """Removes the cells that lie outside it. No other cell moves."""
+    limits.check_grid(grid)
+    held, inside = places.bounds_of(stepper.pool.index.places), grid.extent
+    stepper.drop(stepper.pool.index.slots[~places.touching(stepper.pool.index.places, inside)])
+    for outside in held.without(inside):
+        complete(fill(stepper, outside, 0, 0))
+    stepper.store.change_grid(grid)
+
+
+def copy(source: Stepper, empty: Stepper, tiles: Places) -> Job[None]:
+    """Those tiles, without the states that the other's rule lacks. They must lie on its grid."""
+    states, pool = empty.runner.rule.states, empty.pool
+    empty.edited(empty.store.hold(tiles))
+    for part in pool.slices(tiles):
+        old, slots = source.planes(source.front), pool.index.find(part)
+        # The ages are needed only to tell which cells to leave out.
+        ages = old if states < source.runner.rule.states else old[:1]
+        offsets = source.pool.layout.corners(source.pool.index.find(part)) - pool.layout.corners(slots)
+        for plane, new in zip(old, empty.planes(empty.front), strict=False):
             empty.gpu.draw(
-                "shift.frag", new.target, rects, defines={"PLANES": planes}, source=old, **uniforms
+                "younger.frag",
+                new.target,
+                *pool.rects(slots, offsets),
+                defines={"PLANES": len(ages)},
+                source=plane,
+                oldest=states - 2,
+                **kernels.plane_inputs(ages),
             )
         yield
 
 
-def _in_slices(stepper: Stepper, tiles: TileMap, slices_at_once: int = 1) -> Iterator[Rects]:
-    for part in tiling.slices(tiling.cover(tiles), slices_at_once * stepper.gpu.slice_tiles):
-        for left, top, right, bottom in part.tolist():
-            stepper.edited(np.s_[top:bottom, left:right])
-        yield part
-        stepper.gpu.keep_up()
+def _slots_of(stepper: Stepper, tiles: Places) -> Slots:
+    """Of those that have one."""
+    slots = stepper.pool.index.find(tiles)
+    return slots.compress(slots != MISSING)
 
 
-def _rewrite(stepper: Stepper, plane: int, shader: str, tiles: Rects, **arguments: Any) -> None:
+def _rewrite(
+    stepper: Stepper, plane: int, shader: str, rects: Rects, offsets: Offsets, **arguments: Any
+) -> None:
     """A pass cannot read the texture it draws on, so an edit goes by way of the back one."""
-    front, back, rects = stepper.front.planes[plane], stepper.back.planes[plane], tiling.tile_rects(tiles)
-    stepper.gpu.draw(shader, back.target, rects, cells=front, **arguments)
+    front, back = (stepper.planes(side)[plane] for side in (stepper.front, stepper.back))
+    stepper.gpu.draw(shader, back.target, rects, offsets, cells=front, **arguments)
     stepper.gpu.draw("copy.frag", front.target, rects, source=back)

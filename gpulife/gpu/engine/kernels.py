@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 
 from gpulife.core.cells.geometry import Point
 from gpulife.core.system.errors import GpulifeError
+from gpulife.gpu.engine.layout import TILE_TEXELS
+from gpulife.gpu.engine.links import Links
+from gpulife.gpu.engine.pool import Format
 from gpulife.gpu.gl.device import Gpu, Surface
 from gpulife.gpu.gl.programs import Defines
 
@@ -15,10 +18,17 @@ KernelName = Literal["fragment", "compute"]
 KERNELS: tuple[KernelName, ...] = get_args(KernelName)
 KernelChoice = Literal["auto", KernelName]
 KERNEL_CHOICES: tuple[KernelChoice, ...] = get_args(KernelChoice)
-# What a pass may write besides the planes: every cell that has lived, the population of each generation,
-# or marks of where cells change (changes.glsl).
-Extra = Literal["reach", "counts", "marks", "half marks"]
-EXTRA_FORMATS = {"reach": (4, "u4"), "counts": (2, "u4"), "marks": (1, "u4"), "half marks": (1, "u2")}
+# What a pass may write besides the planes: every cell that has lived; the population of each generation;
+# marks of where cells change (changes.glsl); or those, and how many generations each cell lives in.
+Extra = Literal["reach", "counts", "marks", "lives"]
+LIVES = "lives 0", "lives 1", "lives 2"
+EXTRA_LAYERS: dict[Extra | None, dict[str, Format]] = {
+    None: {},
+    "reach": {"reach": Format()},
+    "counts": {"counts": Format(2)},
+    "marks": {"marks": Format(1)},
+    "lives": {"marks": Format(1)} | dict.fromkeys(LIVES, Format()),
+}
 Edge = Literal["none", "dead", "seam"]  # what lies within reach of the cells that a variant is run on
 DEEPEST = 8  # generations in a pass: the width of a texel's halo
 COMPUTE_GROUP, TILES_A_GROUP = 128, 7  # as in step.comp
@@ -30,13 +40,13 @@ Planes = tuple[Surface, ...]  # see planes.glsl
 
 
 class Variant(NamedTuple):
-    """One way to run a kernel. The compute one has no seam and no counts."""
+    """One way to run a kernel. The compute one has no seam, no counts and no lives."""
 
     kernel: KernelName
     generations: int
     edge: Edge
     extra: Extra | None = None
-    many_boxes: bool = False
+    patch: Point = TILE_TEXELS  # the texels of each listed number
     turn: int = 0  # 1 if the pass starts at an odd generation, and the rule has another circuit for those
 
     @property
@@ -47,17 +57,19 @@ class Variant(NamedTuple):
         return {
             **circuit,
             "FIRST_OUTPUT": 0,
-            "OUTPUTS": min(int(circuit["PLANES"]) + bool(self.extra), _MOST_OUTPUTS),
+            "OUTPUTS": min(int(circuit["PLANES"]) + len(EXTRA_LAYERS[self.extra]), _MOST_OUTPUTS),
             "FOR_NVIDIA": bool(_NVIDIA.search(renderer)),
             "FOR_RADEON": "radeon" in renderer.lower(),
             "GENERATIONS": self.generations if self.kernel == "fragment" else 0,  # step.comp loops
             "MASKED": self.edge != "none",
             "SEAM": self.edge == "seam",
-            "MANY_BOXES": self.many_boxes,
+            "PATCH_ACROSS": self.patch[0],
+            "PATCH_DOWN": self.patch[1],
+            "AS_POINTS": self.patch[0] == self.patch[1],
             "KEEPS_REACH": self.extra == "reach",
             "COUNTING": self.extra == "counts",
-            "MARKS_CHANGES": self.extra in ("marks", "half marks"),
-            "HALF_MARKS": self.extra == "half marks",
+            "MARKS_CHANGES": self.extra in ("marks", "lives"),
+            "COUNTS_LIVES": self.extra == "lives",
         }
 
 
@@ -65,15 +77,10 @@ class Textures(NamedTuple):
     """All that a pass reads and writes."""
 
     planes: Planes
-    next: Planes
+    written: Planes  # the next planes, and then the extra's layers
+    links: Links
     extra: Extra | None = None
-    extra_surface: Surface | None = None
     reach: Surface | None = None  # before the pass
-
-
-class Box(NamedTuple):
-    size: Point  # cells
-    pitch: Point  # texels from one box to the next
 
 
 def plane_inputs(planes: Planes) -> dict[str, Any]:
@@ -96,34 +103,27 @@ def check_choice(gpu: Gpu, name: str) -> None:
 
 
 def launch(
-    gpu: Gpu,
-    variant: Variant,
-    defines: Defines,
-    where: NDArray[np.int32],
-    textures: Textures,
-    box: Box,
-    as_points: bool = False,
+    gpu: Gpu, variant: Variant, defines: Defines, listed: NDArray[np.int32], textures: Textures
 ) -> None:
-    """`where` is rectangles of texels for the fragment kernel, and positions of tiles for the compute one."""
-    planes, written, _, extra, reach = textures
-    uniforms = {"reach": reach, "boxSize": box.size, "boxPitch": box.pitch, **plane_inputs(planes)}
-    outputs = (*written, extra) if extra else written
+    """`listed` is numbers from a plan: patches or squares for the fragment kernel, and slots for the
+    other."""
+    planes, written, links, _, reach = textures
+    uniforms = {"reach": reach, **links.uniforms, **plane_inputs(planes)}
     if variant.kernel == "fragment":
-        for first in range(0, len(outputs), _MOST_OUTPUTS):
-            some = outputs[first : first + _MOST_OUTPUTS]
+        for first in range(0, len(written), _MOST_OUTPUTS):
+            some = written[first : first + _MOST_OUTPUTS]
             defines = {**defines, "FIRST_OUTPUT": first, "OUTPUTS": len(some)} if first else defines
-            target = some[-1].target_after(some[:-1])
-            gpu.draw(variant.shader, target, where, defines=defines, as_points=as_points, **uniforms)
+            gpu.draw_listed(variant.shader, some[-1].target_after(some[:-1]), listed, defines, **uniforms)
         return
-    for unit, image in enumerate(outputs):
+    for unit, image in enumerate(written):
         image.texture.bind_to_image(unit, read=False, write=True)
-    groups = -(-len(where) // TILES_A_GROUP)
+    groups = -(-len(listed) // TILES_A_GROUP)
     gpu.dispatch(
         variant.shader,
         groups,
-        where,
+        listed,
         defines,
-        tileCount=len(where),
+        tileCount=len(listed),
         generations=variant.generations,
         **uniforms,
     )

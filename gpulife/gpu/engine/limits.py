@@ -1,113 +1,100 @@
-"""How large a grid the GPU can hold, and the allocation that finds out for sure."""
+"""How many tiles the GPU can hold. Drivers page, or end the process, before they report an error."""
 
 import math
 from fractions import Fraction
 
 import psutil
 
-from gpulife.core.cells.geometry import Grid
-from gpulife.core.cells.tiles import TILE, TILE_BYTES
+from gpulife.core.cells.geometry import PLANE, TILE, Grid
+from gpulife.core.cells.runs import MAX_SPAN
+from gpulife.core.cells.tiles import TILE_BYTES
 from gpulife.core.system.errors import GpulifeError
 from gpulife.core.view.camera import ZOOMS, cells_to_fill
-from gpulife.gpu.engine.tiling import TILE_TEXELS, slices, tile_rects, whole
-from gpulife.gpu.gl.device import Gpu, OutOfMemory, Surface
+from gpulife.gpu.engine.layout import TILE_TEXELS
+from gpulife.gpu.gl import unwrapped
+from gpulife.gpu.gl.device import Gpu, OutOfMemory
 
+TWO_SIDES = 2 * TILE_BYTES  # what a tile takes under a rule with two states
+UNASKED_BYTES = 2**31  # to which a pattern may grow by itself, where the driver does not say what is free
 _SOFTWARE_TEXTURE_BYTES = 2**30  # llvmpipe makes no larger texture
+_SHARE_OF_FREE = 0.8  # the picture, and other programs, need some too
+_SHARE_OF_SLOTS = 0.98  # the rest go to a pool's first row, and to rounding its sides
 
 
-def largest_sides(gpu: Gpu) -> tuple[int, int]:
-    return gpu.max_texture // TILE_TEXELS[0] * TILE, gpu.max_texture // TILE_TEXELS[1] * TILE
+class Outgrown(GpulifeError):
+    def __init__(self, generation: int) -> None:
+        super().__init__(
+            f"at generation {generation:,} the pattern has outgrown the tiles that fit in memory: "
+            "give a --size to run on, with dead edges"
+        )
 
 
-def most_tiles(gpu: Gpu, textures: int = 2) -> int:
-    """For one more board, of so many textures, beside all that is on the GPU already.
-    OpenGL cannot say how much video memory is free, so on a graphics card this is an upper limit."""
-    tiles: int = math.prod(largest_sides(gpu)) // TILE**2
-    if gpu.shares_memory:  # asking for too much RAM ends in a kill, and not in an error
-        free = psutil.virtual_memory().total * 2 // 3 - gpu.surface_bytes
-        tiles = min(tiles, max(1, free // (textures * TILE_BYTES)))
-    return min(tiles, _SOFTWARE_TEXTURE_BYTES // TILE_BYTES) if gpu.is_software else tiles
+def most_slots(gpu: Gpu, tile_bytes: int = TWO_SIDES) -> int:
+    """For one more pool, beside all that is on the GPU already."""
+    slots: int = math.prod(gpu.max_texture // side - 1 for side in TILE_TEXELS)
+    if gpu.shares_memory:
+        slots = min(slots, (psutil.virtual_memory().total * 2 // 3 - gpu.surface_bytes) // tile_bytes)
+    elif (free := unwrapped.free_video_memory(gpu.context)) is not None:
+        slots = min(slots, int(_SHARE_OF_FREE * free) // tile_bytes)
+    return max(0, min(slots, _SOFTWARE_TEXTURE_BYTES // TILE_BYTES) if gpu.is_software else slots)
 
 
-def largest_like(gpu: Gpu, width: int, height: int, textures: int = 2) -> tuple[int, int]:
-    """The size itself if it fits, else the nearest that does."""
-    widest, tallest = largest_sides(gpu)
-    width, height = min(width, widest), min(height, tallest)
-    excess = -(-width // TILE) * -(-height // TILE) / most_tiles(gpu, textures)
-    if excess <= 1:
-        return width, height
-    # A side of one tile cannot shrink, so the other must do it all.
-    return largest_like(gpu, *_shrunk(width, height, 1 / math.sqrt(excess)), textures)
+def most_tiles(gpu: Gpu, tile_bytes: int = TWO_SIDES) -> int:
+    return int(_SHARE_OF_SLOTS * most_slots(gpu, tile_bytes))
 
 
-def fits(gpu: Gpu, grid: Grid, textures: int = 2) -> bool:
-    return largest_like(gpu, grid.width, grid.height, textures) == (grid.width, grid.height)
+def most_unasked(gpu: Gpu, tile_bytes: int) -> float:
+    """The tiles to which running may take a board."""
+    is_known = not gpu.shares_memory and unwrapped.free_video_memory(gpu.context) is not None
+    return math.inf if is_known else UNASKED_BYTES // tile_bytes
 
 
-def check_fits(gpu: Gpu, grid: Grid, textures: int = 2) -> None:
-    largest = largest_like(gpu, grid.width, grid.height, textures)
-    if largest != (grid.width, grid.height):
-        raise _too_large(grid, "this GPU", largest)
+def too_many(count: int, most: int) -> OutOfMemory:
+    return OutOfMemory(
+        f"the pattern is too large for this GPU: it needs {count:,} tiles of {TILE}x{TILE} cells, "
+        f"and {most:,} fit"
+    )
+
+
+def check_grid(grid: Grid) -> None:
+    """An empty grid takes no memory, so only the coordinates limit it."""
+    if not PLANE.contains(grid.rect) or (grid.wraps and max(grid.extent[2:]) % PLANE.width > MAX_SPAN):
+        raise GpulifeError(
+            f"a {grid.width}x{grid.height} grid is too large: the limit is {MAX_SPAN:,} cells a side"
+        )
+
+
+def largest_like(gpu: Gpu, width: int, height: int, tile_bytes: int = TWO_SIDES) -> tuple[int, int]:
+    """The size itself if the GPU can hold a soup of it, else the nearest that it can."""
+    most = max(1, most_tiles(gpu, tile_bytes))
+    while (excess := -(-width // TILE) * -(-height // TILE) / most) > 1:
+        # A side of one tile cannot shrink, so the other may need another turn.
+        width, height = (
+            min(side, max(1, int(-(-side // TILE) / math.sqrt(excess))) * TILE) for side in (width, height)
+        )
+    return width, height
+
+
+def soup_fits(gpu: Gpu, size: tuple[int, int]) -> bool:
+    return largest_like(gpu, *size) == size
+
+
+def check_soup(gpu: Gpu, size: tuple[int, int], tile_bytes: int = TWO_SIDES) -> None:
+    if (largest := largest_like(gpu, *size, tile_bytes)) != size:
+        raise OutOfMemory(
+            f"a {size[0]}x{size[1]} area is too large for this GPU to fill; "
+            f"the largest like it that fits is {largest[0]}x{largest[1]}"
+        )
 
 
 def grid_to_fill(gpu: Gpu, pixels: tuple[int, int], cell_size: float) -> tuple[int, int]:
-    """The size of a grid that fills those pixels, if it fits."""
+    """The size of a grid that fills those pixels, if a soup of it fits."""
     width, height = cells_to_fill(pixels, cell_size)
-    if not fits(gpu, Grid(width, height)):
-        fitting = (
-            size for size in ZOOMS if size > cell_size and fits(gpu, Grid(*cells_to_fill(pixels, size)))
-        )
+    if not soup_fits(gpu, (width, height)):
+        fitting = (size for size in ZOOMS if size > cell_size and soup_fits(gpu, cells_to_fill(pixels, size)))
         smallest = next(fitting, max(ZOOMS))
         raise GpulifeError(
             f"a cell size of {Fraction(cell_size)} needs a {width}x{height} grid, which is too large for "
             f"this GPU; the smallest cell size that fits is {Fraction(smallest)}"
         )
     return width, height
-
-
-def allocate(gpu: Gpu, grid: Grid, count: int) -> list[Surface]:
-    """Empty cell textures for the grid, padded to whole tiles."""
-    check_fits(gpu, grid, count)
-    size = grid.width, grid.height
-    while (surfaces := _attempt(gpu, Grid(*size), count)) is None:
-        if max(size) <= TILE:
-            raise OutOfMemory("the GPU is out of memory: close other programs that use it")
-        size = _shrunk(*size, 0.8)
-    if size == (grid.width, grid.height):
-        return surfaces
-    for surface in surfaces:
-        surface.close()
-    raise _too_large(grid, "this GPU's free memory", size)
-
-
-def _attempt(gpu: Gpu, grid: Grid, count: int) -> list[Surface] | None:
-    _, _, columns, rows = grid.rect.in_blocks(TILE)
-    surfaces: list[Surface] = []
-    gpu.ran_out_of_memory()
-    try:
-        for _ in range(count):
-            surfaces.append(Surface(gpu, (columns * TILE_TEXELS[0], rows * TILE_TEXELS[1]), 4, "u4"))
-            for part in slices(whole(columns, rows), 8 * gpu.slice_tiles):
-                gpu.draw("zero.frag", surfaces[-1].target, tile_rects(part))
-                gpu.finish()  # some drivers take the memory only now
-        if not gpu.ran_out_of_memory():
-            return surfaces
-    except OutOfMemory:
-        pass
-    for surface in surfaces:
-        surface.close()
-    return None
-
-
-def _shrunk(width: int, height: int, factor: float) -> tuple[int, int]:
-    def side(cells: int) -> int:
-        return min(cells, max(TILE, int(-(-cells // TILE) * factor) * TILE))
-
-    return side(width), side(height)
-
-
-def _too_large(grid: Grid, limit: str, largest: tuple[int, int]) -> OutOfMemory:
-    return OutOfMemory(
-        f"a {grid.width}x{grid.height} grid is too large for {limit}; "
-        f"the largest like it that fits is {largest[0]}x{largest[1]}"
-    )

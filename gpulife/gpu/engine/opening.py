@@ -4,15 +4,12 @@ from dataclasses import dataclass
 
 from gpulife.core.cells.geometry import Edges, Grid
 from gpulife.core.formats import Document, Overrides, Snapshot
+from gpulife.core.formats.document import DEFAULT_SIZE
 from gpulife.core.rules.rule import LIFE, Rule
 from gpulife.core.system.jobs import Job
-from gpulife.gpu.engine import growth, limits
 from gpulife.gpu.engine.board import Board
 from gpulife.gpu.engine.kernels import KernelChoice
 from gpulife.gpu.gl.device import Gpu
-
-DEFAULT_SIZE = (1024, 1024)
-_FURTHEST_POSITION = 8192  # a grid is not stretched further than this just to keep a position
 
 
 @dataclass(frozen=True)
@@ -43,38 +40,18 @@ def is_sized(loaded: Document | Snapshot | None, options: GridOptions) -> bool:
     return bool(options.size or (loaded and loaded.grid))
 
 
-def grid_for(
-    gpu: Gpu, loaded: Document | Snapshot | None, options: GridOptions, at_least: tuple[int, int]
-) -> Grid:
+def grid_for(loaded: Document | Snapshot | None, options: GridOptions, at_least: tuple[int, int]) -> Grid:
     own, edges = loaded.grid if loaded else None, edges_for(loaded, options)
     if options.size:
-        return Grid(*options.size, edges)
+        grid = Grid(*options.size, edges)
+        return grid.centred_on(own.centre) if own and isinstance(loaded, Snapshot) else grid
     if own:
-        return own if own.edges == edges else Grid(own.width, own.height, edges)
-    if isinstance(loaded, Document) and edges == "open" and (regrown := _regrown(gpu, loaded)):
-        return regrown
-    if not isinstance(loaded, Document) or not loaded.cells:
+        return own if own.edges == edges else Grid.of(own.rect, edges)
+    if not isinstance(loaded, Document):
         return Grid(*at_least, edges)
-
-    width, height = loaded.cells.width, loaded.cells.height
-    limits.check_fits(gpu, Grid(width, height))
-    spans = width, height
-    if loaded.position:
-        x, y = loaded.position
-        if max(abs(x + width // 2), abs(y + height // 2)) <= _FURTHEST_POSITION:
-            spans = 2 * max(-x, x + width), 2 * max(-y, y + height)
-    room = min(2048, max(64, width, height))
-    roomy = limits.largest_like(gpu, max(at_least[0], spans[0] + room), max(at_least[1], spans[1] + room))
-    return Grid(*(roomy if roomy[0] >= width and roomy[1] >= height else (width, height)), edges)
-
-
-def _regrown(gpu: Gpu, saved: Document) -> Grid | None:
-    """The frame of an open board that was saved, grown around its cells, so that coordinates carry over."""
-    if not (saved.frame and limits.fits(gpu, frame := Grid(*saved.frame, "open"))):
-        return None
-    cells = saved.cells.bounds.moved(*frame.centre).moved(*saved.position or (0, 0))
-    grid = growth.around(gpu, frame, cells)
-    return grid if growth.clearance(grid, cells.moved(*frame.shift_to(grid))) >= 0 else None
+    if loaded.frame and edges == "open":  # so that the coordinates of the board that was saved carry over
+        return Grid(*loaded.frame, edges)
+    return Grid(*loaded.size_with_room(at_least), edges)
 
 
 def open_board(
@@ -83,21 +60,20 @@ def open_board(
     options: GridOptions,
     at_least: tuple[int, int] = DEFAULT_SIZE,
 ) -> Job[Board]:
-    grid = grid_for(gpu, loaded, options, at_least)
-    limits.check_fits(gpu, grid)
     rule = options.rule or (loaded and loaded.rule) or LIFE
-    if isinstance(loaded, Snapshot) and (loaded.grid.rect != grid.rect or loaded.rule.states > rule.states):
-        loaded = loaded.to_document()
-    if isinstance(loaded, Document):
-        tiles = loaded.placed(grid).within_states(rule.states).tiles()
-    else:
-        tiles = loaded.tiles() if loaded else iter(())
-
-    board = Board(gpu, grid, rule, options.kernel)
+    if isinstance(loaded, Snapshot):
+        may_not_fit = not grid_for(loaded, options, at_least).extent.contains(loaded.grid.extent)
+        if may_not_fit or loaded.rule.states > rule.states:
+            loaded = loaded.to_document()
+    board = Board(gpu, grid_for(loaded, options, at_least), rule, options.kernel)
     try:
+        cells = loaded.placed(board.grid) if isinstance(loaded, Document) else None
         if options.soup:
-            yield from board.fill(grid.rect, options.soup, options.seed)
-        yield from board.put(tiles, "add")
+            yield from board.fill(board.grid.rect, options.soup, options.seed)
+        if cells:
+            yield from board.paint(cells)
+        elif isinstance(loaded, Snapshot):
+            yield from board.put(loaded.tiles(), "add", loaded.count)
     except BaseException:
         board.close()
         raise

@@ -8,15 +8,14 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from gpulife.core.cells.geometry import Grid, Point
-from gpulife.core.cells.tiles import TILE
+from gpulife.core.cells.geometry import Point
 from gpulife.core.rules.rule import LIFE, Rule, tables_of
 from gpulife.core.system.errors import Fatal
 from gpulife.core.system.jobs import complete
 from gpulife.gpu.engine import circuit, kernels, verification
-from gpulife.gpu.engine.kernels import DEEPEST, Box, Edge, KernelName, Textures, Variant
+from gpulife.gpu.engine.activity import policy_for
+from gpulife.gpu.engine.kernels import DEEPEST, Edge, Extra, KernelName, Textures, Variant
 from gpulife.gpu.engine.plans import Slice
-from gpulife.gpu.engine.tiling import TILE_TEXELS
 from gpulife.gpu.gl.device import Gpu
 from gpulife.gpu.gl.programs import Defines
 
@@ -52,10 +51,11 @@ def deepest_for(rule: Rule) -> int:
 def verify_all(gpu: Gpu, kernel: KernelName) -> str | None:
     """Life at every stride, in the interior and at both kinds of edges. Returns the first fault."""
     edges: tuple[Edge, ...] = ("none", "dead", "seam") if kernel == "fragment" else ("none", "dead")
-    runner = PassRunner(gpu, kernel, Grid(1, 1), False, LIFE)
+    patch = policy_for(gpu, kernel).patch
+    runner = PassRunner(gpu, kernel, patch, LIFE)
     try:
         for edge, stride in itertools.product(edges, (1, 2, 4, DEEPEST)):
-            if runner.kernel != kernel or not runner.verified(Variant(kernel, stride, edge)):
+            if runner.kernel != kernel or not runner.verified(Variant(kernel, stride, edge, None, patch)):
                 return compute_fault(gpu)
     except WrongKernel as error:
         return str(error)
@@ -65,10 +65,8 @@ def verify_all(gpu: Gpu, kernel: KernelName) -> str | None:
 class PassRunner:
     """For one rule. A rule is slow to hash, so all that follows from it is looked up here, once."""
 
-    def __init__(self, gpu: Gpu, kernel: KernelName, box: Grid, many_boxes: bool, rule: Rule) -> None:
-        self._gpu, self._wraps, self._many_boxes = gpu, box.wraps, many_boxes
-        _, _, columns, rows = box.rect.in_blocks(TILE)
-        self._box = Box((box.width, box.height), (columns * TILE_TEXELS[0], rows * TILE_TEXELS[1]))
+    def __init__(self, gpu: Gpu, kernel: KernelName, patch: Point, rule: Rule) -> None:
+        self._gpu, self._patch = gpu, patch
         self._driver = _drivers.setdefault(gpu, _Driver())
         self._verified = self._driver.verified.setdefault(rule, {})
         self.rule, self.deepest = rule, deepest_for(rule)
@@ -80,38 +78,46 @@ class PassRunner:
     def kernel(self) -> KernelName:
         return self.wanted if self.suits_compute and not self._driver.compute_fault else "fragment"
 
+    def computes(self, extra: Extra | None) -> bool:
+        """Whether a pass with that extra goes to the compute kernel, which takes only whole tiles."""
+        return self.kernel == "compute" and extra not in ("counts", "lives")
+
     def run(self, part: Slice, start: int, generations: int, textures: Textures) -> None:
-        turn = start % self.turns
+        seams, turn = textures.links.seams, start % self.turns
+        computes = self.computes(textures.extra)
+        if len(part.inner):
+            self._launch(computes, "none", part.inner, generations, turn, textures)
+        if len(part.rim):
+            self._launch(
+                computes and not seams, "seam" if seams else "dead", part.rim, generations, turn, textures
+            )
+        self._gpu.send_off(part.texels)
 
-        def launch(kernel: KernelName, edge: Edge, where: NDArray[np.int32]) -> bool:
-            if not len(where):
-                return True
-            variant = Variant(kernel, generations, edge, textures.extra, self._many_boxes, turn)
-            if defines := self.verified(variant, textures.planes[0].size):
-                kernels.launch(self._gpu, variant, defines, where, textures, self._box, part.as_points)
-            return bool(defines)
+    def _launch(
+        self,
+        computes: bool,
+        edge: Edge,
+        listed: NDArray[np.int32],
+        generations: int,
+        turn: int,
+        textures: Textures,
+    ) -> None:
+        """The fragment kernel takes over if the compute one fails its check."""
+        variant = Variant(
+            "compute" if computes else "fragment", generations, edge, textures.extra, self._patch, turn
+        )
+        if defines := self.verified(variant):
+            kernels.launch(self._gpu, variant, defines, listed, textures)
+        else:
+            self._launch(False, edge, listed, generations, turn, textures)
 
-        if (
-            self.kernel == "compute"
-            and textures.extra != "counts"
-            and launch("compute", "none", part.inner_tiles)
-            and launch("compute", "dead", part.rim_tiles)
-        ):
-            if self._wraps:  # this draws over the cells that took the seam for a dead edge
-                launch("fragment", "seam", part.rim)
-            return
-        # A large circuit is slow to compile, so its variant without masks is made only for full speed.
-        spares_a_variant = generations < self.deepest < DEEPEST
-        launch("fragment", "dead" if spares_a_variant else "none", part.inner)
-        launch("fragment", "seam" if self._wraps else "dead", part.rim)
-
-    def verified(self, variant: Variant, texture_size: Point = (1, 1)) -> Defines | None:
+    def verified(self, variant: Variant) -> Defines | None:
         """The variant's defines, or None if it is the compute kernel and has had to be dropped."""
         gpu, driver = self._gpu, self._driver
         if defines := self._verified.get(variant):
             return defines
         defines = variant.defines(complete(circuit.defines_of(self.rule, variant.turn)), gpu.name)
-        fault = verification.fault_of(gpu, self.rule, variant, defines, texture_size)
+        fault = verification.fault_of(gpu, self.rule, variant, defines)
         if not fault:
             self._verified[variant] = defines
             return defines

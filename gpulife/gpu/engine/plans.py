@@ -1,141 +1,152 @@
 """From the awake patches to the draws of a pass."""
 
-import math
+import itertools
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gpulife.core.cells.geometry import Grid
-from gpulife.core.cells.tiles import TILE
-from gpulife.gpu.engine import tiling
-from gpulife.gpu.engine.activity import Activity, Patches
-from gpulife.gpu.engine.tiling import TEXEL, TILE_TEXELS, Tileset
-from gpulife.gpu.gl.device import Rects
+from gpulife.gpu.engine.activity import NONE, Activity, Patches
+from gpulife.gpu.engine.layout import TILE_TEXELS, Slots
+from gpulife.gpu.engine.store import Store
+from gpulife.gpu.gl.device import TEXELS_A_TILE
 
 # Leaving out the edge masks saves a sixth of the work but costs a second program and draw.
 SEPARATE_RIM_FROM = 2048 * 2048  # cells
-_RIM = 4  # texels; rasterisers shade in blocks of up to 4x4, so a thinner rim is no cheaper
 _HALO = 8  # cells
-_LARGEST_POINT = 64  # texels
-_NO_RECTS, _NO_TILES = np.empty((0, 4), np.int32), np.empty((0, 2), np.int32)
+_INNER, _RIM, _OUTSIDE = range(3)
+_WIDENING = 28  # the bit from which a listed number says how large a square it is, as in step.vert
+_SQUARES = 64, 32, 16  # texels a side
 
 
 class Slice(NamedTuple):
-    """As much of a pass as is drawn without a pause."""
+    """As much of a pass as is drawn without a pause, in the numbers that the kernel takes."""
 
-    inner: Rects  # texels whose halo lies on the grid
-    rim: Rects
-    as_points: bool = False
-    # The same as positions of whole tiles, for the compute kernel.
-    inner_tiles: NDArray[np.int32] = _NO_TILES
-    rim_tiles: NDArray[np.int32] = _NO_TILES
+    inner: NDArray[np.int32]
+    rim: NDArray[np.int32]  # those whose halo passes a dead edge or a seam
+    texels: int
 
 
 class Plan(NamedTuple):
     slices: list[Slice]
-    tiles: Tileset  # those in which cells can change
-    cells: int  # that it computes
-
-    def texels(self) -> Rects:
-        """All that it draws, in rectangles that do not overlap."""
-        return tiling.joined(np.vstack([_NO_RECTS, *(rects for part in self.slices for rects in part[:2])]))
+    crowd: Slots
+    patches: Patches
 
 
 class Planner:
-    """Long lists of rectangles are built a side at a time, for numpy is slow along a short axis."""
+    def __init__(self, store: Store, activity: Activity) -> None:
+        self._store, self._activity, self._policy = store, activity, activity.policy
+        self._patch_texels = TEXELS_A_TILE // self._policy.per_tile
+        self._planned: Plan | None = None
+        self._made_for: object = None
+        self._crowd_slices: list[Slice] = []
+        self._zones = np.zeros(0, np.uint8)  # by patch
+        self._zoned_for: object = None
 
-    def __init__(self, activity: Activity, grid: Grid, many_boxes: bool, lists_tiles: bool) -> None:
-        self._activity, self._lists_tiles = activity, lists_tiles
-        self._tiles = grid.rect.in_blocks(TILE)[2:]
-        self._planned: tuple[Patches | None, int, Plan] | None = None
+    def plan(self, as_tiles: bool) -> Plan:
+        """The same plan is given for as long as it holds. The compute kernel takes it `as_tiles`."""
+        store, old, crowd, patches = self._store, self._planned, self._activity.crowd, self._activity.patches
+        made_for = store.links, store.pool.version, store.gpu.slice_tiles, as_tiles
+        if old and old.crowd is crowd and self._made_for == made_for:
+            if old.patches is patches:
+                return old
+        else:
+            self._crowd_slices = self._of_crowd(crowd, as_tiles) if len(crowd) else []
+        slices = self._crowd_slices + self._of_patches(patches)
+        if (
+            len(slices) > 1
+            and slices[-2].texels + slices[-1].texels <= 1.5 * store.gpu.slice_tiles * TEXELS_A_TILE
+        ):
+            first, second = slices[-2:]
+            slices[-2:] = [
+                _slice(np.append(first[0], second[0]), np.append(first[1], second[1]), first[2] + second[2])
+            ]
+        self._planned, self._made_for = Plan(slices, crowd, patches), made_for
+        return self._planned
 
-        sides = zip((grid.width, grid.height), TEXEL, strict=True)
-        right, bottom = ((cells - _HALO) // texel // _RIM * _RIM for cells, texel in sides)
-        across, down = -(-grid.width // TEXEL[0]), -(-grid.height // TEXEL[1])
-        self._inner, self._rim = np.array([[_RIM, _RIM, right, bottom]], np.int32), tiling.whole(across, down)
-        all_rim = many_boxes or (not grid.wraps and grid.rect.area < SEPARATE_RIM_FROM)
-        self._has_inner = min(right, bottom) > _RIM and not all_rim
-        if self._has_inner:
-            strips = [(0, 0, across, _RIM), (0, bottom, across, down)]
-            self._rim = np.array([*strips, (0, _RIM, _RIM, bottom), (right, _RIM, across, bottom)], np.int32)
+    def _of_patches(self, patches: Patches) -> list[Slice]:
+        size = self._store.gpu.slice_tiles * self._policy.per_tile
+        parts = (patches[start : start + size] for start in range(0, len(patches), size))
+        return [_slice(*self._parted(part), len(part) * self._patch_texels) for part in parts]
 
-    def plan(self, slice_tiles: int) -> Plan:
-        awake = self._activity.awake
-        if not (self._planned and self._planned[0] is awake and self._planned[1] == slice_tiles):
-            self._planned = awake, slice_tiles, self._plan(awake, slice_tiles)
-            for part in self._planned[2].slices:  # so that the GPU is sent each list only once
-                for listed in (part.inner, part.rim, part.inner_tiles, part.rim_tiles):
-                    listed.flags.writeable = False
-        return self._planned[2]
+    def _of_crowd(self, crowd: Slots, as_tiles: bool) -> list[Slice]:
+        """llvmpipe sets up each shape in the host's thread, and a GPU shades a quad's diagonal twice.
+        So tiles that lie side by side, in the pool as on the plane, are drawn as large squares."""
+        pool, links, per_tile = self._store.pool, self._store.links, self._policy.per_tile
+        columns, most = pool.layout.columns, self._store.gpu.slice_tiles
+        is_left = np.zeros(pool.layout.capacity, np.bool_)
+        is_left[crowd] = True
+        is_plain = np.zeros_like(is_left)
+        is_plain[crowd] = links.are_in_place(crowd) & (not as_tiles)
+        if links.has_edges and not self._is_all_rim:
+            is_plain &= (self._zone_of_patches().reshape(-1, per_tile) == _INNER).all(axis=1)
 
-    def _plan(self, awake: Patches | None, slice_tiles: int) -> Plan:
-        if awake is None:
-            bands = tiling.slices(tiling.whole(*self._tiles), slice_tiles)
-            return Plan(
-                [self._of_band(band) for band in bands], slice(None), math.prod(self._tiles) * TILE**2
+        # Each band is as high as the largest square, or several times that.
+        band = max(1, most // columns // 4) * 4 * columns
+        slices = []
+        for start in range(0, len(is_left), band):
+            plain, left = (flags[start : start + band].reshape(-1, columns) for flags in (is_plain, is_left))
+            texels = int(np.count_nonzero(left)) * TEXELS_A_TILE
+            squares = [
+                (start + _take_squares(plain, left, side)) * per_tile | side.bit_length() - 3 << _WIDENING
+                for side in _SQUARES
+            ]
+            inner, rim = self._parted(self._policy.patches_of(start + np.flatnonzero(left)))
+            if self._is_all_rim:
+                slices.append(_slice(NONE, np.concatenate([*squares, rim]), texels))
+            else:
+                slices.append(_slice(np.concatenate([*squares, inner]), rim, texels))
+        return [part for part in slices if part.texels]
+
+    def _parted(self, patches: Patches) -> tuple[Patches, Patches]:
+        """Those that are clear of the edges, and those that are not. Any that lie off the grid are left
+        out."""
+        if not self._store.links.has_edges:
+            return patches, NONE
+        zones = self._zone_of_patches().take(patches)
+        if self._is_all_rim:
+            return NONE, patches[zones != _OUTSIDE]
+        return (patches[zones == _INNER], patches[zones == _RIM]) if zones.any() else (patches, NONE)
+
+    @property
+    def _is_all_rim(self) -> bool:
+        links = self._store.links
+        is_small = links.grid.extent.area < SEPARATE_RIM_FROM
+        return links.has_edges and not links.seams and (is_small or links.box is not None)
+
+    def _zone_of_patches(self) -> NDArray[np.uint8]:
+        pool, links = self._store.pool, self._store.links
+        if self._zoned_for != (links, pool.version):
+            self._zoned_for, (width, height) = (links, pool.version), self._policy.cells
+            self._zones = np.zeros(pool.layout.capacity * self._policy.per_tile, np.uint8)
+            near = pool.index.slots[links.are_near_edge(pool.index.slots, _HALO)]
+            left, top, right, bottom = links.edges(near).T[:, :, None]
+            x, y = self._policy.corners(np.arange(self._policy.per_tile))
+            is_rim = (
+                (x - _HALO < left)
+                | (y - _HALO < top)
+                | (x + width + _HALO > right)
+                | (y + height + _HALO > bottom)
             )
-        across, down = patch = self._activity.policy.patch
-        positions, cells = self._activity.positions(awake), len(awake) * across * down * math.prod(TEXEL)
-        parts = tiling.batches(positions, slice_tiles * math.prod(TILE_TEXELS) // (across * down))
-        if patch == TILE_TEXELS:
-            return Plan([self._of_tiles(part) for part in parts], awake, cells)
-        columns = positions[:, 0] // (TILE_TEXELS[0] // across)
-        rows = positions[:, 1] // (TILE_TEXELS[1] // down)
-        return Plan([self._of_patches(part) for part in parts], rows * self._tiles[0] + columns, cells)
+            is_outside = (x + width <= left) | (y + height <= top) | (x >= right) | (y >= bottom)
+            self._zones.reshape(-1, self._policy.per_tile)[near] = np.where(is_outside, _OUTSIDE, is_rim)
+        return self._zones
 
-    def _of_band(self, tiles: Rects) -> Slice:
-        """Takes whole rows of tiles, as one rectangle."""
-        part = Slice(*self._cut(tiling.tile_rects(tiles)))
-        if self._activity.policy.patch != TILE_TEXELS:  # as quads, the thin rim would be all diagonal
-            inner, rim = (tiling.squares(rects, _LARGEST_POINT, _RIM) for rects in part[:2])
-            return Slice(inner, rim, as_points=True)
-        return (
-            self._with_tiles(part, tiling.positions_in(tiling.bounds_of(tiles)))
-            if self._lists_tiles
-            else part
-        )
 
-    def _of_tiles(self, positions: NDArray[np.int32]) -> Slice:
-        inside, outer = self._parted(tiling.joined(self._texels(positions)))
-        inner, rim = self._cut(outer)
-        part = Slice(np.concatenate([inside.T, inner.T], axis=1).T, rim)
-        return self._with_tiles(part, positions) if self._lists_tiles else part
+def _slice(inner: NDArray[np.integer], rim: NDArray[np.integer], texels: int) -> Slice:
+    """Its lists are read-only, so that the GPU is sent each only once."""
+    part = Slice(inner.astype(np.int32, copy=False), rim.astype(np.int32, copy=False), int(texels))
+    part.inner.flags.writeable = part.rim.flags.writeable = False
+    return part
 
-    def _with_tiles(self, part: Slice, positions: NDArray[np.int32]) -> Slice:
-        inside = self._are_inner(self._texels(positions))
-        inner, rim = (positions.compress(wanted, axis=0) for wanted in (inside, ~inside))
-        return part._replace(inner_tiles=inner, rim_tiles=rim)
 
-    def _of_patches(self, positions: NDArray[np.int32]) -> Slice:
-        """llvmpipe sets up each point in the host's thread, while its other threads stand idle."""
-        inner, rim = self._parted(self._texels(positions))
-        return Slice(tiling.in_fours(inner), rim, as_points=True)
-
-    def _texels(self, positions: NDArray[np.int32]) -> Rects:
-        across, down = self._activity.policy.patch
-        sides = np.empty((4, len(positions)), np.int32)
-        sides[0], sides[1] = positions[:, 0] * across, positions[:, 1] * down
-        sides[2], sides[3] = sides[0] + across, sides[1] + down
-        return sides.T
-
-    def _parted(self, rects: Rects) -> tuple[Rects, Rects]:
-        """Those that do not touch the rim, and those that do."""
-        inside, sides = self._are_inner(rects), rects.T
-        if inside.all():
-            return rects, _NO_RECTS
-        return sides.compress(inside, axis=1).T, sides.compress(~inside, axis=1).T
-
-    def _are_inner(self, rects: Rects) -> NDArray[np.bool_]:
-        if not self._has_inner:
-            return np.zeros(len(rects), np.bool_)
-        (left, top, right, bottom), sides = self._inner[0].tolist(), rects.T
-        inside: NDArray[np.bool_] = (
-            (sides[0] >= left) & (sides[1] >= top) & (sides[2] <= right) & (sides[3] <= bottom)
-        )
-        return inside
-
-    def _cut(self, rects: Rects) -> tuple[Rects, Rects]:
-        """Their parts off the rim, and on it."""
-        inner = tiling.clipped(rects, self._inner) if self._has_inner else _NO_RECTS
-        return inner, tiling.clipped(rects, self._rim)
+def _take_squares(plain: NDArray[np.bool_], left: NDArray[np.bool_], side: int) -> NDArray[np.intp]:
+    """Finds the squares of so many texels whose tiles are all plain, and strikes those off both maps.
+    Returns the number of each one's first tile."""
+    across, down = side // TILE_TEXELS[0], side // TILE_TEXELS[1]
+    rows, columns = len(plain) // down, plain.shape[1] // across
+    blocks = plain[: rows * down, : columns * across].reshape(rows, down, columns, across)
+    ys, xs = np.nonzero(blocks.all(axis=(1, 3)))
+    for y, x in itertools.product(range(down), range(across)):
+        plain[ys * down + y, xs * across + x] = left[ys * down + y, xs * across + x] = False
+    return np.asarray(ys * down * plain.shape[1] + xs * across)

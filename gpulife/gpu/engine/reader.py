@@ -7,39 +7,26 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from gpulife.core.cells import places
 from gpulife.core.cells.cells import Cells
-from gpulife.core.cells.geometry import Grid, Rect
-from gpulife.core.cells.tiles import TILE, TILE_BYTES, Tiles
+from gpulife.core.cells.geometry import TILE, Rect
+from gpulife.core.cells.places import Places
+from gpulife.core.cells.tiles import TILE_BYTES, Tiles
 from gpulife.core.system.jobs import Job, complete
-from gpulife.gpu.engine import tiling, transfer
-from gpulife.gpu.engine.kernels import Planes, plane_inputs
+from gpulife.gpu.engine import transfer
+from gpulife.gpu.engine.kernels import plane_inputs
 from gpulife.gpu.engine.stepper import Stepper
 from gpulife.gpu.engine.tally import Tally
-from gpulife.gpu.engine.tiling import TileMap
-from gpulife.gpu.gl.device import Surface
+
+Where = Rect | Places | None  # the tiles that a rectangle touches, or these in reading order, or all
 
 
 class BoardReader:
-    def __init__(self, stepper: Stepper, boxes: tuple[int, int]) -> None:
-        self.gpu, self.boxes, self._stepper = stepper.gpu, boxes, stepper
+    def __init__(self, stepper: Stepper) -> None:
+        self.gpu, self._stepper = stepper.gpu, stepper
         self._salt = 0  # of the hash
-
-    @property
-    def grid(self) -> Grid:
-        return self._stepper.grid
-
-    @property
-    def cells(self) -> Surface:
-        return self._stepper.front.cells
-
-    @property
-    def planes(self) -> Planes:
-        """`cells`, and under a rule with dying states the bits of their ages: see planes.glsl."""
-        return self._stepper.front.planes
-
-    @property
-    def _tally(self) -> Tally:
-        return self._stepper.front.tally
+        self._tally: Tally | None = None
+        self._tallied: object = None  # what that is of
 
     @property
     def version(self) -> int:
@@ -50,113 +37,123 @@ class BoardReader:
 
     def count(self) -> Job[None]:
         """Brings the tally up to date, looking only where cells may have changed."""
-        while len(positions := tiling.positions_of(self._tally.uncounted.map)):
-            version, size = self.version, min(transfer.MOST_LISTED, 2 * self.gpu.slice_tiles)
-            for index, batch in enumerate(tiling.batches(positions, size)):
-                if index:
+        while True:
+            stepper, state = self._stepper, self._state
+            side, pool, uncounted = stepper.front, stepper.pool, self._uncounted()
+            size = min(transfer.MOST_LISTED, 2 * self.gpu.slice_tiles)
+            for start in range(0, len(uncounted), size):
+                if start:
                     yield
-                    if self.version != version:
+                    if self._state != state:
                         break
-                inputs = {"defines": {"PLANES": len(self.planes)}, **plane_inputs(self.planes)}
-                reports = transfer.report(self.gpu, "tally.frag", batch, salt=self._salt, **inputs)
-                self._tally.counted(batch, reports)
+                slots, planes = uncounted[start : start + size], stepper.planes(side)
+                inputs = {"defines": {"PLANES": len(planes)}, "salt": self._salt, **plane_inputs(planes)}
+                pool.records[side.tally][slots] = transfer.report(pool, "tally.frag", slots, **inputs)
             else:
+                side.counted_at = stepper.clock
                 return
+
+    def tally(self, may_be_old: bool = False) -> Tally:
+        """It takes a count first, unless the last tally that was made will do."""
+        if may_be_old and self._tally is not None:
+            return self._tally
+        complete(self.count())
+        stepper, index = self._stepper, self._stepper.pool.index
+        state = stepper, stepper.front.tally, stepper.front.counted_at, stepper.pool.version
+        if self._tally is None or self._tallied != state:
+            reports = stepper.pool.records[stepper.front.tally].take(index.slots, axis=0)
+            holds_cells = reports[:, 0] | reports[:, 1] != 0
+            self._tally, self._tallied = (
+                Tally(index.places[holds_cells], reports.compress(holds_cells, axis=0)),
+                state,
+            )
+        return self._tally
 
     def change_hash(self) -> None:
         self._salt += 1
-        self._stepper.edited(self.maybe_occupied(either_side=True))
-
-    @property
-    def tile_populations(self) -> NDArray[np.int32]:
-        """[row, column], as last counted."""
-        return self._tally.population
-
-    @property
-    def tile_hashes(self) -> NDArray[np.uint64]:
-        """[row, column], as last counted."""
-        return self._tally.hashes
-
-    def box_hashes(self) -> list[int]:
-        return self._tally.box_hashes(self.boxes)
+        self._stepper.edited(self._stepper.pool.index.slots)
 
     @property
     def uncounted_tiles(self) -> int:
-        return int(self._tally.uncounted.map.sum())
+        return len(self._uncounted())
 
     @property
     def population(self) -> int:
-        complete(self.count())
-        return int(self._tally.population.sum(dtype=np.int64))
+        return self.tally().population
 
     @property
     def bounds(self) -> Rect | None:
         return self.bounds_within(None)
 
-    def bounds_within(self, where: TileMap | None) -> Rect | None:
-        positions = tiling.positions_of(self.occupied(where))
-        if not len(positions):
+    def bounds_within(self, where: Where) -> Rect | None:
+        tiles, pool = _chosen(self.tally().places, where), self._stepper.pool
+        if not len(tiles):
             return None
-        outermost = ((positions == positions.min(axis=0)) | (positions == positions.max(axis=0))).any(axis=1)
-        boxes = transfer.report(self.gpu, "bounds.frag", positions[outermost], cells=self.cells)
-        return tiling.bounds_of(boxes.view(np.int32))
+        positions = places.positions_of(tiles).astype(np.int64)
+        outermost = np.flatnonzero(
+            ((positions == positions.min(axis=0)) | (positions == positions.max(axis=0))).any(axis=1)
+        )
+        cells = self._stepper.planes(self._stepper.front)[0]
+        parts = np.array_split(pool.index.find(tiles[outermost]), len(outermost) // transfer.MOST_LISTED + 1)
+        boxes = np.vstack([transfer.report(pool, "bounds.frag", slots, cells=cells) for slots in parts])
+        boxes = boxes + np.tile(positions[outermost] * TILE, 2)
+        (left, top), (right, bottom) = boxes[:, :2].min(axis=0).tolist(), boxes[:, 2:].max(axis=0).tolist()
+        return Rect(left, top, right - left, bottom - top)
 
-    def occupied(self, where: TileMap | None = None) -> TileMap:
-        complete(self.count())
-        return (self._tally.population > 0) & (True if where is None else where)
-
-    def maybe_occupied(self, either_side: bool = False) -> TileMap:
-        """Without a count. With `either_side`, also those that held cells a pass ago."""
-        return self._tally.occupied() | (either_side and self._stepper.back.tally.occupied())
-
-    def take_changed(self) -> TileMap:
-        """The tiles that were drawn or edited since the last call."""
-        return self._stepper.unseen.take()
-
-    def visited(self, within: Rect) -> Rect:
-        """Around the tiles under that rectangle that have ever been drawn or edited."""
-        tiles = within.intersection(self.grid.rect).in_blocks(TILE)
-        return tiling.extent(self._stepper.visited.map[tiles.slices]).moved(tiles.x, tiles.y).scaled(TILE)
-
-    def no_tiles(self) -> TileMap:
-        return np.zeros(self._tally.population.shape, np.bool_)
-
-    def tiles_under(self, rect: Rect) -> TileMap:
-        return tiling.tiles_under(self.grid.rect, rect)
+    def tiles_in(self, where: Where = None) -> Places:
+        """Those that may hold cells. It takes no count, and is exact just after one."""
+        stepper, index = self._stepper, self._stepper.pool.index
+        reports = stepper.pool.records[stepper.front.tally]
+        may_hold = (reports[:, 0] | reports[:, 1] != 0) | (stepper.written_at() > stepper.front.counted_at)
+        return _chosen(index.places[may_hold[index.slots]], where)
 
     # Reading
 
-    def read(self, where: TileMap | None = None) -> Iterator[Tiles]:
+    def read(self, where: Where = None) -> Iterator[Tiles]:
         """The tiles that hold cells, a batch at a time, and each batch's plane 0 before its others."""
-        return transfer.gather(self.gpu, self.planes, self.occupied(where))
+        return transfer.gather(
+            self._stepper.pool, self._stepper.front.planes, _chosen(self.tally().places, where)
+        )
 
-    def keep(self, where: TileMap | None = None) -> Job[list[Tiles]]:
-        """The same in a list, without the tiles that are blank in a plane."""
-        yield from self.count()
-        return (yield from self.peek(self.occupied() if where is None else where))
-
-    def peek(self, where: TileMap) -> Job[list[Tiles]]:
-        """The same as `keep`, without its count of all the rest of the board."""
+    def keep(self, where: Where = None) -> Job[list[Tiles]]:
+        """The same in a list, without the tiles that are blank in a plane. It counts only a whole board."""
+        if where is None:
+            yield from self.count()
         kept = []
-        for tiles in transfer.gather(self.gpu, self.planes, self._tally.occupied() & where):
+        for tiles in transfer.gather(self._stepper.pool, self._stepper.front.planes, self.tiles_in(where)):
             kept.append(tiles.without_empty())
             yield
         return [tiles for tiles in kept if len(tiles.positions)]
 
-    def stored_bytes(self, where: TileMap | None = None) -> int:
+    def stored_bytes(self, where: Where = None) -> int:
         """The size of what `keep` would return; with dying states, at most."""
-        return int(self.occupied(where).sum()) * TILE_BYTES * len(self.planes)
+        return len(_chosen(self.tally().places, where)) * TILE_BYTES * len(self._stepper.front.planes)
 
     def read_cells(self, rect: Rect) -> Cells:
-        return Cells.from_tiles(complete(self.peek(self.tiles_under(rect)))).clipped(rect)
+        return Cells.from_tiles(complete(self.keep(rect))).clipped(rect)
 
     def read_reach(self) -> Iterator[Tiles]:
         """Nothing, on a board that keeps none."""
-        reach, visited = self._stepper.front.reach, self._stepper.visited.map
-        if reach is None:
+        pool, front = self._stepper.pool, self._stepper.front
+        if front.reach not in pool.layers:
             return
-        # The texture lacks the cells that were put there since the last pass.
-        for stepped, present in zip(
-            *(transfer.gather(self.gpu, (source,), visited) for source in (reach, self.cells)), strict=True
-        ):
-            yield Tiles(stepped.positions, stepped.bits | present.bits)
+        # The reach lacks the cells that were put there since the last pass.
+        layers = (transfer.gather(pool, [name], pool.index.places) for name in (front.reach, front.planes[0]))
+        for stepped, present in zip(*layers, strict=True):
+            yield Tiles(stepped.positions, stepped.bits | present.bits).without_empty()
+
+    @property
+    def _state(self) -> object:
+        return self._stepper, self._stepper.version, self._stepper.clock, self._stepper.pool.version
+
+    def _uncounted(self) -> NDArray[np.intp]:
+        stepper = self._stepper
+        if stepper.front.counted_at == stepper.clock:
+            return np.zeros(0, np.intp)
+        return np.flatnonzero(stepper.written_at() > stepper.front.counted_at)
+
+
+def _chosen(tiles: Places, where: Where) -> Places:
+    if where is None:
+        return tiles
+    return tiles[places.touching(tiles, where) if isinstance(where, Rect) else places.among(tiles, where)]

@@ -1,58 +1,49 @@
-"""The passes between a board's two textures, and the probes that decide which patches they draw."""
+"""The passes between a board's two sides, and the probes that decide which patches they draw."""
 
-import functools
-import itertools
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gpulife.core.cells.geometry import Grid
-from gpulife.core.cells.tiles import TILE
+from gpulife.core.cells.geometry import Grid, Rect
+from gpulife.core.cells.places import NO_PLACES
 from gpulife.core.rules.rule import Rule
 from gpulife.core.system.jobs import Job
-from gpulife.gpu.engine import activity, limits, transfer
-from gpulife.gpu.engine.activity import Activity, Patches, SkipPolicy
-from gpulife.gpu.engine.kernels import EXTRA_FORMATS, Extra, KernelName, Planes, Textures
+from gpulife.gpu.engine import activity, limits
+from gpulife.gpu.engine.activity import Activity, Patches
+from gpulife.gpu.engine.kernels import EXTRA_LAYERS, Extra, KernelName, Planes, Textures
+from gpulife.gpu.engine.layout import Slots
 from gpulife.gpu.engine.passes import PassRunner
 from gpulife.gpu.engine.plans import Plan, Planner
-from gpulife.gpu.engine.tally import Tally, TileMarks
-from gpulife.gpu.gl.device import Gpu, Surface
+from gpulife.gpu.engine.pool import Format
+from gpulife.gpu.engine.probe import Pair, Probe
+from gpulife.gpu.engine.store import Store
+from gpulife.gpu.gl.device import TEXELS_A_TILE, Gpu, OutOfMemory
 
 T = TypeVar("T")
-_HALF_MARKS_FROM = 2**24  # texels; so that the marks add only a sixteenth to the largest boards
+_CELLS_A_TEXEL = 128
+_TIDY_EVERY = 256  # passes' worth of work over the whole pool
+_PROBES_A_SLICE = 4  # a probe of a tile takes about a quarter of the time of a pass over it
 
 
-class Side(NamedTuple):
-    """One of the two copies of a board that passes go back and forth between."""
+@dataclass
+class Side:
+    """One of the two copies of a board that passes go back and forth between, by its names in the pool."""
 
-    planes: Planes
-    reach: Surface | None
-    tally: Tally
-
-    @property
-    def cells(self) -> Surface:
-        return self.planes[0]
+    planes: tuple[str, ...]
+    reach: str
+    tally: str
+    counted_at: int = 0  # on the stepper's clock
 
 
-class _Probe(NamedTuple):
+class _Sent(NamedTuple):
     patches: Patches
-    reports: list[list[transfer.LateReport]]  # by plane, then by batch of patches
-    shows: int  # the moment whose differences it finds, on the clock of Stepper._stepped
-    sampled: bool
-
-    def close(self) -> None:
-        for report in itertools.chain(*self.reports):
-            report.close()
-
-
-def skip_policy_for(gpu: Gpu, kernel: KernelName) -> SkipPolicy:
-    if not gpu.is_software:
-        return activity.TILES_AHEAD
-    return activity.FINE if kernel == "fragment" else activity.TILES
+    probes: list[Probe]
+    margin: int
+    shows: int  # the moment whose differences it finds, in the generations of Stepper._stepped
 
 
 class Stepper:
@@ -60,66 +51,77 @@ class Stepper:
     here can be paused or dropped at any point, and the board edited meanwhile."""
 
     def __init__(
-        self, gpu: Gpu, grid: Grid, box: Grid, rule: Rule, kernel: KernelName, keeps_reach: bool, skips: bool
+        self,
+        gpu: Gpu,
+        grid: Grid,
+        rule: Rule,
+        kernel: KernelName,
+        box: Rect | None = None,
+        keeps_reach: bool = False,
     ) -> None:
-        self.gpu, self.grid, self._box = gpu, grid, box
-        self._many_boxes, self._skips = grid != box, skips
-        self.runner = PassRunner(gpu, kernel, box, self._many_boxes, rule)
-        _, _, columns, rows = grid.rect.in_blocks(TILE)
-        self._surfaces = limits.allocate(gpu, grid, 2 * (rule.planes + keeps_reach))
+        limits.check_grid(grid)
+        self.gpu, self.store = gpu, Store(gpu, grid, box)
+        self.pool = pool = self.store.pool
         self.front, self.back = (
-            Side(tuple(own[: rule.planes]), own[-1] if keeps_reach else None, Tally((rows, columns)))
-            for own in (self._surfaces[::2], self._surfaces[1::2])
+            Side(tuple(f"{side}{plane}" for plane in range(rule.planes)), f"{side} reach", f"{side} tally")
+            for side in "ab"
         )
-        self.keeps_reach = keeps_reach  # may be switched off for a replay, whose reach is known
-        self.visited = TileMarks((rows, columns))  # ever drawn or edited
-        self.unseen = TileMarks((rows, columns))  # drawn or edited since the picture last took these
+        for side in (self.front, self.back):
+            pool.add_record(side.tally, np.uint32, 4)
+            for name in (*side.planes, *([side.reach] if keeps_reach else [])):
+                pool.add_layer(name, Format())
+        pool.add_record("written at", np.int64)
+        pool.add_record("is edited", np.bool_)  # since the last pass
+        self.store.in_use.append(lambda: np.flatnonzero(pool.records["is edited"]))
+        self.store.renumbered.listen(self._renumber)
+        self._activity = Activity(self.store, activity.policy_for(gpu, kernel))
+        self._planner = Planner(self.store, self._activity)
+        self.policy = self._activity.policy
+        self.runner = PassRunner(gpu, kernel, self.policy.patch, rule)
+
+        self.extra: Extra | None = "reach" if keeps_reach else None  # that every pass writes
         self.version = 0  # grows whenever the cells or the rule may have changed
-        self.clearance = 0  # generations in which no cell can pass an edge, as far as is known
+        self.clock = 0  # grows whenever either side is written
         self.generation = 0
         self.updates = 0  # cell updates really computed
         self.waited = 0.0  # seconds of this thread's own time; some drivers spin while they wait
-        self._activity = Activity(grid, skip_policy_for(gpu, kernel))
-        self.use(kernel)
-        self._edited: TileMarks | None = None  # since the last pass
+        self._is_edited = False
         self._stride: int | None = None
-        self._back_writes = 0
-        self._counts: Surface | None = None
         self._stepped = 0  # generations, on a clock that is never set back
-        self._probe: _Probe | None = None
-        self._thinning = False  # a sample says that the board is no longer crowded
-        self.changes: Surface | None = None  # see changes.glsl; made by the first look ahead
-        self._changes_until = -1  # the moment that they reach to
-        self._looked_ahead: tuple[Plan, int, int] | None = None  # with the version and the back's writes
-        if not skips:
-            self._activity.awake = None
+        self._sent: _Sent | None = None
+        self._drawn: tuple[Slots, Patches, int] | None = None  # not yet entered in "written at"
+        self._marks_until = -1  # the moment that the marks reach to
+        self._looked_ahead: tuple[Plan, int, int] | None = None  # with the version and the clock
+        self._tidied_at = 0  # updates
 
     def close(self) -> None:
         self._forget_probe()
-        for surface in (self.changes, *self._surfaces):
-            if surface:
-                surface.close()
+        self.store.close()
 
     @property
-    def textures(self) -> int:
-        return len(self._surfaces)
+    def grid(self) -> Grid:
+        return self.store.links.grid
 
     @property
     def deepest(self) -> int:
         return self.runner.deepest
 
-    @property
-    def marks(self) -> Extra:
-        width, height = self.front.cells.size
-        return "half marks" if width * height >= _HALF_MARKS_FROM else "marks"
+    def planes(self, side: Side) -> Planes:
+        """Any call that finds a slot may replace these textures."""
+        return tuple(self.pool.layers[name] for name in side.planes)
 
-    def use(self, kernel: KernelName) -> None:
-        """On a GPU both kernels skip alike, so this may come at any time."""
-        self.runner.wanted = kernel
-        self._planner = Planner(self._activity, self.grid, self._many_boxes, kernel == "compute")
+    def written_at(self) -> NDArray[np.int64]:
+        """By slot: the clock when either side of that tile was last drawn or edited."""
+        written: NDArray[np.int64] = self.pool.records["written at"]
+        if self._drawn:
+            (crowd, patches, clock), self._drawn = self._drawn, None
+            written[crowd] = written[patches // self.policy.per_tile] = clock
+        return written
+
+    # Changes from outside
 
     def change_rule(self, rule: Rule) -> None:
-        self.runner = PassRunner(self.gpu, self.runner.wanted, self._box, self._many_boxes, rule)
+        self.runner = PassRunner(self.gpu, self.runner.wanted, self.policy.patch, rule)
         self.wake()  # what repeated before may not now
         self.version += 1
 
@@ -129,30 +131,49 @@ class Stepper:
             self.version += 1
         self.generation = generation
 
-    def edited(self, where: Any) -> None:
-        """`where` is any numpy index into a tile map. Either side may have been written there."""
-        self._edited = self._edited or TileMarks(self.visited.map.shape)
-        tallies = self.front.tally, self.back.tally
-        for marks in (self._edited, self.visited, self.unseen, *(tally.uncounted for tally in tallies)):
-            marks.map[where] = True
-        self.version, self.clearance = self.version + 1, 0
+    def set_extra(self, extra: Extra | None) -> None:
+        """From the next pass on. The reach is never dropped, so it may be switched off for a replay."""
+        if extra == self.extra:
+            return
+        old, new = (() if each == "reach" else EXTRA_LAYERS[each] for each in (self.extra, extra))
+        for name in set(old) - {"marks"}:
+            self.pool.drop_layer(name)
+        self.extra = None
+        if new:
+            self._add_layers(extra)
+            self.wake()
+        self.extra = extra
 
-    @contextmanager
-    def counting(self) -> Iterator[Surface]:
-        """Meanwhile each pass also writes the population of each of its generations, a texel at a time."""
-        self._counts = counts = Surface(self.gpu, self.front.cells.size, *EXTRA_FORMATS["counts"])
-        counts.clear()
+    def edited(self, slots: Slots) -> None:
+        """Either side may have been written there."""
+        self.version, self.clock, self._is_edited = self.version + 1, self.clock + 1, True
+        self.written_at()[slots], self.pool.records["is edited"][slots] = self.clock, True
+
+    def drop(self, slots: Slots) -> None:
+        """Empties those tiles in every layer, and frees their slots."""
+        self._forget_probe()
+        self._activity.forget()
+        self.written_at()
+        self.store.drop(slots)
         self.wake()
-        try:
-            yield counts
-        finally:
-            self._counts = None
-            counts.close()
+        self.edited(self.pool.index.slots)
+
+    def settle_empty(self) -> None:
+        """Both sides have been cleared, so nothing is awake, and no tile needs its slot for the next pass."""
+        self._forget_probe()
+        self._activity.forget()
+        self.pool.records["is edited"][:] = False
+        self.wake()
+
+    def wake(self) -> None:
+        """The next pass draws every tile."""
+        self._stride = None
+
+    # Passes
 
     def is_asleep(self, stride: int) -> bool:
         """Whether two passes of this stride are known to bring the board back, for ever."""
-        awake = self._activity.awake
-        return awake is not None and not len(awake) and stride == self._stride and not self._edited
+        return self._activity.is_asleep and stride == self._stride and not self._is_edited
 
     def sleep_through(self, passes: int, stride: int) -> None:
         self.generation += passes * stride
@@ -163,90 +184,111 @@ class Stepper:
     def step(self, stride: int) -> Job[bool]:
         """One pass, unless an edit comes while it is paused. It does not pause once the pass is whole."""
         plan = self._plan(stride, stride)
-        ahead = self._looked_ahead if stride == self.deepest and not self.keeps_reach else None
-        is_drawn = ahead and ahead[0] is plan and ahead[1:] == (self.version, self._back_writes)
-        if not (is_drawn or (yield from self._draw(plan, stride))):
+        ahead = self._looked_ahead if stride == self.deepest and self.extra in (None, "lives") else None
+        is_drawn = ahead and ahead[0] is plan and ahead[1:] == (self.version, self.clock)
+        if not (is_drawn or (yield from self._draw(plan, stride, self.extra))):
             return False
         self.front, self.back = self.back, self.front
-        self.unseen.add(plan.tiles)
         self.version += 1
-        self.updates += plan.cells * stride
+        self.clock += 1
+        self._drawn = plan.crowd, plan.patches, self.clock
+        self.updates += self._activity.size * TEXELS_A_TILE // self.policy.per_tile * _CELLS_A_TEXEL * stride
         self.generation += stride
         self._stepped += stride
-        self.clearance -= stride
-        self._activity.good_for -= stride
+        self._activity.pass_time(stride)
         return True
 
-    def _step_ahead(self) -> Job[Plan | None]:
-        """Writes the board of two generations on into the back, but only where the next pass will write
-        again. Returns where, unless an edit came meanwhile."""
-        plan = self._plan(self._stride or 2, 2)
-        return plan if (yield from self._draw(plan, 2)) else None
-
     def look_ahead(self) -> Job[Plan | None]:
-        """Draws the deepest pass into the back without swapping, and marks in `changes` where cells change on
-        the way. If that pass is the next step, it is not drawn again."""
+        """Draws the deepest pass into the back without swapping, and marks where cells change on the way.
+        If that pass is the next step, it is not drawn again."""
+        self._add_layers("marks")
         plan = self._plan(self._stride or self.deepest, self.deepest)
-        if not self.changes:
-            self.changes = Surface(self.gpu, self.front.cells.size, *EXTRA_FORMATS[self.marks])
-            self.changes.clear()  # a probe also reads the padding, which no pass writes
-        if not (yield from self._draw(plan, self.deepest, marks=True)):
+        if not (yield from self._draw(plan, self.deepest, "lives" if self.extra == "lives" else "marks")):
             return None
-        self._looked_ahead = plan, self.version, self._back_writes
-        self._changes_until = self._stepped + self.deepest
+        self._looked_ahead = plan, self.version, self.clock
+        self._marks_until = self._stepped + self.deepest
         return plan
-
-    def wake(self) -> None:
-        """The next pass draws all that holds cells."""
-        self._stride = None
 
     def probe_if_due(self) -> Job[None]:
         """Call straight after a pass. If this is dropped, the next pass just draws more."""
         stride, awake = self._stride or 1, self._activity
         # After a stride of 1 the back holds the other phase of each blinker, so the probe must step ahead,
         # and the next pass must still draw all that was stepped.
-        lead = max(awake.policy.lead, 2 if stride == 1 else stride - 1)
-        while self._skips:
-            if self._probe and awake.good_for < stride and self._probe.shows <= self._stepped + 1:
-                self._take(self._probe)
-            elif self._probe is None and awake.good_for <= lead and not self.is_asleep(stride):
+        needed = self.deepest if self._stepped <= self._marks_until + self.deepest else stride
+        lead = max(self.policy.lead, needed + 1 if stride == 1 else needed - 1)
+        while True:
+            if self._sent and awake.good_for < needed and self._sent.shows <= self._stepped + 1:
+                self._take(self._sent)
+            elif self._sent is None and awake.good_for <= lead and not self.is_asleep(stride):
                 if not (yield from self._send(stride)):
                     return
             else:
                 return
 
     def _plan(self, stride: int, generations: int) -> Plan:
-        if stride != self._stride or self._edited:
-            tiles = self._edited.map if self._edited else False
-            if stride != self._stride:
-                tiles = self.front.tally.occupied() | self.back.tally.occupied() | tiles
-            self._forget_probe()
-            self._activity.wake(tiles)  # type: ignore[arg-type]
-            self._stride, self._edited = stride, None
-        if self._activity.good_for < generations and self._activity.awake is not None:
-            self._forget_probe()
-            self._activity.spread()
-        return self._planner.plan(self.gpu.slice_tiles)
+        awake, pool = self._activity, self.pool
+        if stride != self._stride:
+            self._wake_around(pool.index.slots, afresh=True)
+        elif self._is_edited or (awake.good_for < generations and not awake.is_asleep):
+            is_stirred = pool.records["is edited"].copy()
+            is_late = awake.good_for < generations
+            is_stirred[awake.slots() if is_late else []] = True
+            self._wake_around(np.flatnonzero(is_stirred).astype(np.int32), afresh=is_late)
+        self._stride = stride
+        return self._planner.plan(self.runner.computes(self.extra))
 
-    def _draw(self, plan: Plan, generations: int, marks: bool = False) -> Job[bool]:
-        self._back_writes += 1
-        self.back.tally.uncounted.add(plan.tiles)
-        self.visited.add(plan.tiles)
-        textures = Textures(self.front.planes, self.back.planes, *self._extra_output(marks), self.front.reach)
+    def _wake_around(self, slots: Slots, afresh: bool) -> None:
+        """Those tiles may differ in any way. `afresh` says that they include all that is awake."""
+        self._forget_probe()
+        store, awake = self.store, self._activity
+        near = np.append(slots, store.links.beside(slots))
+        margin, woken = self._margin(len(near) * self.policy.per_tile), [self.pool.places_at(near)]
+        # A tile with no slot can change only if a live cell is near it.
+        pairs: list[Pair] = [(self.planes(self.front)[0], None)]
+        for part in self.pool.slices(near[store.links.are_on_frontier(near)], _PROBES_A_SLICE):
+            patches = self.policy.patches_of(part)
+            reports = Probe(self.gpu, self.policy.patch, margin, patches, pairs).take()
+            woken.append(awake.places_reached(patches[reports > 0], reports[reports > 0], margin))
+        try:
+            near = store.hold(
+                np.append(woken[0], np.unique(np.concatenate([NO_PLACES, *woken[1:]]))), asked=False
+            )
+        except OutOfMemory:
+            raise limits.Outgrown(self.generation) from None
+        if afresh:
+            awake.forget()
+        awake.wake(near, margin)
+        self.pool.records["is edited"][:], self._is_edited = False, False
+
+    def _margin(self, patches: int) -> int:
+        policy = self.policy
+        return policy.narrow_margin if patches > policy.overhead else policy.margin
+
+    def _draw(self, plan: Plan, generations: int, extra: Extra | None) -> Job[bool]:
+        if self._drawn and (self._drawn[0] is not plan.crowd or self._drawn[1] is not plan.patches):
+            self.written_at()
+        self.clock += 1
+        self._drawn = plan.crowd, plan.patches, self.clock
+        layers = self.pool.layers
+        extras = (self.back.reach,) if extra == "reach" else EXTRA_LAYERS[extra]
+        written = tuple(layers[name] for name in (*self.back.planes, *extras))
+        textures = Textures(
+            self.planes(self.front), written, self.store.links, extra, layers.get(self.front.reach)
+        )
         for index, part in enumerate(plan.slices):
             if index:
                 self._wait(self.gpu.keep_up)
                 if not (yield from self._pause()):
                     return False
+                self.clock += 1  # the board may have been counted in the pause
+                self._drawn = plan.crowd, plan.patches, self.clock
             self.runner.run(part, self.generation, generations, textures)
         return True
 
-    def _extra_output(self, marks: bool) -> tuple[Extra | None, Surface | None]:
-        if marks:
-            return self.marks, self.changes
-        if self.keeps_reach:
-            return "reach", self.back.reach
-        return "counts" if self._counts else None, self._counts
+    def _add_layers(self, extra: Extra | None) -> None:
+        for name, format in EXTRA_LAYERS[extra].items():
+            if name not in self.pool.layers:
+                self.pool.add_layer(name, format)
 
     def _wait(self, for_gpu: Callable[[], T]) -> T:
         began = time.thread_time()
@@ -255,62 +297,64 @@ class Stepper:
         return result
 
     def _pause(self) -> Job[bool]:
-        """Says if both sides are still as they were."""
-        before = self.version, self._back_writes
+        """Says if both sides are still as they were, and where they were."""
+        before = self.version, self.clock, self.pool.version, self.extra
         yield
-        return before == (self.version, self._back_writes)
+        return before == (self.version, self.clock, self.pool.version, self.extra)
+
+    # Probes
 
     def _send(self, stride: int) -> Job[bool]:
-        if stride == 1 and not (yield from self._step_ahead()):
+        # This writes the board of two generations on into the back, where the next pass will write again.
+        if stride == 1 and not (yield from self._draw(self._plan(1, 2), 2, self.extra)):
             return False
-        awake = self._activity
-        patches, sampled = awake.awake, False
-        if patches is None:
-            sample = awake.sample() if not self._thinning else None
-            patches, sampled = (awake.everything(), False) if sample is None else (sample, True)
-        probe = _Probe(patches, [[] for _ in self.front.planes], self._stepped + 2 * (stride == 1), sampled)
+        layers, patches = self.pool.layers, self._activity.to_probe()
+        pairs: list[Pair] = list(zip(self.planes(self.front), self.planes(self.back), strict=True))
+        if self.extra == "reach":
+            pairs.append((layers[self.front.reach], layers[self.back.reach]))
+        if self._stepped <= self._marks_until:  # what repeats within a pass stays awake, unless it is ash
+            pairs.append((layers["marks"], None))
+        margin = self._margin(len(self._activity.patches)) if stride == 8 else self.policy.margin
+        sent = _Sent(patches, [], margin, self._stepped + 2 * (stride == 1))
+        size = _PROBES_A_SLICE * self.gpu.slice_tiles * self.policy.per_tile
         try:
-            for index, batch in enumerate(self._batches(patches)):
-                if index and not (yield from self._pause()):
+            for start in range(0, len(patches), size):
+                if start and not (yield from self._pause()):
                     return False
-                for plane, reports in enumerate(probe.reports):
-                    reports.append(self._report(batch, plane))
-            self._probe = probe
+                self._wait(self.gpu.finish_for_vertices)
+                sent.probes.append(
+                    Probe(self.gpu, self.policy.patch, margin, patches[start : start + size], pairs)
+                )
+            self._sent = sent
             return True
         finally:
-            if self._probe is not probe:
+            for probe in sent.probes if self._sent is not sent else ():
                 probe.close()
 
-    def _take(self, probe: _Probe) -> None:
-        by_plane = (np.concatenate([self._wait(report.read) for report in some]) for some in probe.reports)
-        reports = functools.reduce(np.bitwise_or, by_plane)
-        self._forget_probe()
-        self._thinning = probe.sampled and not self._activity.stays_crowded(reports)
-        if not probe.sampled:
-            self._activity.probed(probe.patches, reports, self._stepped - probe.shows)
+    def _take(self, sent: _Sent) -> None:
+        parts = [self._wait(probe.take) for probe in sent.probes]
+        reports = parts[0] if len(parts) == 1 else np.concatenate([np.zeros(0, np.uint32), *parts])
+        self._sent = None
+        self.written_at()
+        try:
+            self._activity.probed(sent.patches, reports, sent.margin, self._stepped - sent.shows)
+        except BaseException as error:
+            self.wake()  # the list of awake patches is half made
+            if isinstance(error, OutOfMemory):
+                raise limits.Outgrown(self.generation) from None
+            raise
+        work = _TIDY_EVERY * self.deepest * len(self.pool) * TEXELS_A_TILE * _CELLS_A_TEXEL
+        if self.updates > self._tidied_at + work or self._activity.is_asleep:
+            self._tidied_at = self.updates
+            self.store.tidy()
 
     def _forget_probe(self) -> None:
-        if self._probe:
-            self._probe.close()
-        self._probe = None
+        for probe in self._sent.probes if self._sent else ():
+            probe.close()
+        self._sent = None
 
-    def _batches(self, patches: Patches) -> Iterator[NDArray[np.int32]]:
-        size = min(transfer.MOST_LISTED, 32 * self.gpu.slice_tiles)
-        return (self._activity.positions(patches[at : at + size]) for at in range(0, len(patches), size))
-
-    def _report(self, positions: NDArray[np.int32], plane: int) -> transfer.LateReport:
-        (across, down), margin, *_ = self._activity.policy
-        defines = {
-            "PATCH_ACROSS": across,
-            "PATCH_DOWN": down,
-            "MARGIN": margin,
-            "KEEPS_REACH": self.keeps_reach and not plane,
-            "MARKS_CHANGES": self._stepped <= self._changes_until and not plane,
-        }
-        sides = {
-            "cells": self.front.planes[plane],
-            "before": self.back.planes[plane],
-            "changes": self.changes,
-        }
-        reaches = {"reach": self.front.reach, "reachBefore": self.back.reach}
-        return transfer.LateReport(self.gpu, "probe.frag", positions, defines=defines, **sides, **reaches)
+    def _renumber(self, new_slots: Slots) -> None:
+        self._forget_probe()
+        if self._drawn:
+            crowd, patches, clock = self._drawn
+            self._drawn = new_slots[np.append(crowd, patches // self.policy.per_tile)], activity.NONE, clock

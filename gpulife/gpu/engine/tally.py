@@ -1,54 +1,64 @@
-"""What the host knows of each tile of a cell texture: a population and a hash."""
+"""What the host knows of each tile that holds cells. tally.frag reports it."""
+
+from __future__ import annotations
+
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gpulife.gpu.engine.tiling import TileMap, Tileset
+from gpulife.core.cells import places
+from gpulife.core.cells.geometry import Rect
+from gpulife.core.cells.places import Places
 
-
-class TileMarks:
-    """A map of marked tiles. Pass after pass marks the same ones, so the marking waits until it is read."""
-
-    def __init__(self, shape: tuple[int, ...]) -> None:
-        self._map = np.zeros(shape, np.bool_)
-        self._waiting: Tileset | None = None
-
-    def add(self, tiles: Tileset) -> None:
-        if self._waiting is not None and tiles is not self._waiting:
-            self._map.reshape(-1)[self._waiting] = True
-        self._waiting = tiles
-
-    @property
-    def map(self) -> TileMap:
-        if self._waiting is not None:
-            self._map.reshape(-1)[self._waiting] = True
-            self._waiting = None
-        return self._map
-
-    def take(self) -> TileMap:
-        """Leaves none marked."""
-        taken, self._map = self.map, np.zeros_like(self._map)
-        return taken
+_QUARTER = 0x1FFF  # the bits of a quarter's population
 
 
 class Tally:
-    def __init__(self, shape: tuple[int, int]) -> None:
-        self.population = np.zeros(shape, np.int32)  # as of each tile's last count
-        self.hashes = np.zeros(shape, np.uint64)
-        self.uncounted = TileMarks(shape)
+    """Every array has an entry for each tile, in reading order."""
 
-    def counted(self, positions: NDArray[np.int32], reports: NDArray[np.uint32]) -> None:
-        """Takes tally.frag's reports on some of the uncounted tiles."""
-        at = positions[:, 1], positions[:, 0]
-        self.population[at] = reports[:, 0]
-        self.hashes[at] = np.ascontiguousarray(reports[:, 2:]).view(np.uint64)[:, 0]
-        self.uncounted.map[at] = False
+    def __init__(self, tiles: Places, reports: NDArray[np.uint32]) -> None:
+        self.places, self._reports = tiles, reports
 
-    def occupied(self) -> TileMap:
-        """The tiles that may hold live cells: exact when none is uncounted."""
-        return (self.population > 0) | self.uncounted.map
+    def __len__(self) -> int:
+        return len(self.places)
 
-    def box_hashes(self, boxes: tuple[int, int]) -> list[int]:
-        by_box = self.hashes.reshape(boxes[1], -1, boxes[0], self.hashes.shape[1] // boxes[0])
-        hashes: list[int] = by_box.sum(axis=(1, 3)).ravel().tolist()
-        return hashes
+    def within(self, cells: Rect) -> Tally:
+        """Of the tiles that the rectangle touches."""
+        wanted = places.touching(self.places, cells)
+        return self if wanted.all() else Tally(self.places[wanted], self._reports[wanted])
+
+    @cached_property
+    def population(self) -> int:
+        return int(self.populations.sum(dtype=np.int64))
+
+    @cached_property
+    def populations(self) -> NDArray[np.int32]:
+        upper, lower = self._reports[:, 0], self._reports[:, 1]
+        total = (upper & _QUARTER) + (upper >> 13 & _QUARTER) + (lower & _QUARTER) + (lower >> 13 & _QUARTER)
+        return np.asarray(total, np.int32)
+
+    @property
+    def quarters(self) -> NDArray[np.uint32]:
+        """[tile, 2, 2]: the populations of its 64x64 quarters."""
+        halves = self._reports[:, :2]
+        return np.stack([halves & _QUARTER, halves >> 13 & _QUARTER], axis=2)
+
+    @cached_property
+    def lit_quarters(self) -> NDArray[np.int64]:
+        """How many of those hold a cell."""
+        return np.asarray(np.einsum("ijk->i", self.quarters > 0, dtype=np.int64))
+
+    @cached_property
+    def blocks(self) -> NDArray[np.uint32]:
+        """How many of its 16x16 blocks hold a cell."""
+        return (self._reports[:, 0] >> 26) + (self._reports[:, 1] >> 26)
+
+    @property
+    def hashes(self) -> NDArray[np.uint64]:
+        """Of its cells and its place."""
+        return self._reports.view(np.uint64)[:, 1]
+
+    def hash_at(self, place: int) -> int:
+        """It is 0 for a tile with no cells."""
+        return int(self.hashes[self.places == place].sum())

@@ -1,97 +1,109 @@
-"""Trusts no driver: runs a variant of a kernel on a small soup, and compares that with the CPU's result."""
+"""Trusts no driver: runs a variant of a kernel on a small soup, and compares that with the CPU's result.
+
+The soup lies across the corner of four tiles that are out of order in their pool, so every link is used.
+"""
 
 import functools
-from contextlib import ExitStack, closing
+from contextlib import closing
 
 import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from gpulife.core.cells.geometry import Point, Rect
-from gpulife.core.cells.tiles import TILE
+from gpulife.core.cells import places
+from gpulife.core.cells.geometry import TILE, Grid, Rect
 from gpulife.core.rules.rule import Rule
 from gpulife.core.rules.soups import Soups
-from gpulife.gpu.engine import kernels, tiling
-from gpulife.gpu.engine.kernels import Box, Textures, Variant
-from gpulife.gpu.engine.tiling import TEXEL, TILE_TEXELS
-from gpulife.gpu.gl.device import Gpu, Surface
+from gpulife.gpu.engine import kernels
+from gpulife.gpu.engine.activity import FINE
+from gpulife.gpu.engine.kernels import EXTRA_LAYERS, LIVES, Textures, Variant
+from gpulife.gpu.engine.layout import TEXEL, TILE_TEXELS, Layout
+from gpulife.gpu.engine.links import Links
+from gpulife.gpu.engine.pool import Format, Pool
+from gpulife.gpu.engine.probe import Probe
+from gpulife.gpu.gl.device import Gpu
 from gpulife.gpu.gl.programs import Defines
 
 States = NDArray[np.uint8]  # [y, x]
-# For each kernel: a size that ends inside a texel, the cells of its unit of work, and the units that are
-# clear of the edges.
-_SOUPS = {
-    "fragment": ((59, 35), TEXEL, Rect(1, 1, 2, 2)),
-    "compute": ((275, 267), (TILE, TILE), Rect(1, 1, 1, 1)),
-}
+# For each kernel, a soup whose edges fall inside texels. The compute one has other code for each column.
+_SOUPS = {"fragment": Rect(-30, -17, 59, 35), "compute": Rect(-115, -21, 229, 43)}
+_TILES = Rect(-TILE, -TILE, 2 * TILE, 2 * TILE)
+_SCRAMBLING = Layout(3, 3, (1, 0))  # wrapped round this, no two of those tiles lie side by side
 
 
-def fault_of(gpu: Gpu, rule: Rule, variant: Variant, defines: Defines, like: Point = (1, 1)) -> str | None:
-    """What is wrong with the variant on this driver, if anything. `like` is the size of the texture that it
-    is wanted for: llvmpipe compiles again unless the same sides are powers of two."""
-    size, unit, inner = _SOUPS[variant.kernel]
-    history = _history(size, rule, variant.edge == "seam", variant.turn, variant.generations)
-    columns, rows = (4 if side.bit_count() == 1 else 3 for side in like)
-    box, boxes = Box(size, (columns * TILE_TEXELS[0], rows * TILE_TEXELS[1])), 1 + variant.many_boxes
+def fault_of(gpu: Gpu, rule: Rule, variant: Variant, defines: Defines) -> str | None:
+    """What is wrong with the variant on this driver, if anything."""
+    soup, policy = _SOUPS[variant.kernel], FINE._replace(patch=variant.patch)
+    history = _history(soup, rule, variant.edge, variant.turn, variant.generations)
+    grid = Grid.of(soup, "open" if variant.edge == "none" else "wrap" if variant.edge == "seam" else "dead")
+    with closing(Pool(gpu, _SCRAMBLING)) as pool:
+        slots = pool.add(places.under(_TILES))
+        boxes = [(x, y, *TILE_TEXELS) for x, y in pool.layout.corners(slots).tolist()]
+        before, after = ([f"{side}{plane}" for plane in range(rule.planes)] for side in "ab")
+        extras = EXTRA_LAYERS[variant.extra]
+        for name, format in (dict.fromkeys(before + after, Format()) | extras).items():
+            pool.add_layer(name, format)
+        layers = pool.layers
+        for name, plane in zip(before, _planes(history[0], rule), strict=True):
+            for box, texels in zip(boxes, _packed(plane), strict=True):
+                layers[name].texture.write(texels, viewport=box)
 
-    # Only the last box is stepped.
-    units = inner if variant.edge == "none" else Rect(0, 0, -(-size[0] // unit[0]), -(-size[1] // unit[1]))
-    units = units.moved((boxes - 1) * columns * TILE // unit[0], (boxes - 1) * rows * TILE // unit[1])
-    if variant.kernel == "fragment":
-        where, drawn = tiling.one(units), units
-    else:
-        where, drawn = tiling.positions_in(units), tiling.bounds_of(tiling.tile_rects(tiling.one(units)))
+        def read(name: str) -> NDArray[np.uint32]:
+            return np.stack([layers[name].read(box) for box in boxes])
 
-    def texels(cells: NDArray[np.bool_]) -> NDArray[np.uint32]:
-        padded = np.zeros((rows * TILE, columns * TILE), np.bool_)
-        padded[: size[1], : size[0]] = cells
-        return np.tile(_packed(padded), (boxes, boxes, 1))
+        def holds(name: str, cells: NDArray[np.bool_]) -> bool:
+            return np.array_equal(read(name), _packed(cells))
 
-    def holds(surface: Surface, cells: NDArray[np.bool_]) -> bool:
-        return np.array_equal(surface.read(drawn), texels(cells)[drawn.slices])
-
-    with ExitStack() as surfaces:
-
-        def new(components: int = 4, dtype: str = "u4") -> Surface:
-            surface = Surface(gpu, (boxes * box.pitch[0], boxes * box.pitch[1]), components, dtype)
-            return surfaces.enter_context(closing(surface))
-
-        before, after = (tuple(new() for _ in range(rule.planes)) for _ in range(2))
-        for surface, plane in zip(before, _planes(history[0], rule), strict=True):
-            surface.texture.write(texels(plane))
-        extra = new(*kernels.EXTRA_FORMATS[variant.extra]) if variant.extra else None
+        patches, planes = policy.patches_of(slots), tuple(layers[name] for name in before)
         try:
-            kernels.launch(
-                gpu, variant, defines, where, Textures(before, after, variant.extra, extra, before[0]), box
-            )
+            with closing(Links(pool, grid)) as links:
+                written = tuple(layers[name] for name in (*after, *extras))
+                textures = Textures(planes, written, links, variant.extra, planes[0])
+                kernels.launch(gpu, variant, defines, patches, textures)
+                reports = Probe(gpu, variant.patch, 0, patches, [(written[0], planes[0])]).take()
         except moderngl.Error as error:
             gpu.check_alive()
             return f"does not compile ({' '.join(str(error).replace('=', '').split())[:200]})"
 
         if not all(map(holds, after, _planes(history[-1], rule))):
             return "gives wrong cells"
-        if extra and variant.extra == "reach" and not holds(extra, np.any(history, axis=0)):
+        differs = (read(after[0]) != read(before[0])).reshape(
+            4, -1, variant.patch[1], policy.across, variant.patch[0] * 4
+        )
+        if not np.array_equal(reports > 0, differs.any(axis=(2, 4)).ravel()):
+            return "loses track of where cells change"
+        if variant.extra == "reach" and not holds("reach", np.any(history, axis=0)):
             return "loses track of the cells that have lived"
-        if extra and variant.extra == "counts":
-            counts = extra.read(drawn).view(np.uint8).sum(axis=(0, 1))
-            right = [np.bitwise_count(texels(states > 0)[drawn.slices]).sum() for states in history[1:]]
-            if not np.array_equal(counts[: len(right)], right):
+        if variant.extra == "counts":
+            counts = read("counts").view(np.uint8).sum(axis=(0, 1, 2))
+            if not np.array_equal(counts[: variant.generations], np.count_nonzero(history[1:], axis=(1, 2))):
                 return "counts cells wrongly"
+        if variant.extra == "lives":
+            lives = sum((states == 1 for states in history[1:-1]), np.zeros_like(history[0]))
+            if not all(holds(name, lives >> bit & 1 == 1) for bit, name in enumerate(LIVES)):
+                return "counts cells' lives wrongly"
     return None
 
 
 @functools.lru_cache(maxsize=32)
-def _history(size: Point, rule: Rule, wraps: bool, start: int, steps: int) -> list[States]:
-    """A soup at generation `start`, and after each of so many steps on the CPU."""
-    chance, border = np.random.default_rng(0), int(not wraps)  # a dead border makes a torus a plane
-    some = chance.integers(rule.states, size=size[::-1], dtype=np.uint8)
-    history = [np.where(chance.random(some.shape) < 0.75, chance.random(some.shape) < 0.4, some)]
-    for generation in range(start, start + steps):
-        soup = Soups([rule], np.pad(history[-1], (0, border)))
-        soup.generation = generation
-        soup.step()
-        history.append(soup.cells[0, : size[1], : size[0]])
-    return history
+def _history(soup: Rect, rule: Rule, edge: kernels.Edge, start: int, steps: int) -> list[States]:
+    """All four tiles at generation `start`, and after each of so many steps on the CPU."""
+    chance = np.random.default_rng(0)
+    some = chance.integers(rule.states, size=(soup.height, soup.width), dtype=np.uint8)
+    cells = np.where(chance.random(some.shape) < 0.75, chance.random(some.shape) < 0.4, some)
+    if edge == "none":  # with room to spread
+        cells, soup = np.pad(cells, kernels.DEEPEST), soup.grown(kernels.DEEPEST)
+    history = np.zeros((steps + 1, _TILES.height, _TILES.width), np.uint8)
+    for step, tiles in enumerate(history):
+        if step:
+            soups = Soups(
+                [rule], np.pad(cells, (0, int(edge != "seam")))
+            )  # a dead border makes a torus a plane
+            soups.generation = start + step - 1
+            soups.step()
+            cells = soups.cells[0, : soup.height, : soup.width]
+        tiles[soup.moved(TILE, TILE).slices] = cells
+    return list(history)
 
 
 def _planes(states: States, rule: Rule) -> list[NDArray[np.bool_]]:
@@ -99,6 +111,7 @@ def _planes(states: States, rule: Rule) -> list[NDArray[np.bool_]]:
 
 
 def _packed(cells: NDArray[np.bool_]) -> NDArray[np.uint32]:
-    """[y, x, channel] of texels, as in cells.glsl."""
+    """[tile, y, x, channel] of texels, as in cells.glsl."""
     rows = np.packbits(cells, axis=1, bitorder="little").view("<u2")
-    return np.ascontiguousarray(rows.reshape(-1, TEXEL[1], rows.shape[1]).transpose(0, 2, 1)).view("<u4")
+    by_tile = rows.reshape(2, TILE_TEXELS[1], TEXEL[1], 2, TILE_TEXELS[0]).transpose(0, 3, 1, 4, 2)
+    return np.ascontiguousarray(by_tile).view("<u4").reshape(4, TILE_TEXELS[1], TILE_TEXELS[0], 4)

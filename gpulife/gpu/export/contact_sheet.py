@@ -13,7 +13,7 @@ from gpulife.core.system.jobs import complete
 from gpulife.core.view.camera import Camera
 from gpulife.core.view.look import Colour, Look, mixed
 from gpulife.gpu.analysis.atlas import Atlas, RunFate
-from gpulife.gpu.engine.board import Board
+from gpulife.gpu.engine import Board
 from gpulife.gpu.export.offscreen import OffscreenRenderer
 from gpulife.gpu.gl.device import Gpu
 
@@ -30,14 +30,12 @@ def exposures(gpu: Gpu, atlas: Atlas, runs: Sequence[RunFate], look: Look) -> It
     """Each run up to its fate, framed to what it reached."""
     look = replace(look, trail_mode="exposure")
     for run in runs:
-        # Dead edges make no difference if they lie beyond the reach.
-        area = atlas.box.rect if atlas.box else run.reach.grown(1)
-        frame = run.frame.moved(-area.x, -area.y)
+        frame = run.frame
         camera = Camera(_FRAME, _FRAME).fitted(frame.grown(1), largest=12)
         if camera.scale < 1 and max(frame[2:]) <= _FRAME:  # sharp is better than a margin
             camera = camera.centred_on_cells(frame, 1)
-        with closing(Board(gpu, Grid(area.width, area.height), atlas.rule, atlas.kernel)) as board:
-            complete(board.paint(atlas.run(run.length).moved(-area.x, -area.y)))
+        with closing(Board(gpu, atlas.box or Grid(1, 1, "open"), atlas.rule, atlas.kernel)) as board:
+            complete(board.paint(atlas.run(run.length)))
             with closing(OffscreenRenderer(board, look, camera)) as offscreen_renderer:
                 complete(offscreen_renderer.picture.fast_forward(run.generations, look))
                 yield complete(offscreen_renderer.image())

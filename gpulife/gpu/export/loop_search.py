@@ -8,12 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpulife.core.cells.cells import Cells
-from gpulife.core.cells.geometry import Point, Rect
+from gpulife.core.cells.geometry import NOWHERE, Point, Rect
 from gpulife.core.rules.rule import tables_of
 from gpulife.core.system.errors import GpulifeError
 from gpulife.core.system.jobs import Job, complete
-from gpulife.gpu.engine.board import Board
-from gpulife.gpu.export.framing import copy_for
+from gpulife.gpu.engine import Board
 
 _LONG_STEP = 64  # generations
 LONGEST_SEARCH = _LONG_STEP**2
@@ -36,7 +35,7 @@ class FilmLoop(NamedTuple):
 
 @dataclass
 class _Sample:
-    rect: Rect  # in the board's coordinates
+    rect: Rect
     cells: NDArray[np.uint8]  # their states
     turn: int  # which of the rule's tables steps them next; a rule with B0 may have two
 
@@ -52,11 +51,11 @@ def find_loop(board: Board, lead: int, frame: Rect | None, lasting: int) -> Job[
     """The cycle of the cells within a frame, or with no frame of all of them, wherever they have moved to.
     The pattern must be in it after `lead` generations, and stay in it for `lasting` and a turn more.
     A gun is in it even while its frame still fills."""
-    with closing((yield from copy_for(board, lead + lasting + 4 * LONGEST_SEARCH))) as copy:
+    with closing((yield from board.copied())) as copy:
         yield from copy.advance(lead)
-        start, own = copy.generation, _sample(board, copy, frame)
+        start, own = copy.generation, _sample(copy, frame)
         origin = own.cropped()
-        yield from copy.advance(skipped := (yield from _generations_before_cycle(board, copy, frame)))
+        yield from copy.advance(skipped := (yield from _generations_before_cycle(copy, frame)))
         shapes: list[int] = []
         boxes: list[Rect] = []
         last_seen: dict[int, int] = {}
@@ -65,13 +64,13 @@ def find_loop(board: Board, lead: int, frame: Rect | None, lasting: int) -> Job[
         while held < max(2 * period, _CONFIRMATION):
             if skipped + len(shapes) > LONGEST_SEARCH + held:
                 raise GpulifeError(_NEVER_REPEATS)
-            seen, now = _sample(board, copy, frame), len(shapes)
+            seen, now = _sample(copy, frame), len(shapes)
             if period and seen.shape == shapes[now - period]:
                 held += 1
             else:
                 period, held, recurs = now - last_seen.get(seen.shape, now), 1, False
             if period and not recurs:
-                recurs = seen.shape == own.shape or _sample(board, copy, origin.rect).shape == origin.shape
+                recurs = seen.shape == own.shape or _sample(copy, origin.rect).shape == origin.shape
                 has_recurred |= recurs
             last_seen[seen.shape] = now
             shapes.append(seen.shape)
@@ -80,7 +79,7 @@ def find_loop(board: Board, lead: int, frame: Rect | None, lasting: int) -> Job[
         first = len(shapes) - held - period
         later = max(len(shapes), first + lasting + 2 * period)
         yield from copy.advance(later - len(shapes))
-        last, begins = _sample(board, copy, frame), start + skipped + first
+        last, begins = _sample(copy, frame), start + skipped + first
 
     if has_recurred and not recurs and not frame:
         raise GpulifeError(
@@ -109,14 +108,14 @@ def find_loop(board: Board, lead: int, frame: Rect | None, lasting: int) -> Job[
     return FilmLoop(begins, period, (x, y), extent)
 
 
-def _generations_before_cycle(board: Board, copy: Board, frame: Rect | None) -> Job[int]:
+def _generations_before_cycle(copy: Board, frame: Rect | None) -> Job[int]:
     """How many the search may skip. It takes 200 samples to refuse what the search would refuse in 4,096:
     in a cycle, 64 single steps and then 64 long ones must see some phase twice (baby-step giant-step)."""
     most_cells, seen_at = 2 * copy.population + _MOST_NEW_CELLS, dict[int, int]()
-    with closing((yield from copy_for(copy, 3 * LONGEST_SEARCH))) as scout:
+    with closing((yield from copy.copied())) as scout:
         for step in [0] + [_LONG_STEP] * _LONG_STEP + [1] * _LONG_STEP + [_LONG_STEP] * _LONG_STEP:
             yield from scout.advance(step)
-            shape, now = _sample(board, scout, frame).shape, scout.generation - copy.generation
+            shape, now = _sample(scout, frame).shape, scout.generation - copy.generation
             if shape in seen_at:
                 return max(0, seen_at[shape] - _LONG_STEP) if now <= LONGEST_SEARCH else 0
             if now <= LONGEST_SEARCH + _LONG_STEP:
@@ -126,13 +125,12 @@ def _generations_before_cycle(board: Board, copy: Board, frame: Rect | None) -> 
     raise GpulifeError(_NEVER_REPEATS)
 
 
-def _sample(board: Board, copy: Board, frame: Rect | None) -> _Sample:
+def _sample(copy: Board, frame: Rect | None) -> _Sample:
     """The copy's cells in the frame, or with no frame all of them."""
-    dx, dy = board.grid.shift_to(copy.grid)
-    rect = frame.moved(dx, dy) if frame else copy.bounds or Rect(dx, dy, 0, 0)
+    rect = frame or copy.bounds or NOWHERE
     if rect.area > _MOST_WATCHED:
         raise GpulifeError("there is no loop to be found in more than 2048x2048 cells")
     cells = np.zeros((rect.height, rect.width), np.uint8)
-    for tiles in complete(copy.peek(copy.tiles_under(rect))):
+    for tiles in complete(copy.keep(rect)):
         tiles.add_states_to(cells, rect)
-    return _Sample(rect.moved(-dx, -dy), cells, copy.generation % len(tables_of(copy.rule)))
+    return _Sample(rect, cells, copy.generation % len(tables_of(copy.rule)))

@@ -6,15 +6,15 @@ from dataclasses import replace
 
 from PIL import Image
 
-from gpulife.core.cells.geometry import Point, Rect
+from gpulife.core.cells.geometry import PLANE, Rect
 from gpulife.core.system.errors import GpulifeError
 from gpulife.core.system.jobs import Job
 from gpulife.core.view.camera import Camera, cells_to_fill
 from gpulife.core.view.look import Look
-from gpulife.gpu.engine.board import Board
-from gpulife.gpu.picture.overview import View
+from gpulife.gpu.engine import Board
 from gpulife.gpu.picture.picture import Picture
 from gpulife.gpu.picture.renderer import Renderer
+from gpulife.gpu.picture.view import View
 
 MOST_PIXELS = 2**30
 MOST_CELLS = 2**28  # close up, where each takes 8 bytes of trail
@@ -44,9 +44,8 @@ def parts_of(camera: Camera, longest: int) -> Iterator[Camera]:
 
 
 class OffscreenRenderer:
-    """Aim it, step the board through `picture`, and take an image. If the grid grows, `camera` stays on its
-    cells. `frame` is the edge that is drawn, but never along an open axis. `is_fixed` promises that it will
-    not be aimed again, which saves work.
+    """Aim it, step the board through `picture`, and take an image. The grid's edges are drawn only
+    with `shows_edges`. `is_fixed` promises that it will not be aimed again, which saves work.
 
     A screen's picture may be given. It lends its trails and is left as it was, and the image then looks like
     that screen, with `magnification` times as many pixels a side."""
@@ -56,24 +55,22 @@ class OffscreenRenderer:
         board: Board,
         look: Look,
         camera: Camera,
-        frame: Rect | None = None,
+        shows_edges: bool = False,
         picture: Picture | None = None,
         magnification: int = 1,
         is_fixed: bool = False,
     ) -> None:
         check_size((camera.width, camera.height), camera.scale)
-        self._board, self._frame, self._magnification = board, frame, magnification
+        self._board, self._shows_edges, self._magnification = board, shows_edges, magnification
         self._look = look if picture else replace(look, grid_lines=bool(look.grid_lines))
         self._renderer = Renderer(board.gpu)
         self.picture, self._borrowed = picture or Picture(board), picture is not None
         self._margin = 0 if is_fixed and not look.glow and camera.scale % 1 == 0 else _OVERLAP
         if is_fixed and not picture:
-            self.picture.keeps_heat = camera.block > 1
+            self.picture.keeps_light = camera.block > 1
         self.aim(camera)
-        board.grid_changed.listen(self._change_grid)
 
     def close(self) -> None:
-        self._board.grid_changed.forget(self._change_grid)
         self._renderer.close()
         for index, _ in enumerate(self._parts()):
             self.picture.hide(index)
@@ -82,36 +79,27 @@ class OffscreenRenderer:
 
     def aim(self, camera: Camera) -> None:
         self.camera = camera.panned(0, 0)
-        self._frame_parts()
+        for index, (_, view) in enumerate(self._parts()):
+            self.picture.frame(view, self._look, index)
 
     def image(self) -> Job[Image.Image]:
         whole, picture, grid = self.camera, self.picture, self._board.grid
         image = Image.new("RGB", (whole.width, whole.height))
-        frame = (
-            whole.visible.grown(8 * whole.block) if not self._frame else grid if grid.is_open else self._frame
-        )
-        yield from self._board.count()
+        ground = grid if self._shows_edges else PLANE.grown(PLANE.width)
         picture.recount()
         for index, (part, view) in enumerate(self._parts()):
             yield from picture.show(view, self._look, index)
-            layer = picture.layer(index)
-            taken = self._renderer.draw_to_image(layer, part, frame, self._look, self._magnification)
+            taken = self._renderer.draw_to_image(
+                picture.layers(index), part, ground, self._look, self._magnification
+            )
             image.paste(taken, (round(part.left - whole.left), round(part.top - whole.top)))
         return image
 
-    def _change_grid(self, moved_by: Point) -> None:
-        camera, (x, y) = self.camera, moved_by
-        self.camera = replace(camera, left=camera.left + x * camera.scale, top=camera.top + y * camera.scale)
-        self._frame = self._frame and self._frame.moved(x, y)
-        self._frame_parts()
-
-    def _frame_parts(self) -> None:
-        for index, (_, view) in enumerate(self._parts()):
-            self.picture.frame(view, self._look, index)
-
     def _parts(self) -> Iterator[tuple[Camera, View]]:
-        for part in parts_of(self.camera, min(_PART, self._board.gpu.max_texture // 2)):
-            yield part, View.of(part, self._board.grid.rect, self._margin, self._magnification)
+        grid = self._board.grid
+        for part in parts_of(self.camera, min(_PART, self._board.gpu.max_texture // 4)):
+            view = View.of(part, grid, self._margin, self._magnification)
+            yield part, view._replace(metered=self.camera.visible.intersection(grid.extent))  # all look alike
 
 
 def still(board: Board, look: Look, camera: Camera) -> Job[Image.Image]:

@@ -27,7 +27,7 @@ def poster(picture: Picture, look: Look, camera: Camera, selection: Rect | None)
             (screen.width, screen.height, screen.left, screen.top),
         )
         large = Camera(width * times, height * times, screen.scale * times, left * times, top * times)
-        with closing(OffscreenRenderer(board, look, large, board.grid.rect, picture, times)) as renderer:
+        with closing(OffscreenRenderer(board, look, large, True, picture, times)) as renderer:
             return (yield from renderer.image())
 
     sharp = yield from image(times)

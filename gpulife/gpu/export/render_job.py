@@ -1,6 +1,5 @@
 """Makes a picture or a film. `gpulife render` and `Life.render` both come here."""
 
-import bisect
 import math
 from collections.abc import Callable
 from contextlib import closing, nullcontext
@@ -15,12 +14,11 @@ from gpulife.core.system.errors import GpulifeError
 from gpulife.core.system.jobs import Job
 from gpulife.core.view.camera import DEFAULT_CELL, LARGEST_CELL, Camera, cells_to_fill
 from gpulife.core.view.motion import Follower
-from gpulife.gpu.engine import growth, limits
-from gpulife.gpu.engine.board import Board
+from gpulife.gpu.engine import Board, Outgrown
 from gpulife.gpu.export import framing, offscreen
 from gpulife.gpu.export.loop_search import FilmLoop, RepeatsLater, find_loop
 from gpulife.gpu.export.offscreen import OffscreenRenderer
-from gpulife.gpu.picture.heat import heat_memory_of
+from gpulife.gpu.picture.light import light_memory_of
 from gpulife.gpu.picture.trails import memory_of
 
 _SUFFIXES = ".png", ".gif", ".mp4"
@@ -47,7 +45,7 @@ def check(options: RenderOptions, path: Path | None) -> tuple[str, ...]:
 def check_framing(grid: Grid, options: RenderOptions, path: Path | None) -> None:
     """Refuses a picture of the whole grid that is too large, before the grid's memory is spent."""
     if not options.fit:
-        _check_size(whole_grid(grid.frame, options), path)
+        _check_size(whole_grid(grid.rect, options), path)
 
 
 def _check_size(camera: Camera, path: Path | None) -> None:
@@ -71,11 +69,9 @@ def whole_grid(rect: Rect, options: RenderOptions) -> Camera:
 
 
 class RenderJob:
-    """Cameras and rectangles here are in the coordinates that the board began with, whatever it grows to."""
-
     def __init__(self, board: Board, options: RenderOptions, path: Path | None) -> None:
         self._board, self._options, self._path = board, options, path
-        self._first_grid, self._first = board.grid, board.generation
+        self._first = board.generation
         self._start = self._first if options.start is None else options.start
         if self._start < self._first:
             raise GpulifeError(
@@ -92,16 +88,13 @@ class RenderJob:
         return self._board.generation - self._first
 
     def run(self) -> Job[Image.Image]:
-        """Returns the last frame. If the pattern outgrows the largest grid, the output ends there."""
+        """Returns the last frame. If the pattern outgrows the tiles that fit, the output ends there."""
         options, board, path = self._options, self._board, self._path
         check_framing(board.grid, options, path)
-        yield from framing.extrapolate(board, self._lead + self._length, self._check_estimate)
-        camera = whole_grid(board.grid.frame, options)
+        camera = whole_grid(board.grid.rect, options)
         if self._fits_reach:
             reach = yield from framing.reach_of(board, self._lead, self._length, self._fitted)
-            reach = reach or board.grid.frame
-            camera = self._fitted(reach.grown(1))
-            yield from board.grow_around(reach.grown(growth.LEAST_CLEARANCE))  # once, and not by halves
+            camera = self._fitted((reach or board.grid.rect).grown(1))
         elif options.fit:
             camera = self._fitted((yield from self._subject()))
         loop = (yield from self._find_loop(camera)) if options.loop else None
@@ -114,24 +107,6 @@ class RenderJob:
             raise outgrown
         return image
 
-    def _check_estimate(self, estimate: framing.Estimate) -> None:
-        board, total = self._board, self._lead + self._length
-
-        def outgrows(generations: int) -> bool:
-            size = framing.size_to_hold(board, estimate.bounds_after(generations))
-            return not limits.fits(board.gpu, Grid(*size))
-
-        if self._fits_reach:
-            self._fitted(
-                estimate.bounds_after(max(self._lead, estimate.watched)).around(estimate.bounds_after(total))
-            )
-        if outgrows(total):
-            fitting = bisect.bisect(range(min(total, 2**40)), False, estimate.watched, key=outgrows)
-            raise GpulifeError(
-                f"by generation {self._first + fitting:,} the pattern would outgrow the largest grid that "
-                "fits: ask for fewer, or give a --size to run on, with dead edges"
-            )
-
     def _subject(self) -> Job[Rect]:
         """What a loop or a moving camera must frame. A gun's reach has no end, so it is cut short."""
         board, follow = self._board, self._options.follow
@@ -141,7 +116,7 @@ class RenderJob:
             if whole and whole == (yield from framing.reach_of(board, lead, 2 * _STAYING)):
                 return whole.grown(2)
             self._is_cropped = True
-        near = (yield from framing.reach_of(board, lead, 16)) or board.grid.frame
+        near = (yield from framing.reach_of(board, lead, 16)) or board.grid.rect
         return near.grown(round(_ROOM * (1 + follow) * max(near[2:])) + 2)
 
     def _fitted(self, rect: Rect) -> Camera:
@@ -164,7 +139,7 @@ class RenderJob:
 
     def _find_loop(self, camera: Camera) -> Job[FilmLoop]:
         options = self._options
-        memory = memory_of(options.look) if camera.block == 1 else heat_memory_of(options.look)
+        memory = memory_of(options.look) if camera.block == 1 else light_memory_of(options.look)
         lead_in, frame = int(min(memory, _LONGEST_LEAD_IN)), None if options.follow else camera.visible
         try:
             loop = yield from find_loop(self._board, self._lead, frame, lead_in)
@@ -184,14 +159,13 @@ class RenderJob:
 
     def _draw_frames(
         self, camera: Camera, loop: FilmLoop | None, add: media.AddFrame | None
-    ) -> Job[tuple[Image.Image, growth.Outgrown | None]]:
+    ) -> Job[tuple[Image.Image, Outgrown | None]]:
         options, board, end = self._options, self._board, self._start + self._length
-        has_edge = options.resolution and not options.fit and board.grid.edges != "open"
+        has_edge = bool(options.resolution) and not options.fit
         follow = self._following(camera, loop) if options.follow else None
-        first_view = self._on_present_grid(follow() if follow else camera)
-        edge = board.grid.rect if has_edge else None
+        first_view = follow() if follow else camera
         with closing(
-            OffscreenRenderer(board, options.look, first_view, edge, is_fixed=not follow)
+            OffscreenRenderer(board, options.look, first_view, has_edge, is_fixed=not follow)
         ) as renderer:
 
             def go_to(generation: int) -> Job[None]:
@@ -202,7 +176,7 @@ class RenderJob:
                     count = max(min(left, 16), int(trailed - board.generation)) if follow else left
                     yield from renderer.picture.fast_forward(count, options.look)
                     if follow:
-                        renderer.aim(self._on_present_grid(follow()))
+                        renderer.aim(follow())
 
             outgrown = None
             try:
@@ -211,16 +185,12 @@ class RenderJob:
                         yield from go_to(generation)
                         add((yield from renderer.image()))
                 yield from go_to(end)
-            except growth.Outgrown as error:
+            except Outgrown as error:
                 outgrown = error
             image = yield from renderer.image()
             if add:
                 add(image)
             return image, outgrown
-
-    def _on_present_grid(self, camera: Camera) -> Camera:
-        dx, dy = self._first_grid.shift_to(self._board.grid)
-        return camera.panned(dx * camera.scale, dy * camera.scale)
 
     def _following(self, camera: Camera, loop: FilmLoop | None) -> Callable[[], Camera]:
         """Gives the camera for wherever the board is by then."""
@@ -240,7 +210,6 @@ class RenderJob:
             passed = math.inf if last is None else min(board.generation - last, 2**40)
             last = board.generation
             if bounds := board.bounds:
-                bounds = bounds.moved(*board.grid.shift_to(self._first_grid))
                 camera = follower.follow(camera, bounds, passed / options.every / options.fps)
             return camera
 

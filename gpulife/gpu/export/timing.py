@@ -11,14 +11,12 @@ from gpulife.core.formats import Document
 from gpulife.core.system.jobs import complete
 from gpulife.core.view.camera import Camera
 from gpulife.core.view.look import Look
-from gpulife.gpu.engine.board import Board
-from gpulife.gpu.engine.kernels import KernelChoice
-from gpulife.gpu.engine.opening import GridOptions, open_board
+from gpulife.gpu.engine import Board, GridOptions, KernelChoice, open_board
 from gpulife.gpu.gl.device import Gpu, Surface
-from gpulife.gpu.picture.heat import SAMPLE_EVERY
-from gpulife.gpu.picture.overview import View
+from gpulife.gpu.picture.light import SAMPLE_EVERY
 from gpulife.gpu.picture.picture import Picture
 from gpulife.gpu.picture.renderer import Renderer
+from gpulife.gpu.picture.view import View
 
 SCREEN = (1920, 1080)
 
@@ -75,7 +73,7 @@ def frame_seconds(board: Board, look: Look) -> float:
     scale = SCREEN[0] / grid.width
     fills_screen = scale * grid.height == SCREEN[1]
     camera = Camera(*SCREEN, scale) if fills_screen else Camera(*SCREEN).fitted(grid)
-    view = View.of(camera, grid)
+    view = View.of(camera, board.grid)
     with (
         closing(Surface(gpu, SCREEN, 4, "f1")) as screen,
         closing(Picture(board)) as picture,
@@ -86,7 +84,7 @@ def frame_seconds(board: Board, look: Look) -> float:
             for _ in range(count):
                 complete(picture.advance(1, look))
                 complete(picture.show(view, look))
-                renderer.draw(screen.target, picture.layer(), camera, grid, look)
+                renderer.draw(screen.target, picture.layers(), camera, grid, look)
                 gpu.finish()
 
         frames(2)  # compiles the shaders

@@ -3,11 +3,11 @@
 This is all that a pass, a clear or a transfer depends on, besides what `Gpu.prepare` sets for each pass.
 """
 
-import ctypes
-import functools
-from collections.abc import Callable
+from ctypes import c_int, c_uint
 
 import moderngl
+
+from gpulife.gpu.gl.unwrapped import function
 
 _TEXTURE_UNITS = 16  # no pass reads more textures
 _RASTERIZER_DISCARD, _COLOR_LOGIC_OP, _POLYGON_SMOOTH, _FRAMEBUFFER_SRGB = 0x8C89, 0x0BF2, 0x0B41, 0x8DB9
@@ -24,18 +24,8 @@ def restore(context: moderngl.Context) -> None:
     for flag in (_RASTERIZER_DISCARD, _COLOR_LOGIC_OP, _POLYGON_SMOOTH, _FRAMEBUFFER_SRGB, *_CLIP_DISTANCES):
         context.disable_direct(flag)
     for binding in _PIXEL_BUFFERS:
-        _function(context, "glBindBuffer")(binding, 0)
+        function(context, "glBindBuffer", c_uint, c_uint)(binding, 0)
     for parameter in _PIXEL_STORE:
-        _function(context, "glPixelStorei")(parameter, 0)
+        function(context, "glPixelStorei", c_uint, c_int)(parameter, 0)
     if "GL_ARB_clip_control" in context.extensions:
-        _function(context, "glClipControl")(_LOWER_LEFT, _NEGATIVE_ONE_TO_ONE)
-
-
-def _function(context: moderngl.Context, name: str) -> Callable[[int, int], None]:
-    """One that moderngl does not wrap, from the loader that it uses itself."""
-    return _at(context.mglo._context.load_opengl_function(name))
-
-
-@functools.cache
-def _at(address: int) -> Callable[[int, int], None]:
-    return ctypes.CFUNCTYPE(None, ctypes.c_uint, ctypes.c_uint)(address)
+        function(context, "glClipControl", c_uint, c_uint)(_LOWER_LEFT, _NEGATIVE_ONE_TO_ONE)

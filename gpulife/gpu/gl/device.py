@@ -13,10 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpulife.core.system.errors import Fatal, GpulifeError
-from gpulife.gpu.gl import defaults
+from gpulife.gpu.gl import defaults, unwrapped
 from gpulife.gpu.gl.programs import Defines, link, set_uniforms, shader_source
+from gpulife.gpu.gl.rects import Offsets, Rects, area
 
-Rects = NDArray[np.int32]  # [n, 4] as left, top, right, bottom
 Target = moderngl.Framebuffer
 Pixels = tuple[int, int, int, int]  # x, y, width, height
 Blend = tuple[int, int]
@@ -29,7 +29,7 @@ _SOFTWARE = re.compile("llvmpipe|softpipe|swiftshader|software|basic render", re
 _CARD = re.compile(
     r"nvidia(?! tegra)|geforce|quadro|radeon(\(tm\))? (rx (?!vega)|pro )|arc(\(tm\))? [ab]\d", re.I
 )
-_TEXELS_A_TILE = 128
+TEXELS_A_TILE = 128
 _SLICE_SECONDS = 0.003, 0.012  # long beside the cost of waiting for a GPU, and short beside a frame
 _SLICE_TILES = 2**11, 2**18
 _CANARY_COLOUR = (1.0, 0.0, 1.0, 1.0)
@@ -71,8 +71,8 @@ class Surface:
             gpu.check_alive()
             raise OutOfMemory(f"the GPU has no memory for a {size[0]}x{size[1]} texture") from error
         self._targets: dict[tuple[Surface, ...], Target] = {(): self.target}
-        self._bytes = size[0] * size[1] * components * int(dtype[-1])
-        gpu.surface_bytes += self._bytes
+        self.nbytes = size[0] * size[1] * components * int(dtype[-1])
+        gpu.surface_bytes += self.nbytes
 
     def target_after(self, earlier: tuple[Surface, ...]) -> Target:
         """For a pass with several outputs, of which this takes the last."""
@@ -98,8 +98,8 @@ class Surface:
         return values
 
     def close(self) -> None:
-        self._gpu.surface_bytes -= self._bytes
-        self._bytes = 0
+        self._gpu.surface_bytes -= self.nbytes
+        self.nbytes = 0
         for target in self._targets.values():
             self._gpu.release(target)
         self.texture.release()
@@ -112,17 +112,15 @@ class _Upload:
     """The list of rectangles or tiles that a program last ran over."""
 
     def __init__(self, context: moderngl.Context) -> None:
-        self.buffer = context.buffer(reserve=24, dynamic=True)
-        self.texels = 0  # that it covers
+        self.buffer = context.buffer(reserve=32, dynamic=True)
         self._source: NDArray[np.int32] | None = None
 
-    def holds(self, source: NDArray[np.int32]) -> bool:
-        return source is self._source and not source.flags.writeable
-
-    def write(self, data: NDArray[np.int32], source: NDArray[np.int32] | None, texels: int) -> None:
-        self.buffer.orphan(data.nbytes)
-        self.buffer.write(data)
-        self._source, self.texels = source, texels
+    def write(self, data: NDArray[np.int32]) -> None:
+        """A read-only array cannot have changed, so it is sent once, however often it is given in a row."""
+        if data is not self._source or data.flags.writeable:
+            self.buffer.orphan(data.nbytes)
+            self.buffer.write(data)
+            self._source = data
 
 
 class Gpu:
@@ -134,11 +132,12 @@ class Gpu:
             context.info["GL_MAX_TEXTURE_SIZE"], *context.info["GL_MAX_VIEWPORT_DIMS"]
         )
         self.is_software = bool(_SOFTWARE.search(self.name))
+        self._is_llvmpipe = "llvmpipe" in self.name
+        self._flush = unwrapped.function(context, "glFlush")
         self.slice_tiles = _SLICE_TILES[0]  # the most tiles that a job draws without a pause
         self.surface_bytes = 0  # of all that are open
         self._queued = 0  # fragments, since the GPU was last waited for
         self._idle_at = clock()
-        self._programs: dict[object, moderngl.Program] = {}
         self._passes: dict[object, tuple[moderngl.VertexArray, _Upload]] = {}
         self._kernels: dict[object, tuple[moderngl.ComputeShader, _Upload]] = {}
         self._scratch: dict[object, Surface] = {}
@@ -181,12 +180,17 @@ class Gpu:
         self.context.finish()
         self._queued, self._idle_at = 0, self.clock()
 
+    def finish_for_vertices(self) -> None:
+        """llvmpipe's vertex shaders do not wait for a texture that is still being drawn."""
+        if self._is_llvmpipe:
+            self.context.finish()
+
     def keep_up(self) -> None:
         """Call between slices of work. A GPU runs behind the calls that feed it, so a clock counts its work
         only once it is waited for. But it then stands idle, so a fast one is given longer slices."""
         if self.is_software:
             self.finish()
-        elif self._queued >= self.slice_tiles * _TEXELS_A_TILE:
+        elif self._queued >= self.slice_tiles * TEXELS_A_TILE:
             began = self._idle_at
             self.finish()
             if self._idle_at - began < _SLICE_SECONDS[0]:
@@ -194,10 +198,10 @@ class Gpu:
             elif self._idle_at - began > _SLICE_SECONDS[1] and self.slice_tiles > _SLICE_TILES[0]:
                 self.slice_tiles //= 2
 
-    def read(self, buffer: moderngl.Buffer) -> bytes:
+    def read(self, buffer: moderngl.Buffer, size: int) -> bytes:
         if self.name.startswith("zink"):  # in Mesa 22 it can hand over a buffer that it is still filling
             self.context.finish()
-        return buffer.read()
+        return buffer.read(size)
 
     def check_alive(self) -> None:
         """Call after reading from the GPU. A lost context raises nothing: it just reads as empty."""
@@ -227,35 +231,93 @@ class Gpu:
         shader: str,
         target: Target,
         rects: Rects | None = None,
+        offsets: Offsets | None = None,
         *,
-        offsets: NDArray[np.int32] | None = None,
         defines: Defines | None = None,
         blend: Blend | None = None,
-        as_points: bool = False,
         **uniforms: Any,
     ) -> None:
-        """Runs a fragment shader over rectangles of the target, by default all of its viewport.
-        Read-only rectangles are uploaded once, however often they are drawn in a row.
-        Small squares may go `as_points`: llvmpipe shades a quad twice along its diagonal."""
+        """Runs a fragment shader over rectangles of the target, by default all of its viewport."""
         if rects is not None and not len(rects):
             return
         size = target.viewport[2:]
-        rects = np.array([[0, 0, *size]], np.int32) if rects is None else rects
-        shapes, upload = self._pass(shader, defines or {}, as_points)
-        if offsets is not None or not upload.holds(rects):
-            instances = np.zeros((len(rects), 6), np.int32)
-            instances[:, :4] = rects
-            if offsets is not None:
-                instances[:, 4:] = offsets
-            area = 0 if self.is_software else (rects[:, 2] - rects[:, 0]) @ (rects[:, 3] - rects[:, 1])
-            upload.write(instances, rects if offsets is None else None, int(area))
-        self._queued += upload.texels
-        self.prepare(shapes.program, target, blend, targetSize=size, asPoint=as_points, **uniforms)
+        instances = np.zeros((1 if rects is None else len(rects), 8), np.int32)
+        instances[:, :4] = (0, 0, *size) if rects is None else rects
+        if offsets is not None:
+            instances[:, 4 : 4 + offsets.shape[1]] = offsets
+        key = shader, *(defines or {}).items()
+        if key not in self._passes:
+            program = link(self.context, "rects.vert", shader, defines)
+            # Linkers drop the offset where the fragment shader has no use for it.
+            layout = ("4i 4i/i", "rect", "offset") if "offset" in program else ("4i 16x/i", "rect")
+            self._add_pass(key, program, *layout)
+        shapes, upload = self._passes[key]
+        upload.write(instances)
+        self._queued += 0 if self.is_software else area(instances)
+        self.prepare(shapes.program, target, blend, targetSize=size, **uniforms)
+        shapes.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=len(instances))
+
+    def draw_listed(
+        self, shader: str, target: Target, listed: NDArray[np.int32], defines: Defines, **uniforms: Any
+    ) -> None:
+        """Runs a fragment shader with the vertex shader of the same name, which makes a shape of each number.
+        That is a quad, or with the define AS_POINTS a point: llvmpipe shades a quad's diagonal twice."""
+        key, as_points = (shader, *defines.items()), defines["AS_POINTS"]
+        if key not in self._passes:
+            program = self.context.program(
+                shader_source(shader.replace(".frag", ".vert"), defines), shader_source(shader, defines)
+            )
+            self._add_pass(key, program, "i/v" if as_points else "i/i", "listed")
+        shapes, upload = self._passes[key]
+        upload.write(listed)
+        self.prepare(shapes.program, target, None, **uniforms)
         if as_points:
             self.context.enable(moderngl.PROGRAM_POINT_SIZE)
-            shapes.render(moderngl.POINTS, vertices=len(rects))
+            shapes.render(moderngl.POINTS, vertices=len(listed))
         else:
-            shapes.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=len(rects))
+            shapes.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=len(listed))
+
+    def transform(
+        self,
+        shader: str,
+        reports: moderngl.Buffer,
+        listed: NDArray[np.int32],
+        defines: Defines,
+        **uniforms: Any,
+    ) -> None:
+        """Runs a vertex shader on each number, and writes each one's `report` to the buffer."""
+        key = shader, *defines.items()
+        if key not in self._passes:
+            program = self.context.program(shader_source(shader, defines), varyings=("report",))
+            self._add_pass(key, program, "i/v", "listed")
+        shapes, upload = self._passes[key]
+        upload.write(listed)
+        self.finish_for_vertices()
+        self.prepare(
+            shapes.program, self._canary, None, **uniforms
+        )  # nothing is drawn, but GL wants a target
+        shapes.transform(reports, moderngl.POINTS, len(listed))
+
+    def dispatch(
+        self, shader: str, groups: int, listed: NDArray[np.int32], defines: Defines, **uniforms: Any
+    ) -> None:
+        key = shader, *defines.items()
+        if key not in self._kernels:
+            source = shader_source(shader, defines, 430)
+            self._kernels[key] = self.context.compute_shader(source), _Upload(self.context)
+        program, upload = self._kernels[key]
+        upload.write(listed)
+        upload.buffer.bind_to_storage_buffer(0)
+        set_uniforms(program, uniforms)
+        program.run(groups)
+        self.context.memory_barrier()
+
+    def send_off(self, texels: int) -> None:
+        """Call after so much work has been given as lists. llvmpipe would not start on it until the next draw,
+        and can now work while the host prepares that."""
+        self._queued += texels
+        if self._is_llvmpipe:
+            self._flush()
 
     def prepare(
         self, program: moderngl.Program, target: Target, blend: Blend | None, **uniforms: Any
@@ -267,31 +329,6 @@ class Gpu:
             self.context.blend_equation = moderngl.FUNC_ADD  # type: ignore[assignment]
         set_uniforms(program, uniforms)
 
-    def dispatch(
-        self, shader: str, groups: int, tiles: NDArray[np.int32], defines: Defines, **uniforms: Any
-    ) -> None:
-        key = shader, *defines.items()
-        if key not in self._kernels:
-            source = shader_source(shader, defines, 430)
-            self._kernels[key] = self.context.compute_shader(source), _Upload(self.context)
-        program, upload = self._kernels[key]
-        if not upload.holds(tiles):
-            upload.write(np.ascontiguousarray(tiles), tiles, len(tiles) * _TEXELS_A_TILE)
-        upload.buffer.bind_to_storage_buffer(0)
-        set_uniforms(program, uniforms)
-        program.run(groups)
-        self.context.memory_barrier()
-        self._queued += upload.texels
-
-    def _pass(self, shader: str, defines: Defines, as_points: bool) -> tuple[moderngl.VertexArray, _Upload]:
-        key = shader, *defines.items()
-        if (key, as_points) not in self._passes:
-            if key not in self._programs:
-                self._programs[key] = link(self.context, "rects.vert", shader, defines)
-            program, rate = self._programs[key], "v" if as_points else "i"
-            # Linkers drop the offset where the fragment shader has no use for it.
-            layout = (f"4i 2i/{rate}", "rect", "offset") if "offset" in program else (f"4i 8x/{rate}", "rect")
-            upload = _Upload(self.context)
-            shapes = self.context.vertex_array(program, [(upload.buffer, *layout)])
-            self._passes[key, as_points] = shapes, upload
-        return self._passes[key, as_points]
+    def _add_pass(self, key: object, program: moderngl.Program, *layout: str) -> None:
+        upload = _Upload(self.context)
+        self._passes[key] = self.context.vertex_array(program, [(upload.buffer, *layout)]), upload

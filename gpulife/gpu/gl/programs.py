@@ -11,12 +11,14 @@ import moderngl
 Defines = Mapping[str, int | str]
 _GIVEN = "given_"
 _IMMUTABLE = int, float, tuple
+_SAMPLERS = 0x8B5E, 0x8DCA, 0x8DD2  # sampler2D, isampler2D and usampler2D
 
 
 @dataclass
 class _Uniform:
     member: Any
     value: object = None  # the last that was sent, if it cannot have changed since
+    unit: int | None = None  # of a sampler
 
 
 def shader_source(name: str, defines: Defines | None = None, version: int = 330) -> str:
@@ -46,17 +48,26 @@ def link(
 
 
 def set_uniforms(program: moderngl.Program | moderngl.ComputeShader, uniforms: Mapping[str, Any]) -> None:
-    """A value that has a `texture` is bound to a sampler. One that the program holds already is not sent."""
+    """A sampler is given anything that has a `texture`. A value that the program holds already is not
+    sent."""
     if program.extra is None:
-        program.extra = {name.removeprefix(_GIVEN): _Uniform(program[name]) for name in program}
-    unit = 0
+        program.extra = _uniforms_of(program)
     for name, value in uniforms.items():
         uniform = program.extra.get(name)
         if uniform is None:  # the compiler dropped it from this variant
             continue
-        if hasattr(value, "texture"):
-            value.texture.use(unit)
-            value, unit = unit, unit + 1
-        if not isinstance(value, _IMMUTABLE) or value != uniform.value:
+        if uniform.unit is not None:
+            value.texture.use(uniform.unit)
+        elif not isinstance(value, _IMMUTABLE) or value != uniform.value:
             uniform.member.value = value
             uniform.value = value if isinstance(value, _IMMUTABLE) else None
+
+
+def _uniforms_of(program: moderngl.Program | moderngl.ComputeShader) -> dict[str, _Uniform]:
+    """Gives every sampler a texture unit of its own. Some linkers keep samplers that are never read, and a
+    draw is an error if two of different types share a unit."""
+    uniforms = {name.removeprefix(_GIVEN): _Uniform(program[name]) for name in program}
+    samplers = [one for one in uniforms.values() if getattr(one.member, "gl_type", None) in _SAMPLERS]
+    for unit, sampler in enumerate(samplers):
+        sampler.unit = sampler.member.value = unit
+    return uniforms

@@ -7,39 +7,42 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gpulife.core.cells.geometry import Grid, Point, Rect
-from gpulife.core.cells.tiles import TILE
+from gpulife.core.cells import places
+from gpulife.core.cells.geometry import PLANE, TILE, Grid, Point, Rect
 from gpulife.core.system.errors import GpulifeError
-from gpulife.gpu.picture.crops import Crop
-from gpulife.gpu.picture.heat import BLOCKS, HeatCopy, HeatState
+from gpulife.gpu.picture.heat import BLOCKS, HeatCopy
+from gpulife.gpu.picture.light import LightCopy, LightState
 from gpulife.gpu.picture.trails import ACROSS, TrailsCopy, TrailState
 
 Arrays = Mapping[str, NDArray[Any]]
-_VERSION = 1
+_VERSION = 2  # version 1 has the heat as one rectangle, and not as tiles
 _LONGEST_SIDE, _MOST_TEXELS = 2**15, 2**24  # of a surface that a file may ask for
 
 
 class PictureCopy(NamedTuple):
-    heat: HeatCopy
+    light: LightCopy
     trails: TrailsCopy | None
     exposed: int
     exposing: bool
-    centre: Point  # of the grid that it was taken on, which may grow before it is restored
 
     @property
     def size(self) -> int:
-        return self.heat.crop.values.nbytes + (self.trails.crop.values.nbytes if self.trails else 0)
+        return self.light.map.values.nbytes + (self.trails.records.nbytes if self.trails else 0)
 
 
-def to_arrays(copy: PictureCopy) -> dict[str, NDArray[Any]]:
+def to_arrays(copy: PictureCopy, grid: Grid) -> dict[str, NDArray[Any]]:
     """Whole numbers go as text, since a generation may not fit in 64 bits."""
-    (crop, heat), trails = copy.heat, copy.trails
-    numbers = [_VERSION, copy.exposed, int(copy.exposing), *copy.centre, *crop.rect[:2], heat.block]
-    numbers += [*heat.area, *heat.held, _number(heat.generation), _number(heat.flawed_at)]
-    arrays = {"heat": crop.values, "fading": np.array([heat.weight, heat.half_life])}
+    (heat, light), trails = copy.light, copy.trails
+    numbers = [_VERSION, copy.exposed, int(copy.exposing), *grid.centre, heat.block]
+    numbers += [_number(light.generation), _number(light.flawed_at)]
+    arrays = {
+        "heat": heat.values,
+        "heat_positions": places.positions_of(heat.tiles),
+        "fading": np.array([light.weight, light.half_life]),
+    }
     if trails:
-        numbers += [*trails.area, *trails.crop.rect[:2], *map(_number, trails.state)]
-        arrays["trails"] = trails.crop.values
+        numbers += [*trails.area, *trails.corner, *map(_number, trails.state)]
+        arrays["trails"] = trails.records
     return arrays | {"numbers": np.frombuffer(" ".join(map(str, numbers)).encode(), np.uint8)}
 
 
@@ -47,43 +50,64 @@ def from_arrays(arrays: Arrays, grid: Grid) -> PictureCopy:
     """For a copy that was taken on that grid."""
     try:
         return _parsed(arrays, grid)
-    except (KeyError, ValueError, TypeError):
+    except (KeyError, ValueError, TypeError, OverflowError):
         raise GpulifeError("its trails are damaged, or were saved by another version") from None
 
 
 def _parsed(arrays: Arrays, grid: Grid) -> PictureCopy:
-    numbers = [int(word) for word in arrays["numbers"].tobytes()[:1024].split()]
-    version, exposed, exposing, centre_x, centre_y, x, y, block = numbers[:8]
-    area, held, (generation, flawed_at) = Rect(*numbers[8:12]), Rect(*numbers[12:16]), numbers[16:18]
-    weight, half_life = map(float, arrays["fading"])
-    _require(arrays["fading"].dtype == np.float64)
-    _require(version == _VERSION and exposed >= 0 and (centre_x, centre_y) == grid.centre)
-    _require(block in BLOCKS and 1 <= weight < math.inf and half_life >= 0)
-    _require(all(_is_on(rect, grid) and not any(side % TILE for side in rect[2:]) for rect in (area, held)))
-    _require(not area.area or area.x % TILE == area.y % TILE == 0)
-    crop = _checked_crop(arrays["heat"], np.float32, (x, y), area.in_blocks(2 * block)[2:])
-    _require(bool(np.isfinite(crop.values).all() and (crop.values >= 0).all()))
-    heat = HeatState(block, area, held, weight, half_life, _optional(generation), _optional(flawed_at))
-    trails = None
-    if len(numbers) > 18:
-        area, (x, y, generation, trails_exposed, flawed_at) = Rect(*numbers[18:22]), numbers[22:]
-        _require(_is_on(area, grid) and area.area > 0 and min(generation, trails_exposed) >= 0)
-        records = _checked_crop(arrays["trails"], np.uint32, (x, y), (-(-area.width // ACROSS), area.height))
-        trails = TrailsCopy(area, records, TrailState(generation, trails_exposed, _optional(flawed_at)))
-    return PictureCopy(HeatCopy(crop, heat), trails, exposed, bool(exposing), grid.centre)
+    version, exposed, exposing, x, y, *numbers = map(int, arrays["numbers"].tobytes()[:1024].split())
+    # In version 1, cells count from the corner of an open grid's margins.
+    shift = grid.centre[0] - x, grid.centre[1] - y
+    _require(version in (1, _VERSION) and exposed >= 0 and not (shift[0] % TILE or shift[1] % TILE))
+    if version == 1:
+        heat, numbers = _tiled(arrays["heat"], numbers[:7], shift), numbers[11:]
+    else:
+        (block, *numbers), positions = numbers, arrays["heat_positions"]
+        _require(shift == (0, 0) and positions.dtype == np.int32 and positions.shape[1:] == (2,))
+        heat = HeatCopy(block, places.places_of(positions), arrays["heat"])
+    _check(heat)
+    (generation, flawed_at, *numbers), (weight, half_life) = numbers, map(float, arrays["fading"])
+    _require(arrays["fading"].dtype == np.float64 and 1 <= weight < math.inf and half_life >= 0)
+    light = LightCopy(heat, LightState(weight, half_life, _optional(generation), _optional(flawed_at)))
+    return PictureCopy(
+        light, _trails(arrays["trails"], numbers, shift) if numbers else None, exposed, bool(exposing)
+    )
 
 
-def _checked_crop(values: NDArray[Any], kind: type, corner: Point, surface: tuple[int, int]) -> Crop:
-    height, width, channels = values.shape
-    rect = Rect(*corner, width, height)
-    _require(values.dtype == kind and channels == 4)
-    _require(max(surface) <= _LONGEST_SIDE and math.prod(surface) <= _MOST_TEXELS)
-    _require(not rect.area or rect.intersection(Rect(0, 0, *surface)) == rect)
-    return Crop(rect, np.ascontiguousarray(values))
+def _tiled(values: NDArray[Any], numbers: list[int], shift: Point) -> HeatCopy:
+    """Version 1 has a part of a map of an area, which starts at texel (x, y) of that."""
+    (x, y, block, *sides), (height, width, channels) = numbers, values.shape
+    _require(block in BLOCKS and min(x, y) >= 0)
+    area, side = Rect(*sides).moved(*shift), TILE // (2 * block)
+    _require(not values.size or (area == area.aligned(TILE) and PLANE.contains(area)))
+    tiles = Rect(x, y, width, height).in_blocks(side)
+    _require(tiles.area * side**2 <= 2 * _MOST_TEXELS)
+    padded = np.zeros((tiles.height * side, tiles.width * side, channels), values.dtype)
+    padded[Rect(x % side, y % side, width, height).slices] = values
+    by_tile = padded.reshape(tiles.height, side, tiles.width, side, channels).swapaxes(1, 2)
+    by_tile = by_tile.reshape(-1, side, side, channels)
+    is_lit = (by_tile != 0).any(axis=(1, 2, 3))
+    return HeatCopy(block, places.under(tiles.scaled(TILE).moved(area.x, area.y))[is_lit], by_tile[is_lit])
 
 
-def _is_on(rect: Rect, grid: Grid) -> bool:
-    return min(rect[2:]) >= 0 and (not rect.area or rect.intersection(grid.rect.grown(2**16)) == rect)
+def _check(heat: HeatCopy) -> None:
+    _require(heat.block in BLOCKS and heat.values.dtype == np.float32)
+    side = TILE // (2 * heat.block)
+    _require(heat.values.shape == (len(heat.tiles), side, side, 4) and heat.values.size <= 4 * _MOST_TEXELS)
+    _require(bool((np.diff(heat.tiles) > 0).all()) and PLANE.contains(places.bounds_of(heat.tiles)))
+    _require(bool(np.isfinite(heat.values).all() and (heat.values >= 0).all()))
+
+
+def _trails(records: NDArray[Any], numbers: list[int], shift: Point) -> TrailsCopy:
+    area, (x, y, generation, exposed, flawed_at) = Rect(*numbers[:4]).moved(*shift), numbers[4:]
+    surface, (height, width, channels) = Rect(0, 0, -(-area.width // ACROSS), area.height), records.shape
+    _require(
+        min(area[2:]) > 0 and PLANE.contains(area) and not area.x % ACROSS and min(generation, exposed) >= 0
+    )
+    _require(max(surface) <= _LONGEST_SIDE and surface.area <= _MOST_TEXELS)
+    _require(records.dtype == np.uint32 and channels == 4 and surface.contains(Rect(x, y, width, height)))
+    state = TrailState(generation, exposed, _optional(flawed_at))
+    return TrailsCopy(area, (x, y), np.ascontiguousarray(records), state)
 
 
 def _require(holds: bool) -> None:

@@ -1,247 +1,233 @@
-"""Where the board has been changing lately: one map of all that has lived, whatever the view.
+"""A map of where the board has been changing: a number for each square block of cells.
 
-It lights the zoomed-out picture and the minimap, and stands in for trails that were never in view. The map
-follows the cells and not the grid, so it is as fine on a huge grid as on a small one, and its blocks double
-when the cells spread too far.
-
-A sample adds only where the board is awake. Nothing fades the rest: each sample weighs more than the one
-before, and the map is divided by the present weight when it is read.
+It keeps only the tiles that have been awake, side by side in a texture, so its size does not depend on how
+far apart they lie. light.py says what the numbers mean, and which maps there are.
 """
 
-import math
-from functools import cached_property
-from typing import NamedTuple
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gpulife.core.cells.geometry import Grid, Point, Rect
-from gpulife.core.cells.tiles import TILE
-from gpulife.core.system.jobs import Job
-from gpulife.core.view.look import Look
-from gpulife.gpu.engine import tiling
-from gpulife.gpu.engine.board import Board, Changes
-from gpulife.gpu.engine.kernels import DEEPEST
+from gpulife.core.cells import places
+from gpulife.core.cells.geometry import PLANE, TILE, Rect
+from gpulife.core.cells.places import AROUND, ROW, PlaceIndex, Places
+from gpulife.gpu.engine import Changes
+from gpulife.gpu.gl import rects
 from gpulife.gpu.gl.device import ADD, MULTIPLY, Gpu, Surface
-from gpulife.gpu.picture.crops import NOTHING, Crop
+from gpulife.gpu.gl.rects import Offsets, Rects
 
-SAMPLE_EVERY = DEEPEST  # generations at most; a sample covers all of them
 BLOCKS = (2, 4, 8, 16, 32)  # cells a side
-_MOST_BLOCKS = 2**22
-_UNSEEN_AFTER = 12  # half-lives
-_HEAVIEST = 40  # half-lives, after which the weights start again from 1
-_METER_SIDE = 128  # enough fragments to keep all of a GPU, or of llvmpipe's threads, at work
-_FIRE = 30  # cells across a typical "fire": a patch of cells that keep changing
-_HEADROOM = 1.4  # times the heat of its fires, for which a picture is exposed
-_HEADROOM_IF_EVEN = 0.45  # more, so that a board that burns all over is not white
-_GLIDER = 7.0  # the heat, times cells, that a passing glider leaves in a large block
-
-
-class HeatState(NamedTuple):
-    """All but the map's values."""
-
-    block: int = BLOCKS[0]
-    area: Rect = NOTHING  # that the map covers, in cells; whole tiles
-    held: Rect = NOTHING  # around the tiles that were found to hold cells
-    weight: float = 1.0  # of the last sample
-    half_life: float = 0.0  # that it was taken with; infinite in an exposure
-    generation: int | None = None  # of that sample
-    flawed_at: int | None = None  # the last generation that was missed, or faded at another rate
-
-    def is_exact(self, generation: int, look: Look) -> bool:
-        if self.generation is not None and self.half_life != half_life(look):
-            return False
-        return self.flawed_at is None or generation - self.flawed_at >= heat_memory_of(look)
+Areas = NDArray[np.int64]  # [n, 4]: the left, top, right and bottom of rectangles of the plane
+_WIDTH = 1024  # texels, and one tile more: llvmpipe compiles again for a side that is a power of two
+_LISTED_A_ROW = 256  # as in smooth_heat.glsl
 
 
 class HeatCopy(NamedTuple):
-    crop: Crop
-    state: HeatState
-
-
-class _Statistics(NamedTuple):
-    """Of the whole map. They set the brightness of the picture from afar."""
-
-    changing: float = 0  # cells
-    mean: float = 0  # heat, over the area that it is spread across
-    in_fires: float = 0  # the mean heat where it is hot: each block counts as much as its own heat
-
-
-def half_life(look: Look) -> float:
-    """From afar things move slowly, so the heat lasts longer than a trail. It also stands for age."""
-    return math.inf if look.exposing else max(56.0 if look.trail_mode == "age" else 4.0, 4 * look.trails)
-
-
-def heat_memory_of(look: Look) -> float:
-    """The generations after which the heat keeps no sign of a board."""
-    return _UNSEEN_AFTER * half_life(look)
+    block: int
+    tiles: Places
+    values: NDArray[np.float32]  # [tile, y, x, channel] of texels
 
 
 class Heat:
-    def __init__(self, gpu: Gpu) -> None:
-        self._gpu, self.version = gpu, 0
-        self.surface, self.state = Surface(gpu, (1, 1), 4, "f4"), HeatState()
-        self.clear()
+    """It takes in only the tiles that its `area` touches."""
+
+    def __init__(self, gpu: Gpu, block: int = BLOCKS[0], area: Rect = PLANE) -> None:
+        self._gpu, self.block, self.area = gpu, block, area
+        self._side = TILE // (2 * block)  # texels of a tile
+        self._columns = _WIDTH // self._side + 1
+        self._index = PlaceIndex()  # slot 0 stays blank, and stands for every tile that has none
+        self._surface = self._blank(rows=1)
+        self._awake_at = np.full(self._columns, -np.inf)  # by slot, on the owner's clock
+        self._adding: tuple[object, object, NDArray[np.int32], Rects, Offsets] | None = None
+        self._meter: tuple[int, NDArray[np.float32]] | None = None
+        self.version = 0  # grows whenever a value may have changed
 
     def close(self) -> None:
-        self.surface.close()
-
-    def clear(self) -> None:
-        self._replace(HeatState())
-        self.forget_extent()
-
-    def forget_extent(self) -> None:
-        """Cells may have been put anywhere."""
-        self._measured: int | None = None  # in which stretch of TILE generations the cells were last found
-
-    def mark_flawed(self, generation: int) -> None:
-        self.state = self.state._replace(flawed_at=generation)
-
-    def sample(self, board: Board, look: Look) -> Job[None]:
-        """Call before every step. It samples only at multiples of the deepest stride, so the heat is the
-        same at any speed."""
-        span, generation = board.deepest_stride, board.generation
-        if generation % span or generation == self.state.generation:
-            return
-        yield from self.measure_extent(board)
-        changes = yield from board.coming_changes()
-        if changes is None:
-            return
-        self._cover(board.grid)
-        weight, last, fading = self.state.weight, self.state.generation, half_life(look)
-        if last is not None:
-            weight *= 2 ** min(_HEAVIEST, min(max(0, generation - last), 2**40) / fading)
-            if fading != self.state.half_life:
-                self.mark_flawed(generation)
-        if weight >= 2**_HEAVIEST:
-            self._gpu.draw("flat.frag", self.surface.target, blend=MULTIPLY, colour=(0, 0, 0, 1 / weight))
-            weight = 1.0
-        self.state = self.state._replace(weight=weight, half_life=fading, generation=generation)
-        self._add(changes, weight * (span if look.exposing else 1 - 0.5 ** (span / fading)))
-        self._changed()
+        self._surface.close()
 
     @property
-    def gain(self) -> float:
-        """From the map to the share of the time in which a place was changing; in an exposure, that time."""
-        return 1 / self.state.weight
+    def tiles(self) -> Places:
+        """In reading order. It is the same object for as long as it is unchanged."""
+        return self._index.places
 
-    def typical(self, block: int) -> float:
-        """The heat for which a picture of such blocks is exposed. It changes as slowly as the heat does."""
-        _, mean, in_fires = self._statistics
-        diluted = max(0.0, in_fires - mean) / math.hypot(1, block / _FIRE)  # by a block larger than a fire
-        evenness = mean / max(in_fires, 1e-20)
-        headroom = _HEADROOM + _HEADROOM_IF_EVEN * evenness**4
-        return max(headroom * (mean + diluted), _GLIDER / max(block, self.state.block, 4) ** 2)
+    def uniforms(self) -> dict[str, Any]:
+        """Those of heat.glsl."""
+        return {"heat": self._surface, "heatBlock": self.block}
 
-    @property
-    def changing(self) -> float:
-        """How many cells lie where the board has been changing lately, on the mean."""
-        return self._statistics.changing
+    def corners(self, tiles: Places) -> NDArray[np.int32]:
+        """Where each tile begins in the texture, in cells."""
+        return self._corners(self._index.find(tiles)) * np.int32(2 * self.block)
 
-    def move(self, by: Point, grid: Grid) -> None:
-        """The cells have moved to that grid."""
-        area, held = (rect.moved(*by) for rect in (self.state.area, self.state.held))
-        self.state = self.state._replace(area=area, held=_tiles(held.intersection(grid.rect)))
-        if area != _tiles(area):
-            self._resample(_tiles(area.intersection(grid.rect)), self.state.block)
-        self._changed()
+    @contextmanager
+    def interpolating(self, tiles: Places) -> Iterator[dict[str, Any]]:
+        """Gives the uniforms of smooth_heat.glsl, for a draw over that list of tiles."""
+        corners = 2 * self._corners(self._index.find(tiles[:, None] + AROUND).ravel())
+        table = np.zeros((len(tiles) // _LISTED_A_ROW + 1, 9 * _LISTED_A_ROW), np.int32)
+        table.ravel()[: len(corners)] = corners[:, 0] + 65536 * corners[:, 1]
+        with closing(Surface(self._gpu, (table.shape[1], len(table)), 1, "i4")) as around:
+            around.texture.write(table)
+            yield self.uniforms() | {"around": around}
 
-    def copy(self) -> HeatCopy:
-        return HeatCopy(Crop.of(self.surface, Rect(0, 0, *self.surface.size)), self.state)
+    def meter(self, gain: float) -> NDArray[np.float32]:
+        """[tile, 2, 2, 2]: for each quarter of each tile, the mean of its heat times the gain, and the mean of
+        the square of that."""
+        if not (self._meter and self._meter[0] == self.version):
+            size = 2 * self._columns, 2 * self._rows
+            with closing(Surface(self._gpu, size, 2, "f4")) as means:
+                self._gpu.draw("meter.frag", means.target, gain=gain, **self.uniforms())
+                self._meter = self.version, self._by_tile(means.read((0, 0, *size)), 2)
+        return self._meter[1]
 
-    def restore(self, copy: HeatCopy) -> None:
-        self._replace(copy.state)
-        copy.crop.paste_on(self.surface)
-        self.forget_extent()
+    # Changing it
 
-    def measure_extent(self, board: Board) -> Job[None]:
-        """Extends `held`, once in TILE generations: no cell crosses a whole tile in less. It counts the
-        cells, because the tiles that were drawn differ from one GPU to another."""
-        if self._measured != board.generation // TILE and self.state.held != _tiles(board.grid.rect):
-            yield from board.count()
-            held = self.state.held.around(tiling.extent(board.occupied()).scaled(TILE))
-            self.state, self._measured = self.state._replace(held=held), board.generation // TILE
+    def lacks(self, changes: Changes) -> int:
+        """How many more tiles it needs for those changes."""
+        if self._adding and self._adding[0] is changes:
+            return 0
+        return len(self._new_among(changes.places))
 
-    def _cover(self, grid: Grid) -> None:
-        block, area, held, *_ = self.state
-        if not held.area:
-            return
-        needed = held.grown(TILE)
-        if grid.wraps and (needed.x < 0 or needed.right > grid.width):
-            needed = needed._replace(x=0, width=grid.width)
-        if grid.wraps and (needed.y < 0 or needed.bottom > grid.height):
-            needed = needed._replace(y=0, height=grid.height)
-        needed = _tiles(needed.intersection(grid.rect)).around(area)
-        while block < BLOCKS[-1] and (
-            held.area > _MOST_BLOCKS * block**2 or max(needed[2:]) > 2 * block * self._gpu.max_texture
-        ):
-            block *= 2
-        if (needed, block) != (area, self.state.block):
-            self._resample(needed, block)
-
-    def _resample(self, area: Rect, block: int) -> None:
-        old, was, self.surface = self.surface, self.state, self._surface_for(area, block)
-        origin = round((area.x - was.area.x) / was.block), round((area.y - was.area.y) / was.block)
-        if was.generation is not None:
-            ratio = block // was.block
-            self._gpu.draw("heat_resample.frag", self.surface.target, heat=old, origin=origin, ratio=ratio)
-        old.close()
-        self.state = was._replace(area=area, block=block)
-
-    def _replace(self, state: HeatState) -> None:
-        old, self.surface, self.state = self.surface, self._surface_for(state.area, state.block), state
-        old.close()
-        self._changed()
-
-    def _surface_for(self, area: Rect, block: int) -> Surface:
-        size = max(1, area.width // (2 * block)), max(1, area.height // (2 * block))
-        surface = Surface(self._gpu, size, 4, "f4")
-        surface.clear()
-        return surface
-
-    def _changed(self) -> None:
-        vars(self).pop("_statistics", None)
+    def add(self, changes: Changes, marks: Surface, weight: float, now: float) -> None:
+        """Adds the share of each block that is marked, times the weight."""
+        if not (self._adding and self._adding[0] is changes and self._adding[1] is self.tiles):
+            inside = slice(None) if self.area == PLANE else places.touching(changes.places, self.area)
+            tiles, corners, parts = changes.places[inside], changes.corners[inside], changes.parts[inside]
+            if not (slots := self._index.find(tiles)).all():
+                self._hold(self._new_among(tiles), now)
+                slots = self._index.find(tiles)
+            own, cells = self._corners(slots), 2 * self.block
+            texels = np.hstack([own + parts[:, :2] // cells, own + (parts[:, 2:] + cells - 1) // cells])
+            offsets = np.hstack([corners - own * cells, parts[:, 1::2]])
+            self._adding = changes, self.tiles, slots, *rects.joined(texels, offsets)
+        _, _, slots, *where = self._adding
+        self._awake_at[slots] = now
+        defines, target = {"BLOCK": self.block}, self._surface.target
+        self._gpu.draw("heat.frag", target, *where, defines=defines, blend=ADD, marks=marks, weight=weight)
         self.version += 1
 
-    def _add(self, changes: Changes, weight: float) -> None:
-        area, side = self.state.area, 2 * self.state.block
-        rects = changes.rects - np.array(area[:2] * 2, np.int32)
-        rects[:, 2:] += side - 1
+    def take_in(self, source: Heat, now: float, gain: float = 1) -> None:
+        """Gives it the other's tiles that it lacks."""
+        tiles = self._new_among(source.tiles[places.touching(source.tiles, self.area)])
+        if not len(tiles):
+            return
+        own = self._corners(self._hold(tiles, now))
+        offsets = np.column_stack([source.corners(tiles) - own * 2 * self.block, np.arange(len(tiles))])
+        is_finer = self.block < source.block
+        with source.interpolating(tiles if is_finer else tiles[:0]) as uniforms:
+            self._gpu.draw(
+                "heat_resample.frag",
+                self._surface.target,
+                rects.sized(own, (self._side, self._side)),
+                offsets,
+                defines={"FINER": is_finer},
+                block=self.block,
+                gain=gain,
+                **uniforms,
+            )
+        self.version += 1
+
+    def move_to(self, area: Rect) -> None:
+        self.area, self._adding = area, None
+        self._keep(places.touching(self.tiles, area))
+
+    def drop_faded(self, before: float) -> None:
+        """Drops the tiles that have not been awake since then."""
+        self._keep(self._awake_at[self._index.slots] >= before)
+
+    def scale(self, factor: float) -> None:
+        self._gpu.draw("flat.frag", self._surface.target, blend=MULTIPLY, colour=(0, 0, 0, factor))
+        self.version += 1
+
+    def erase(self, areas: Areas) -> None:
+        """Sets every texel that they touch to 0."""
+        is_small = (areas[:, 2:] - areas[:, :2] <= TILE).all(axis=1)
+        small = areas[is_small]  # each touches only the tiles under its corners
+        pairs = [
+            ((small[:, y] - y // 2) // TILE * ROW + (small[:, x] - x // 2) // TILE, small)
+            for x in (0, 2)
+            for y in (1, 3)
+        ]
+        for left, top, right, bottom in areas[~is_small].tolist():
+            tiles = self.tiles[places.touching(self.tiles, Rect(left, top, right - left, bottom - top))]
+            pairs.append((tiles, np.tile((left, top, right, bottom), (len(tiles), 1))))
+        tiles, areas = map(np.concatenate, zip(*pairs, strict=True))
+        slots, cells = self._index.find(tiles), 2 * self.block
+        within = (areas - np.tile(places.corners_from(tiles, (0, 0)), 2)).clip(0, TILE)
+        texels = (within + np.array([0, 0, cells - 1, cells - 1])) // cells + np.tile(self._corners(slots), 2)
         self._gpu.draw(
-            "heat.frag",
-            self.surface.target,
-            rects // side,
-            offsets=changes.rects[:, 1::2] // tiling.TEXEL[1],
-            defines={"BLOCK": self.state.block, "HALF_MARKS": changes.are_halved},
-            blend=ADD,
-            marks=changes.marks,
-            origin=(area.x // side, area.y // side),
-            weight=weight,
+            "flat.frag", self._surface.target, texels[slots > 0].astype(np.int32), colour=(0, 0, 0, 0)
         )
+        self.version += 1
 
-    @cached_property
-    def _statistics(self) -> _Statistics:
-        meter = self._gpu.scratch("meter", (_METER_SIDE, _METER_SIDE), 2, "f4")
-        side = -(-max(self.surface.size) // _METER_SIDE)
-        squares = Rect(0, 0, *self.surface.size).in_blocks(side)
-        self._gpu.draw(
-            "meter.frag", meter.target, tiling.one(squares), heat=self.surface, side=side, gain=self.gain
-        )
-        sums = meter.read(squares).astype(np.float64)
-        total = float(sums[..., 0].sum())
-        if total < 1e-20:
-            return _Statistics()
-        width, height = (side * _spread(sums[..., 0].sum(axis=axis) / total) for axis in (0, 1))
-        changing = total * (2 * self.state.block) ** 2
-        in_fires = float(sums[..., 1].sum()) / total
-        return _Statistics(changing, min(in_fires, total / (width * height)), in_fires)
+    # On the host
 
+    def copy(self) -> HeatCopy:
+        values = self._by_tile(self._surface.read((0, 0, *self._surface.size)), self._side)
+        is_lit = values.reshape(len(values), 4 * self._side**2).any(axis=1)
+        return HeatCopy(self.block, self.tiles[is_lit], values[is_lit])
 
-def _spread(shares: NDArray[np.float64]) -> float:
-    """The length of an even spread with the same variance. Unlike a bounding box, it never jumps."""
-    places = np.arange(len(shares))
-    return math.sqrt(1 + 12 * float(shares @ (places - shares @ places) ** 2))
+    @classmethod
+    def of(cls, gpu: Gpu, copy: HeatCopy, now: float) -> Heat:
+        heat = cls(gpu, copy.block)
+        rows, columns = np.divmod(heat._hold(copy.tiles, now), heat._columns)
+        texels = np.zeros((heat._rows, heat._side, heat._columns, heat._side, 4), np.float32)
+        texels[rows, :, columns] = copy.values
+        heat._surface.texture.write(texels)
+        return heat
 
+    # Slots
 
-def _tiles(cells: Rect) -> Rect:
-    return cells.in_blocks(TILE).scaled(TILE)
+    @property
+    def _rows(self) -> int:
+        return self._surface.size[1] // self._side
+
+    def _corners(self, slots: NDArray[np.integer]) -> NDArray[np.int32]:
+        """In texels."""
+        corners, rows = np.empty((len(slots), 2), np.int32), slots // self._columns
+        corners[:, 0], corners[:, 1] = (slots - rows * self._columns) * self._side, rows * self._side
+        return corners
+
+    def _by_tile(self, texels: NDArray[np.float32], side: int) -> NDArray[np.float32]:
+        rows, columns = np.divmod(self._index.slots, self._columns)
+        return texels.reshape(self._rows, side, self._columns, side, -1)[rows, :, columns]
+
+    def _new_among(self, tiles: Places) -> Places:
+        return places.distinct(tiles[self._index.find(tiles) == 0])
+
+    def _hold(self, new: Places, now: float) -> NDArray[np.intp]:
+        """Gives each a blank slot."""
+        needed = len(self._index) + len(new) + 1
+        if needed > len(self._awake_at):
+            old, self._surface = (
+                self._surface,
+                self._blank(max(-(-needed // self._columns), self._rows * 3 // 2) | 1),
+            )
+            self._gpu.draw(
+                "copy_floats.frag", self._surface.target, rects.one(Rect(0, 0, *old.size)), source=old
+            )
+            old.close()
+            added = np.full(self._rows * self._columns - len(self._awake_at), -np.inf)
+            self._awake_at = np.append(self._awake_at, added)
+        slots = np.flatnonzero(self._awake_at[1:] == -np.inf)[: len(new)] + 1
+        self._awake_at[slots] = now
+        self._index.add(new, slots)
+        self.version += 1
+        return slots
+
+    def _keep(self, wanted: NDArray[np.bool_]) -> None:
+        if not wanted.all():
+            freed = self._index.slots[~wanted]
+            texels = rects.sized(self._corners(freed), (self._side, self._side))
+            self._gpu.draw("flat.frag", self._surface.target, texels, colour=(0, 0, 0, 0))
+            self._awake_at[freed] = -np.inf
+            self._index.keep(wanted)
+            self.version += 1
+
+    def _blank(self, rows: int) -> Surface:
+        surface = Surface(self._gpu, (self._columns * self._side, rows * self._side), 4, "f4")
+        surface.clear()
+        return surface

@@ -7,17 +7,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpulife.core.view.look import Look, Theme, mixed
+from gpulife.core.view.motion import eased
 from gpulife.gpu.gl.device import Gpu, Surface
-from gpulife.gpu.picture.heat import SAMPLE_EVERY, half_life
+from gpulife.gpu.picture.light import SAMPLE_EVERY, half_life
 from gpulife.gpu.picture.overview import Overview
 from gpulife.gpu.picture.picture import Layer
 from gpulife.gpu.picture.trails import ACROSS
 
 _RAMP_LENGTH = 512
-_FAR_FROM = 1 / 2  # pixels a cell
-_FEW_BLOCKS = 400  # so few that hold a live cell show at full strength; more share that light
-_BRIGHTEST_ASH = 0.8
-_BURNING = 0.07  # changing cells to a live one, from which ash gives way to them fully
+_OCTAVES_TO_FAR = 3  # over which the close look becomes the far one
+_DIMMEST_ASH = 0.2
+# The shares of the view that hold cells, between which those are dimmed: at rest, and among fires.
+_CARPET, _CARPET_WITH_FIRES = (0.34, 0.8), (0.03, 0.16)
+_BURNING = 0.02, 0.09  # changing cells to a live one, between which ash gives way to the fires
 _UNDER_AGES = 0.6  # trails are dimmer in the age mode, which leaves strong colour to the live cells
 _UNDER_DYING = 0.36  # and after dying states, which take the rest of the ramp
 _UNDER_AVERAGES = 0.75  # and with reduced flicker, where live cells are dimmer too
@@ -37,9 +39,9 @@ class Palette:
         self._surface.close()
         self.ramps.close()
 
-    def prepare(self, layer: Layer, scale: float, look: Look) -> dict[str, Any]:
-        """For a screen of `scale` pixels a cell. Returns the arguments of colours.frag."""
-        arguments, is_far = _arguments(layer, scale, look), isinstance(layer, Overview)
+    def prepare(self, layer: Layer, look: Look) -> dict[str, Any]:
+        """Returns the arguments of colours.frag."""
+        arguments, is_far = _arguments(layer, look), isinstance(layer, Overview)
         needs_both_parities = (
             look.reduced_flicker or look.trail_mode in ("activity", "age") or layer.states > 2
         )
@@ -68,7 +70,7 @@ def _ramps_of(theme: Theme) -> NDArray[np.uint8]:
     return np.round(np.multiply(rows, 255)).astype(np.uint8)
 
 
-def _arguments(layer: Layer, scale: float, look: Look) -> dict[str, Any]:
+def _arguments(layer: Layer, look: Look) -> dict[str, Any]:
     """Of palette.frag."""
     theme, by_age, is_far = look.active_theme, look.trail_mode == "age", isinstance(layer, Overview)
     exposed = min(layer.exposed if isinstance(layer, Overview) else layer.state.exposed, 2**23)
@@ -90,29 +92,30 @@ def _arguments(layer: Layer, scale: float, look: Look) -> dict[str, Any]:
         "trailGain": min(gain, _UNDER_AVERAGES if look.reduced_flicker else 1) * bool(look.trails),
         # Few places burn for as long as the whole run, so this grows more slowly than the exposure does.
         "fullExposure": max(4, min(0.4 * exposed, 6 * math.sqrt(exposed))) if look.exposing else 1,
-        **(_from_afar(layer, scale, look) if isinstance(layer, Overview) else {}),
+        **(_from_afar(layer, look) if isinstance(layer, Overview) else {}),
     }
 
 
-def _from_afar(layer: Overview, scale: float, look: Look) -> dict[str, Any]:
-    """How bright ash and heat are. Each changes smoothly with the zoom and with time."""
-    octaves, block, lit = -math.log2(scale), layer.view.block, layer.lit_squares(1 / scale)
-    burning = min(1.0, layer.activity / _BURNING)
-    # A lone glider or a still drawing must be bright, and ash between fires must be a dim floor.
-    faintest = max(_BRIGHTEST_ASH * (_FEW_BLOCKS / lit) ** (0.4 + 0.6 * burning), 0.012 * octaves)
-    # Blocks larger than a pixel light more of the screen, so each is dimmer.
-    faintest = min(_BRIGHTEST_ASH, faintest * lit / (layer.lit_squares(block) * (scale * block) ** 2))
+def _from_afar(layer: Overview, look: Look) -> dict[str, Any]:
+    """How bright the cells and the light are. Each changes smoothly with the view and with time."""
+    octaves, cells = math.log2(layer.level.screen_block), layer.cells
     filled = 1 - 0.5 ** (max(layer.exposed, SAMPLE_EVERY) / half_life(look))  # a young heat is still rising
-    dimming = 1 - faintest / _BRIGHTEST_ASH
+    to_share = 1 / max(layer.exposed, SAMPLE_EVERY) if look.exposing else 1 / filled
+    # A drawing or a lone glider must be bright, and a carpet of ash between fires must be a dim floor.
+    burning = _between(layer.light.changing * to_share / max(1.0, cells.population), *_BURNING)
+    at_rest, among_fires = (_between(cells.cover, *shares) for shares in (_CARPET, _CARPET_WITH_FIRES))
     return {
-        "faintest": faintest,
-        "dimming": dimming,
-        "ashGain": (1 - 0.5 * burning * dimming * min(1, octaves / 2))
-        / (1 + (look.trail_mode == "activity")),
+        "fullDensity": layer.full_density,
+        "usualDensity": cells.density,
+        "ashGain": _DIMMEST_ASH ** max(at_rest, burning * among_fires),
         "rootHeatGain": min(1.2, 0.8 + 0.16 * octaves),
-        # The far colours' brightness follows the whole board and the near ones' does not, so they blend.
-        "nearShare": max(0.0, 1 - math.log(scale) / math.log(_FAR_FROM)),
-        "typicalHeat": layer.typical_heat / (1 if look.exposing else filled),
+        "nearShare": max(0.0, 1 - octaves / _OCTAVES_TO_FAR),
+        "typicalHeat": layer.light.typical / (1 if look.exposing else filled),
         "exposed": min(layer.exposed, 2**23),
         "halfLife": look.trails,
     }
+
+
+def _between(value: float, low: float, high: float) -> float:
+    """From 0 at the one to 1 at the other."""
+    return eased((value - low) / (high - low))

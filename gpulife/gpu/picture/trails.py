@@ -1,25 +1,33 @@
 """The close-up picture: a record of each cell in an area, in which its life is accumulated and fades."""
 
+from __future__ import annotations
+
 from typing import NamedTuple
 
-from gpulife.core.cells.geometry import Point, Rect
+import numpy as np
+from numpy.typing import NDArray
+
+from gpulife.core.cells import places
+from gpulife.core.cells.geometry import NOWHERE, TILE, Rect
+from gpulife.core.cells.places import Places
 from gpulife.core.view.look import Look
-from gpulife.gpu.engine import kernels, tiling
-from gpulife.gpu.engine.board import Board
+from gpulife.gpu.engine import Board, Feed
+from gpulife.gpu.gl import rects
 from gpulife.gpu.gl.device import Gpu, Surface
-from gpulife.gpu.picture.crops import NOTHING, Crop
-from gpulife.gpu.picture.heat import Heat, half_life
+from gpulife.gpu.gl.rects import Offsets, Rects
+from gpulife.gpu.picture.heat import Areas, Heat
+from gpulife.gpu.picture.light import half_life
 
 ACROSS = 4  # records in a texel
 _LONGEST_AGE = 2**23 - 1
 _UNSEEN_AFTER = 10  # half-lives
-_SETTLING = 16  # generations that a cell takes to look old, even with no trails
+SETTLING = 16  # generations that a cell takes to look old, even with no trails
 _ANCIENT = 512  # generations: the age that has the last colour, as in ramps.glsl
 
 
 def memory_of(look: Look) -> float:
     """The generations after which the trails keep no sign of a board."""
-    least = _ANCIENT if look.trail_mode == "age" else _SETTLING
+    least = _ANCIENT if look.trail_mode == "age" else SETTLING
     return float("inf") if look.exposing else max(least, round(_UNSEEN_AFTER * look.trails))
 
 
@@ -36,16 +44,20 @@ class TrailState(NamedTuple):
 
 class TrailsCopy(NamedTuple):
     area: Rect
-    crop: Crop
+    corner: tuple[int, int]  # of the records, in texels from the area's
+    records: NDArray[np.uint32]  # [y, x, channel], without margins of zeros
     state: TrailState
 
 
 class Trails:
-    """They always show one whole generation, so they can be drawn while the board is busy."""
+    """They always show one whole generation, so they can be drawn while the board is busy.
+    Only the tiles that have held cells are drawn on, and the rest stay blank."""
+
+    block = 1
 
     def __init__(self, gpu: Gpu, area: Rect, generation: int) -> None:
         """The area's x is a multiple of ACROSS."""
-        self._gpu, self.area = gpu, area
+        self._gpu, self.area, self._tiles = gpu, area, places.under(area)
         size = -(-area.width // ACROSS), area.height
         self.surface, self._spare = (Surface(gpu, size, 4, "u4") for _ in range(2))
         self.version = 0
@@ -56,89 +68,126 @@ class Trails:
         self.surface.close()
         self._spare.close()
 
+    @property
+    def used_tiles(self) -> int:
+        return int(np.count_nonzero(self._is_used))
+
     def clear(self, generation: int) -> None:
         for surface in (self.surface, self._spare):
             surface.clear()
-        self.used = NOTHING  # around every cell that has a record; it spares work, and changes no pixel
+        self.used = NOWHERE  # around every cell that has a record
+        self._is_used = np.zeros(len(self._tiles), np.bool_)
+        self._planned: tuple[object, Rects, Offsets] | None = None
         self.state = TrailState(generation)
         self.version += 1
 
     def accumulate(
-        self, board: Board, look: Look, elapsed: int | None = None, corner: Point = (0, 0)
+        self, board: Board, look: Look, elapsed: int | None = None, has_lives: bool = False
     ) -> None:
-        """Ages the records, by default by the generations since the last time. The board may hold only a
-        part of the grid, from `corner` on."""
+        """Ages the records, by default by the generations since the last time. With `has_lives`, those were
+        whole passes that counted the generations in which each cell lived, so an exposure misses none."""
         generation, exposed, flawed_at = self.state
         if elapsed is None:
             elapsed = max(0, board.generation - generation)
-            flawed_at = board.generation if elapsed > 1 else flawed_at
-        self._extend_used(board, corner)
+            flawed_at = board.generation if elapsed > 1 and not has_lives else flawed_at
+        feed = board.feed
+        if not self._is_used.all():
+            self._use(feed.written_at(self._tiles) > 0)
+        if not (self._planned and self._planned[0] == (feed, feed.layout_version)):
+            self._planned = (
+                (feed, feed.layout_version),
+                *rects.joined(*self._where(feed, self._tiles[self._is_used])),
+            )
         self._gpu.draw(
             "trails.frag",
             self._spare.target,
-            tiling.one(self._texels(self.used)),
-            defines={"EXPOSURE": look.exposing, "PLANES": len(board.planes)},
-            **kernels.plane_inputs(board.planes),
+            *self._planned[1:],
+            defines={"EXPOSURE": look.exposing, "LIVES": has_lives, "PLANES": board.rule.planes},
             records=self.surface,
-            origin=(self.area.x - corner[0], self.area.y - corner[1]),
             elapsed=min(elapsed, _LONGEST_AGE - 1 + elapsed % 2),
+            passes=min(elapsed // board.deepest_stride, _LONGEST_AGE),
+            **feed.uniforms(),
         )
         self.surface, self._spare, self.states = self._spare, self.surface, board.rule.states
         self.state = TrailState(board.generation, exposed + elapsed, flawed_at)
         self.version += 1
 
-    def inherit(self, old: "Trails | None", board: Board, heat: Heat, look: Look, exposed: int) -> None:
+    def inherit(
+        self, old: Trails | None, board: Board, heat: Heat, gain: float, look: Look, exposed: int
+    ) -> None:
         """Starts from the records of others that show the same generation, and guesses those they lack."""
-        known = old.area if old else NOTHING
-        guesses = heat.state.area.intersection(self.area)
-        self.used = guesses.around(old.used if old else guesses).intersection(self.area)
-        self._extend_used(board, (0, 0))
-        self._gpu.draw(
-            "carry.frag",
-            self.surface.target,
-            tiling.one(self._texels(self.used)),
-            defines={"EXPOSURE": look.exposing},
-            cells=board.cells,
-            records=old.surface if old else self._spare,
-            heat=heat.surface,
-            origin=self.area[:2],
-            known=(known.x, known.y, known.right, known.bottom),
-            oldOrigin=known[:2],
-            heatOrigin=heat.state.area[:2],
-            heatBlock=heat.state.block,
-            heatGain=heat.gain,
-            halfLife=look.trails,
-            heatHalfLife=0 if look.exposing else half_life(look),
-            exposed=min(exposed, _LONGEST_AGE),
-        )
+        known = old.area if old and old.area.intersection(self.area).area else Rect(*self.area[:2], 0, 0)
+        self._use((board.feed.written_at(self._tiles) > 0) | places.among(self._tiles, heat.tiles))
+        if old:
+            self._use(places.among(self._tiles, old._tiles[old._is_used]))
+        tiles = self._tiles[self._is_used]
+        texels, offsets = self._where(board.feed, tiles)
+        with heat.interpolating(tiles) as uniforms:
+            self._gpu.draw(
+                "carry.frag",
+                self.surface.target,
+                texels,
+                np.column_stack([offsets, np.arange(len(tiles))]),
+                defines={"EXPOSURE": look.exposing},
+                cells=board.feed.uniforms()["cells"],
+                records=old.surface if old else self._spare,
+                known=known.moved(-self.area.x, -self.area.y).sides,
+                heatGain=gain,
+                halfLife=look.trails,
+                heatHalfLife=0 if look.exposing else half_life(look),
+                exposed=min(exposed, _LONGEST_AGE),
+                **uniforms,
+            )
         self.state = old.state if old else TrailState(board.generation, exposed)
-        if self.state.exposed and self.used.intersection(known).area < self.used.area:
+        if self.state.exposed and not known.contains(self.used):
             self.state = self.state._replace(flawed_at=self.state.generation)
         self.version += 1
 
-    def move(self, by: Point) -> None:
-        """The cells have moved to another grid. Off the multiples of ACROSS, these records can only be
-        drawn or inherited."""
-        self.area, self.used = self.area.moved(*by), self.used.moved(*by)
+    def erase(self, areas: Areas) -> None:
+        """Blanks the records of those cells. A texel holds four, so each channel is drawn by itself."""
+        inside = (areas - self.area[:2] * 2).clip(0, self.area[2:] * 2).astype(np.int32)
+        inside, target = inside[(inside[:, :2] < inside[:, 2:]).all(axis=1)], self.surface.target
+        for channel in range(ACROSS):
+            texels = inside.copy()
+            texels[:, ::2] = (inside[:, ::2] + ACROSS - 1 - channel) // ACROSS
+            target.color_mask = channel == 0, channel == 1, channel == 2, channel == 3
+            self._gpu.draw("zero.frag", target, texels)
+        target.color_mask = True, True, True, True
+        self.version += 1
 
     def copy(self) -> TrailsCopy:
-        return TrailsCopy(self.area, Crop.of(self.surface, self._texels(self.used)), self.state)
+        used = self.used.moved(-self.area.x, -self.area.y) if self.used.area else NOWHERE
+        left, right = used.x // ACROSS, -(-used.right // ACROSS)
+        records = self.surface.read((left, used.y, right - left, used.height))
+        # The four flags of a texel, read as one number: numpy is slow along a short axis.
+        is_set = (records != 0).view("u4")[..., 0] != 0
+        columns, rows = (np.flatnonzero(is_set.any(axis=axis)).tolist() for axis in (0, 1))
+        kept = Rect.spanning((columns[0], rows[0]), (columns[-1], rows[-1])) if rows else NOWHERE
+        cropped = records if kept[2:] == is_set.shape[::-1] else records[kept.slices].copy()
+        return TrailsCopy(self.area, (left + kept.x, used.y + kept.y), cropped, self.state)
 
     def restore(self, copy: TrailsCopy) -> None:
         """It is a copy of the same area."""
         self.clear(copy.state.generation)
-        copy.crop.paste_on(self.surface)
-        x, y, width, height = copy.crop.rect
-        self.used = Rect(x * ACROSS, y, width * ACROSS, height).moved(*self.area[:2]).intersection(self.area)
-        self.state = copy.state
+        (x, y), (height, width, _), self.state = copy.corner, copy.records.shape, copy.state
+        if copy.records.size:
+            self.surface.texture.write(copy.records, viewport=(x, y, width, height))
+            self._use(
+                places.touching(
+                    self._tiles, Rect(x * ACROSS, y, width * ACROSS, height).moved(*self.area[:2])
+                )
+            )
 
-    def _extend_used(self, board: Board, corner: Point) -> None:
-        if self.used != self.area:
-            visited = board.visited(self.area.moved(-corner[0], -corner[1]))
-            self.used = self.used.around(visited.moved(*corner)).intersection(self.area)
+    def _use(self, wanted: NDArray[np.bool_]) -> None:
+        if (wanted & ~self._is_used).any():
+            self._is_used |= wanted
+            self.used, self._planned = (
+                places.bounds_of(self._tiles[self._is_used]).intersection(self.area),
+                None,
+            )
 
-    def _texels(self, cells: Rect) -> Rect:
-        if not cells.area:
-            return NOTHING
-        left, right = (cells.x - self.area.x) // ACROSS, -(-(cells.right - self.area.x) // ACROSS)
-        return Rect(left, cells.y - self.area.y, right - left, cells.height)
+    def _where(self, feed: Feed, tiles: Places) -> tuple[Rects, Offsets]:
+        """The texels of those tiles, and the way from their cells to the board's."""
+        corners = places.corners_from(tiles, self.area[:2]).astype(np.int32)
+        texels = rects.sized(corners // np.array([ACROSS, 1], np.int32), (TILE // ACROSS, TILE))
+        return texels, feed.corners(tiles) - corners

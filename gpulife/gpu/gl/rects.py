@@ -1,0 +1,41 @@
+"""Lists of rectangles, in the form that a draw call takes."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpulife.core.cells.geometry import Rect
+
+Rects = NDArray[np.int32]  # [n, 4] as left, top, right, bottom
+Offsets = NDArray[np.int32]  # [n, 2] or up to [n, 4]: what rects.vert hands on for each rectangle
+
+
+def one(rect: Rect) -> Rects:
+    """Gives no rectangle at all for an empty one."""
+    return np.array([rect.sides], np.int32)[: rect.area > 0]
+
+
+def sized(corners: NDArray[np.integer], size: tuple[int, int]) -> Rects:
+    """Rectangles of one size, at those top-left corners."""
+    rects = np.empty((len(corners), 4), np.int32)
+    rects[:, :2] = corners
+    rects[:, 2], rects[:, 3] = rects[:, 0] + size[0], rects[:, 1] + size[1]
+    return rects
+
+
+def area(rects: Rects) -> int:
+    return int(np.dot((rects[:, 2] - rects[:, 0]).astype(np.int64), rects[:, 3] - rects[:, 1]))
+
+
+def joined(rects: Rects, offsets: Offsets) -> tuple[Rects, Offsets]:
+    """Makes one of each run of rectangles that lie side by side and have the same offsets.
+    A few long rectangles are drawn much faster than many small ones."""
+    if len(rects) < 2:
+        return rects, offsets
+    left, top, right, bottom = rects.T
+    breaks = (left[1:] != right[:-1]) | (top[1:] != top[:-1]) | (bottom[1:] != bottom[:-1])
+    for column in offsets.T:
+        breaks |= column[1:] != column[:-1]
+    firsts = np.append(True, breaks).nonzero()[0]
+    runs = rects[firsts]
+    runs[:, 2] = right[np.append(firsts[1:], len(rects)) - 1]
+    return runs, offsets[firsts]
