@@ -36,6 +36,7 @@ vec4 cellColour(float live, float youth, float age, float trail) {
 flat in float fullDensity;   // what the highest density byte stands for
 flat in float usualDensity;  // the mean of the blocks in view that hold a cell
 flat in float ashGain;       // below 1 where so many do that they would hide all else
+flat in float greyness;      // of such ash, which leaves colour to the fires
 flat in float rootHeatGain;
 flat in float exposed;   // generations since the picture was cleared
 flat in float nearShare;  // of nearColour in the mix: 1 at a pixel a cell, and 0 from an eighth of one out
@@ -45,21 +46,23 @@ flat in float typicalHeat, halfLife;
 // `heat` is 1 where it is typical.
 vec4 farColour(float density, float heat) {
     float rootHeat = sqrt(heat) * rootHeatGain, hot = min(1.0, rootHeat);
-    float trail = trailGain == 0.0 ? 0.0 : rootHeat * (0.36 + 0.44 * rootHeat);
-    float live = density == 0.0 ? 0.0 : 0.42 + 0.58 * min(1.0, sqrt(density / (2.0 * usualDensity)));
+    float trail = trailGain == 0.0 ? 0.0 : rootHeat * (0.3 + 0.48 * rootHeat);
+    float relative = density / usualDensity, live = density == 0.0 ? 0.0 : 0.42 + 0.58 * min(1.0, sqrt(relative / 2.0));
+    // A dimmed carpet gets more contrast, or it would be one flat colour. What is denser than it still shows.
+    float asAsh = min(1.0, ashGain * pow(max(relative, 1e-6), 1.4 * (1.0 - ashGain)));
 #if AGE
     // The colder a block, the older its cells: each halving of the heat is taken for a doubling of their age.
-    live *= mix(ashGain, max(ashGain, 0.6), hot * hot);
+    live *= mix(asAsh, max(asAsh, 0.35), hot * hot);
     vec3 colour = ageColour(min(1.5 / (heat + COLDEST), exposed));
     return vec4(mix(trailColour(min(0.72, 0.75 * trail)), colour, live), live);
 #else
-    // Dimmed ash is nearly grey, which leaves colour to what burns. The hottest cells are never dimmed.
-    float burning = smoothstep(0.9, 1.6, rootHeat);
-    vec3 colour = mix(mix(ashColour, old, smoothstep(0.3, 0.8, max(ashGain, hot))), young, burning * burning);
+    // The cells in a fire are not ash, so they are dimmed less the hotter it is.
+    float burning = smoothstep(0.8, 1.6, rootHeat);
+    vec3 colour = mix(mix(old, ashColour, 0.75 * greyness * (1.0 - asAsh) * (1.0 - hot)), young, burning * burning);
 #if ACTIVITY
     live *= mix(0.5, 1.0, hot);
 #endif
-    live *= mix(ashGain, 1.0, burning);
+    live *= mix(asAsh, 1.0, burning);
     return vec4(mix(trailColour(trail), colour, live), live);
 #endif
 }

@@ -15,7 +15,7 @@ from gpulife.core.view.camera import Camera
 from gpulife.core.view.look import Look
 from gpulife.gpu.engine.board import Board
 from gpulife.gpu.export.offscreen import OffscreenRenderer
-from gpulife.gpu.picture.overview import View
+from gpulife.gpu.picture.view import View
 
 
 def run_on(gpu, grid, length):
@@ -48,7 +48,7 @@ def test_every_view_stays_on_its_cells_when_the_grid_changes(gpu, scale, added):
     scene = Scene(gpu, (256, 256), soup=0.3)
     camera = scene.whole(scale)
     scene.see(camera)
-    complete(scene.picture.show(View.of(camera, scene.board.grid.rect), scene.look, "loupe"))
+    complete(scene.picture.show(View.of(camera, scene.board.grid), scene.look, "loupe"))
     before = scene.fast_forward(100).light(camera)
     complete(scene.board.resize(scene.board.grid.grown(*added)))
     assert scene.picture.layer("loupe")

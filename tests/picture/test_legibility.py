@@ -91,7 +91,7 @@ def test_an_overview_keeps_its_colours_while_it_stands_in_for_a_closer_view(gpu)
     scene = Scene(gpu, (128, 128), soup=0.3).fast_forward(100)
     far = scene.see(scene.whole(0.99))
     with closing(Renderer(gpu)) as renderer:
-        close = renderer.draw_to_image(scene.picture.layer(), scene.whole(12), scene.board.grid, scene.look)
+        close = renderer.draw_to_image(scene.picture.layers(), scene.whole(12), scene.board.grid, scene.look)
     assert np.abs(np.mean(close, axis=(0, 1)) - far.mean(axis=(0, 1))).max() < 4
 
 

@@ -26,6 +26,7 @@ class CellReading(NamedTuple):
     population: float = 0
     cover: float = 0  # the share of the view's blocks that hold a cell
     density: float = 1  # the mean of those blocks
+    tile_cover: float = 0  # the share of the view's tiles that hold a cell
 
 
 class LightReading(NamedTuple):
@@ -33,14 +34,15 @@ class LightReading(NamedTuple):
     typical: float = 1  # the heat for which the picture is exposed
 
 
-def read_cells(tally: Tally, view: Rect, block: int) -> CellReading:
-    """The tally says how many blocks of 1, 16, 64 and more cells hold one. Other sizes lie between those."""
+def read_cells(tally: Tally, view: Rect, ground: Rect, block: int) -> CellReading:
+    """`ground` is where cells can be."""
     weights = _weights(tally.places, view, block)
     population = float(weights @ tally.populations)
     if not population:
         return CellReading()
 
     def lit(side: int) -> float:
+        """How many blocks hold a cell. The tally knows for sides of 1, 16, 64 and more."""
         if side <= 64:
             return (
                 population
@@ -54,9 +56,10 @@ def read_cells(tally: Tally, view: Rect, block: int) -> CellReading:
     finer, coarser = (1, 16) if block < 16 else (16, 64) if block < 64 else (block, block)
     share = math.log(block / finer) / math.log(coarser / finer) if coarser > finer else 0
     blocks = lit(finer) ** (1 - share) * lit(coarser) ** share if share else lit(finer)
-    return CellReading(
-        population, min(1.0, blocks * block**2 / max(1, view.area)), population / (blocks * block**2)
-    )
+    # The weights reach past the view, to its rim.
+    area = math.prod(min(most, side + max(TILE, block, _RIM * side)) for side, most in zip(view[2:], ground[2:], strict=True))
+    cover, tile_cover = (min(1.0, cells / area) for cells in (blocks * block**2, float(weights.sum()) * TILE**2))
+    return CellReading(population, cover, population / (blocks * block**2), tile_cover)
 
 
 def read_light(heat: Heat, gain: float, view: Rect, block: int) -> LightReading:

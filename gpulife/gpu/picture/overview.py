@@ -63,7 +63,7 @@ class Overview:
             yield from board.count()
         tally = board.tally(may_be_old=not (self.is_behind or is_from_tally))
         if self._is_new("cell reading", tally, metered):
-            self.cells = metering.read_cells(tally, metered, self.level.screen_block)
+            self.cells = metering.read_cells(tally, metered, board.grid.extent, self.level.screen_block)
         if self._is_new("light reading", heat, heat.version, metered):
             self.light = metering.read_light(heat, gain, metered, self.level.screen_block)
         if is_from_tally:

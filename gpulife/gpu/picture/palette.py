@@ -16,10 +16,12 @@ from gpulife.gpu.picture.trails import ACROSS
 
 _RAMP_LENGTH = 512
 _OCTAVES_TO_FAR = 3  # over which the close look becomes the far one
-_DIMMEST_ASH = 0.2
-# The shares of the view that hold cells, between which those are dimmed: at rest, and among fires.
-_CARPET, _CARPET_WITH_FIRES = (0.34, 0.8), (0.03, 0.16)
-_BURNING = 0.02, 0.09  # changing cells to a live one, between which ash gives way to the fires
+# A carpet of ash is dimmed until it is as bright as this share of the view would be: at rest, and among fires.
+_CARPET_LIGHT = 0.11, 0.045
+_DIMMEST_ASH = 0.15
+_CARPET_FROM = 0.55, 0.9  # shares of the view's tiles that hold cells, between which those become a carpet
+_CROWDED_FROM = 0.15, 0.5  # the same for its blocks; so many would hide the fires
+_BURNING = 0.01, 0.07  # changing cells to a live one, between which ash gives way to the fires
 _UNDER_AGES = 0.6  # trails are dimmer in the age mode, which leaves strong colour to the live cells
 _UNDER_DYING = 0.36  # and after dying states, which take the rest of the ramp
 _UNDER_AVERAGES = 0.75  # and with reduced flicker, where live cells are dimmer too
@@ -103,12 +105,14 @@ def _from_afar(layer: Overview, look: Look) -> dict[str, Any]:
     to_share = 1 / max(layer.exposed, SAMPLE_EVERY) if look.exposing else 1 / filled
     # A drawing or a lone glider must be bright, and a carpet of ash between fires must be a dim floor.
     burning = _between(layer.light.changing * to_share / max(1.0, cells.population), *_BURNING)
-    at_rest, among_fires = (_between(cells.cover, *shares) for shares in (_CARPET, _CARPET_WITH_FIRES))
+    carpet = max(_between(cells.tile_cover, *_CARPET_FROM), burning * _between(cells.cover, *_CROWDED_FROM))
+    allowed = _CARPET_LIGHT[0] + burning * (_CARPET_LIGHT[1] - _CARPET_LIGHT[0])
     return {
         "fullDensity": layer.full_density,
         "usualDensity": cells.density,
-        "ashGain": _DIMMEST_ASH ** max(at_rest, burning * among_fires),
-        "rootHeatGain": min(1.2, 0.8 + 0.16 * octaves),
+        "ashGain": max(_DIMMEST_ASH, allowed / max(allowed, cells.cover)) ** carpet,
+        "greyness": burning * carpet,
+        "rootHeatGain": 1.0,
         "nearShare": max(0.0, 1 - octaves / _OCTAVES_TO_FAR),
         "typicalHeat": layer.light.typical / (1 if look.exposing else filled),
         "exposed": min(layer.exposed, 2**23),
