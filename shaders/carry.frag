@@ -31,6 +31,6 @@ void main() {
     for (int i = 0; i < 4; i++) {
         ivec2 cell = first + ivec2(i, 0), old = cell - known.xy;
         bool isKnown = all(greaterThanEqual(cell, known.xy)) && all(lessThan(cell, known.zw));
-        carried[i] = isKnown ? channel(texelAt(records, old >> ivec2(2, 0)), old.x) : guessed[i];
+        carried[i] = isKnown ? channel(texelAt(records, old >> ivec2(2, 0)), old.x) : exposed > 0.0 ? guessed[i] : 0u;
     }
 }

@@ -37,7 +37,6 @@ flat in float fullDensity;   // what the highest density byte stands for
 flat in float usualDensity;  // the mean of the blocks in view that hold a cell
 flat in float ashGain;       // below 1 where so many do that they would hide all else
 flat in float greyness;      // of such ash, which leaves colour to the fires
-flat in float rootHeatGain;
 flat in float exposed;   // generations since the picture was cleared
 flat in float nearShare;  // of nearColour in the mix: 1 at a pixel a cell, and 0 from an eighth of one out
 flat in float typicalHeat, halfLife;
@@ -45,7 +44,7 @@ flat in float typicalHeat, halfLife;
 // The cells lie in front, with an exposure of their own, and the light of change lies behind them.
 // `heat` is 1 where it is typical.
 vec4 farColour(float density, float heat) {
-    float rootHeat = sqrt(heat) * rootHeatGain, hot = min(1.0, rootHeat);
+    float rootHeat = sqrt(heat), hot = min(1.0, rootHeat);
     float trail = trailGain == 0.0 ? 0.0 : rootHeat * (0.3 + 0.48 * rootHeat);
     float relative = density / usualDensity, live = density == 0.0 ? 0.0 : 0.42 + 0.58 * min(1.0, sqrt(relative / 2.0));
     // A dimmed carpet gets more contrast, or it would be one flat colour. What is denser than it still shows.
@@ -58,7 +57,8 @@ vec4 farColour(float density, float heat) {
 #else
     // The cells in a fire are not ash, so they are dimmed less the hotter it is.
     float burning = smoothstep(0.8, 1.6, rootHeat);
-    vec3 colour = mix(mix(old, ashColour, 0.75 * greyness * (1.0 - asAsh) * (1.0 - hot)), young, burning * burning);
+    float fresh = max(burning * burning, ashGain * smoothstep(0.4, 1.1, rootHeat));
+    vec3 colour = mix(mix(old, ashColour, 0.75 * greyness * (1.0 - asAsh) * (1.0 - hot)), young, fresh);
 #if ACTIVITY
     live *= mix(0.5, 1.0, hot);
 #endif

@@ -9,6 +9,7 @@ import pytest
 
 from gpulife import GpulifeError, Life, Pattern
 from gpulife.cli import main
+from gpulife.gpu.engine import limits
 
 GLIDER = oracle.picture(".O./..O/OOO")
 
@@ -76,15 +77,29 @@ def test_a_run_in_two_halves_ends_like_a_run_in_one(run, tmp_path, suffix):
     assert np.array_equal(Pattern.load("halves.rle").to_array(), Pattern.load("whole.rle").to_array())
 
 
-def test_at_the_largest_grid_run_stops_and_still_saves(gpu, run, capsys, monkeypatch):
+def test_when_memory_is_full_run_stops_and_still_saves(run, capsys, monkeypatch):
     with monkeypatch.context() as small:
-        small.setattr(gpu, "max_texture", 256)  # texels, which make 4096x2048 cells
-        assert main(["run", "glider", "--generations=9000", "-o", "out.rle"]) == 1
+        small.setattr(limits, "UNASKED_BYTES", 40 * limits.TWO_SIDES)
+        assert main(["run", "acorn", "--rule=B2/S", "--generations=9000", "-o", "out.rle"]) == 1
     out, err = capsys.readouterr()
     with Life.open("out.rle") as life:
-        assert life.population == 5 and life.generation > 4000
         assert out == "" and f"generation {life.generation:,}" in err and "--size" in err
-    assert run(f"out.rle --generations {9000 - life.generation}")["bounds"] == [2761, 2761, 3, 3]
+    assert run(f"out.rle --generations {600 - life.generation}") == run("acorn --rule B2/S --generations 600")
+
+
+@pytest.mark.parametrize("suffix", ["npz", "rle", "mc", "lif"])
+def test_cells_far_apart_are_saved_and_opened_where_they_were(tmp_path, suffix):
+    far = 2**30 - 3
+    with Life(20, 10, edges="open") as life:
+        life.stamp("glider", -far // 2, 5)
+        life.stamp("glider", far // 2, 5 - far)
+        life.save(tmp_path / f"far.{suffix}")
+        bounds = life.bounds
+    assert (tmp_path / f"far.{suffix}").stat().st_size < 10_000
+    with Life.open(tmp_path / f"far.{suffix}") as life:
+        assert (life.population, life.bounds) == (10, bounds)
+        life.step(400)
+        assert np.array_equal(life.read(far // 2 + 100, 105 - far, 3, 3), GLIDER)
 
 
 def test_growth_moves_no_coordinates(grown):
@@ -120,10 +135,10 @@ def test_stamp_and_write_grow_the_grid():
         life.stamp([[0]], 10**12, 0)
         assert (life.population, life.bounds) == (10, (-700, 9, 722, 2994))
         before = life.grid
-        for far in (10**6, -(10**30)):
-            with pytest.raises(GpulifeError, match="largest grid"):
+        for far in (2**31, -(10**30)):
+            with pytest.raises(GpulifeError, match="too far out"):
                 life.stamp("glider", far, 0)
-            with pytest.raises(GpulifeError, match="largest grid"):
+            with pytest.raises(GpulifeError, match="too far out"):
                 life.write(GLIDER, 0, far)
         assert (life.grid, life.population) == (before, 10)
 

@@ -90,7 +90,8 @@ def test_until_settled(cli, limit, expected):
     [
         ("run glidder --generations 1", 1, "glider"),
         ("run --size 0x5 --generations 1", 2, "640x480"),
-        ("run --size 9999999x9999999 --generations 1", 1, "largest"),
+        ("run --size 9999999x9999999 --soup 0.5 --generations 1", 1, "largest"),
+        ("run --size 9999999999x9 --generations 1", 1, "too large"),
         ("run --rule R5,C0,M1,S34..58,B34..45,NM --generations 1", 1, "Larger than Life"),
         ("run --soup 30 --generations 1", 2, "0 to 1"),
         ("run glider", 2, "--generations"),

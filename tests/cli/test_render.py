@@ -16,7 +16,8 @@ from gpulife.core.cells.cells import Cells
 from gpulife.core.cells.geometry import Grid
 from gpulife.core.rules.rule import LIFE
 from gpulife.core.system.jobs import complete
-from gpulife.gpu.engine.board import Board
+from gpulife.gpu.engine import Board, limits
+from gpulife.gpu.engine.stepper import Stepper
 from gpulife.gpu.export import framing
 
 PLAIN = "--colours 000,fff"  # with no trails, any light is a live cell's
@@ -268,46 +269,34 @@ def test_python_frames_a_board_that_has_grown_as_before(gpu):
         ("run:300 --generations 6000 --fit --cell-size 16", "out.gif", "8192 a side"),
         ("glider --rule B1/S1 --loop --fit", "out.gif", "keeps growing"),
         ("glider --rule B1/S1 --loop --follow", "out.gif", "keeps growing"),
-        ("glider --follow --generations 2000000", "out.gif", "would outgrow"),
-        ("glider --generations 1000000000000000000000", "out.png", "--size"),
-        ("r-pentomino --start 2000000 --loop", "out.gif", "--size"),
         ("glider --size 9000x9000 --generations 1000", "out.gif", "8192 a side"),
     ],
 )
-def test_what_is_too_large_is_refused_before_it_is_run(render, monkeypatch, line, output, cause):
-    largest, make = [0], Board.__init__
+def test_what_is_too_large_is_refused_as_soon_as_that_is_known(render, monkeypatch, line, output, cause):
+    furthest, step = [0], Stepper.step
 
-    def watching(board, gpu, grid, *others, **options):
-        largest[0] = max(largest[0], grid.rect.area)
-        make(board, gpu, grid, *others, **options)
+    def watching(stepper, stride):
+        furthest[0] = max(furthest[0], stepper.generation)
+        return step(stepper, stride)
 
-    monkeypatch.setattr(Board, "__init__", watching)
+    monkeypatch.setattr(Stepper, "step", watching)
     assert cause in render(line, output)
-    assert largest[0] < 3000**2
+    assert furthest[0] < 12_000
 
 
-def test_a_run_is_not_judged_by_its_first_burst_of_speed(gpu):
-    """It spreads at the speed of light for 600 generations, and then only its gliders go on."""
-    forecasts = []
-    with closing(Board(gpu, Grid(1536, 256, "open"), LIFE)) as board:
-        complete(board.paint(Cells.from_array(np.ones((1, 1200)), 168, 128)))
-        complete(framing.extrapolate(board, 50_000, forecasts.append))
-    assert forecasts[0].speeds.tolist() == pytest.approx([-0.25, -0.25, 0.25, 0.25], abs=0.01)
-
-
-def test_a_fit_copies_only_what_the_pattern_can_reach(gpu):
+def test_the_reach_is_that_of_the_generations_shown(gpu):
     with closing(Board(gpu, Grid(8192, 8192), LIFE)) as board:
         complete(board.paint(Cells.from_array(np.ones((1, 3)), 4000, 4100)))
-        with closing(complete(framing.copy_for(board, 100))) as copy:
-            assert copy.grid.rect.area < 400**2
         assert complete(framing.reach_of(board, 7, 100)) == (4000, 4099, 3, 3)
+        assert complete(framing.reach_of(board, 7, 0)) == (4001, 4099, 1, 3)
 
 
-def test_the_output_is_kept_when_the_pattern_outgrows_the_largest_grid(gpu, monkeypatch, tmp_path):
-    monkeypatch.setattr("gpulife.gpu.engine.limits.most_tiles", lambda *_: 64)
-    with Life.open("lwss") as life, pytest.raises(GpulifeError, match=r"at generation 1,0\d\d .*--size"):
-        life.render(tmp_path / "out.gif", 2000, every=500, resolution=(32, 32), follow=True)
-    assert len(frames_of(tmp_path / "out.gif")) == 4
+def test_the_output_is_kept_when_the_pattern_outgrows_memory(gpu, monkeypatch, tmp_path):
+    monkeypatch.setattr(limits, "UNASKED_BYTES", 40 * limits.TWO_SIDES)
+    with Life.open("acorn", rule="B2/S") as life:
+        with pytest.raises(GpulifeError, match=r"at generation \d+ .*--size"):
+            life.render(tmp_path / "out.gif", 2000, every=100, resolution=(32, 32), follow=True)
+        assert len(frames_of(tmp_path / "out.gif")) == life.generation // 100 + 2 > 2
 
 
 def test_numbered_frames_and_standard_output_hold_the_same_pictures(gpu, capsysbinary, tmp_path):

@@ -20,7 +20,7 @@ RESCUES = pytest.mark.parametrize(
         ("NoSuchRule:T9,8", "unknown rule", {"rule": "B37/S23"}, (9, 8), "B37/S23", "wrap"),
         ("23/03/3:P9,8", "B0", {"rule": "HighLife"}, (9, 8), "B36/S23", "dead"),
         ("B36/S23:T2,2", "does not fit", {"size": (10, 7)}, (10, 7), "B36/S23", "wrap"),
-        ("B3/S23:P9000000,5", "too large", {"size": (10, 7)}, (10, 7), "B3/S23", "dead"),
+        ("B3/S23:P9000000000,5", "too large", {"size": (10, 7)}, (10, 7), "B3/S23", "dead"),
         ("B3/S23:K9*,8", "Klein", {"edges": "wrap"}, (9, 8), "B3/S23", "wrap"),
         ("B3/S23:S2", "sphere", {"size": (10, 7), "edges": "dead"}, (10, 7), "B3/S23", "dead"),
     ],

@@ -20,7 +20,6 @@ from gpulife.core.storage import files, sources
 from gpulife.core.system.errors import GpulifeError
 
 COLLECTION = Path("/usr/share/golly/Patterns")
-TOO_WIDE = ("linear-propagator-p237228340", "loafer-gun-p8388608-linear")
 HUGE = ("metapixel-", "hexadecimal")  # too many cells to compare as text
 SUFFIXES = {".rle", ".mc", ".lif", ".mcl", ".zip"}
 RUN_HERE = r"(B\d[-\da-z]*([/_]S[-\da-z]*)?|S\d*/B\d+|\d*/\d+/\d+|[Ww]\d+|LifeHistory|Banks-I)(:[PT][0-9,]+)?"
@@ -93,7 +92,7 @@ def test_the_collection_is_installed():
     assert len(OURS) > 150 and set((COLLECTION / "Generations").iterdir()) <= set(OURS)
 
 
-@each(path for path in OURS if not path.name.startswith(TOO_WIDE + HUGE))
+@each(path for path in OURS if not path.name.startswith(HUGE))
 def test_the_collection_loads_as_golly_reads_it(path, tmp_path):
     overrides = Overrides(Rule() if FIELDS[path] == "LifeHistory" else None)  # some have boundary cells
     assert sources.load(path, overrides).cells == cells_in(bgolly(path, tmp_path / "golly.rle"))
@@ -104,7 +103,9 @@ def test_the_collection_loads_as_golly_reads_it(path, tmp_path):
 def test_huge_patterns_have_gollys_population(path):
     command = ["bgolly", "-a", "HashLife", "-m", "0", path]
     report = subprocess.run(command, check=True, capture_output=True, text=True).stdout
-    assert report.splitlines()[-1] == f"0: {sources.load(path).cells.population:,}"
+    loaded = sources.load(path)
+    batches = loaded.tiles() if isinstance(loaded, Snapshot) else loaded.cells.tiles()
+    assert report.splitlines()[-1] == f"0: {sum(tiles.population for tiles in batches):,}"
 
 
 @each(path for path in OURS if FIELDS[path] not in ("B3/S23", "LifeHistory"))
@@ -113,9 +114,9 @@ def test_other_rules_and_grids_run_as_in_golly(path, tmp_path, stepped):
     assert stepped(document, 5) == cells_in(bgolly(path, tmp_path / "golly.rle", document.generation + 5))
 
 
-@each(path for path in FIELDS if path not in OURS or path.name.startswith(TOO_WIDE))
+@each(path for path in FIELDS if path not in OURS)
 def test_the_rest_of_the_collection_is_refused_with_its_cause(path):
-    cause = "spans more" if path in OURS else "rule |the grid ':|several patterns|holds no pattern"
+    cause = "rule |the grid ':|several patterns|holds no pattern"
     with pytest.raises(GpulifeError, match=cause):
         sources.load(path)
 

@@ -108,7 +108,7 @@ def test_a_dense_board_is_streamed_both_ways(tmp_path):
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"version": 4}, "version 4"),
+        ({"version": 5}, "version 5"),
         ({"version": 2}, "comments is missing"),
         ({"size": [2**40, 1]}, "too large"),
         ({"size": [0, 5]}, "at least 1x1"),

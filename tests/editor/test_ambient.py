@@ -2,6 +2,7 @@ import math
 import os
 import random
 import threading
+from dataclasses import replace
 
 import numpy as np
 import oracle
@@ -100,7 +101,7 @@ def test_a_folder_is_played_in_order_and_a_bad_file_is_skipped_with_one_word(gpu
         (tmp_path / f"{name}.rle").write_text(GLIDER.format(name))
     (tmp_path / "b.rle").write_text("x = 3, y = 3, rule = nonsense\n3o!")
     (tmp_path / "empty.rle").write_text("x = 0, y = 0\n!")
-    (tmp_path / "huge.rle").write_text("x = 1, y = 1, rule = B3/S23:T2000000,2000000\no!")
+    (tmp_path / "huge.rle").write_text("x = 1, y = 1, rule = B3/S23:T2000000000,2000000000\no!")
     app = Driver(gpu, ambient=True, folder=tmp_path, choices=SLOW)
     assert app.editor.world.board.description.name == "a"
     assert [next_scene(app) for _ in range(2)] == ["C", "more/d"]
@@ -127,9 +128,10 @@ def test_a_snapshot_plays_in_its_own_rule_and_one_cut_short_is_skipped(gpu, tmp_
 
 
 def test_a_pattern_that_outgrows_the_gpu_does_not_stop_the_wall(gpu, monkeypatch):
-    app = Driver(gpu, ambient=True, loaded=sources.load("lwss"), choices={"speed": math.inf})
+    spreading = replace(sources.load("acorn"), rule=Rule("B2/S"))
+    app = Driver(gpu, ambient=True, loaded=spreading, choices={"speed": math.inf})
     assert app.editor.playback.speed < 100
-    monkeypatch.setattr(limits, "largest_sides", lambda _: (1024, 1024))
+    monkeypatch.setattr(limits, "UNASKED_BYTES", 40 * limits.TWO_SIDES)
     app.give("go_to", 2000)
     app.rest()
     assert app.editor.mode.scenes == 1 and app.editor.playback.playing and not app.said

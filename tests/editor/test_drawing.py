@@ -192,7 +192,7 @@ def test_the_grid_grows_around_its_centre_and_never_shrinks(app):
     drawing = app.cells
     app.resize((301, 200))
     assert np.array_equal(app.cells, oracle.centred(drawing, 76, 50))
-    assert app.editor.camera.cell_at((0, 0)) == (0, 0)
+    assert app.editor.camera.cell_at((0, 0)) == app.editor.world.board.grid.corner == (-18, -10)
     app.resize((80, 80))
     assert np.array_equal(app.cells, oracle.centred(drawing, 76, 50))
 

@@ -5,14 +5,18 @@ import oracle
 import pytest
 from driver import Driver
 
+from gpulife.core.cells.cells import Cells
+from gpulife.core.cells.geometry import PLANE
+from gpulife.core.rules.rule import Rule
 from gpulife.core.storage import sources
 from gpulife.gpu.engine import limits
 from gpulife.gpu.engine.opening import GridOptions
 
 
 def is_filled(app):
-    view = app.editor.camera.visible
-    return view.intersection(app.editor.world.board.grid.rect) == view
+    """From afar, an edge may run through the outermost pixels."""
+    camera = app.editor.camera
+    return app.editor.world.board.grid.rect.aligned(camera.block).contains(camera.visible)
 
 
 def test_zooming_out_keeps_the_window_filled_and_the_past_whole(app):
@@ -71,9 +75,8 @@ def test_an_open_grid_grows_under_a_still_camera_and_goes_back(gpu):
     app.do("go_to", 1200)
     before = app.screen()
     app.do("go_to", 3000)
-    assert (
-        board.grid.width > 1024 and board.population == 116 and np.array_equal(app.screen() > 99, before > 99)
-    )
+    assert app.editor.world.span.width > 1024 and board.population == 116
+    assert np.array_equal(app.screen() > 99, before > 99)
     app.do("go_to", 1200)
     assert np.array_equal(app.screen(), before)
 
@@ -93,17 +96,21 @@ def test_a_stroke_past_the_edge_of_an_open_grid_is_whole_and_one_edit(app):
 
 
 @pytest.mark.parametrize("way", ["play", "go_to"])
-def test_at_the_largest_grid_it_pauses_and_offers_dead_edges(gpu, monkeypatch, way):
-    monkeypatch.setattr(limits, "most_tiles", lambda *_: 1)
-    app = Driver(
-        gpu, grid=GridOptions((40, 40), edges="open"), loaded=sources.load("glider"), choices={"speed": 200}
-    )
-    app.do(way, *[500] * (way == "go_to"))
+def test_when_memory_is_full_it_pauses_and_offers_dead_edges(gpu, monkeypatch, way):
+    monkeypatch.setattr(limits, "UNASKED_BYTES", 40 * limits.TWO_SIDES)
+    grid = GridOptions((40, 40), Rule("B2/S"), "open")
+    app = Driver(gpu, grid=grid, loaded=sources.load("acorn"), choices={"speed": 600})
+    start, (x, y, _, _) = app.editor.world.board.read_cells(PLANE).to_array(), app.editor.world.board.bounds
+    app.do(way, *[600] * (way == "go_to"))
     app.play(1)
-    assert not app.editor.playback.playing and "outgrown" in app.said and len(app.live) == 5
+    assert not app.editor.playback.playing and "outgrown" in app.said
+    room = app.generation
+    expected = Cells.from_array(oracle.step(np.pad(start, room), room, "B2/S"), x - room, y - room)
+    assert app.editor.world.board.read_cells(PLANE) == expected
+    monkeypatch.undo()
     app.key("Ctrl+Enter")
-    app.do("go_to", 500)
-    assert app.editor.world.board.grid.edges == "dead" and len(app.live) == 4
+    app.do("go_to", 600)
+    assert (app.editor.world.board.grid.edges, app.generation) == ("dead", 600)
 
 
 def test_an_open_board_settles_when_only_ash_and_ships_are_left(gpu):

@@ -85,7 +85,8 @@ def random_command(app, model, rng, folder, is_tight):
     # What is given while another pattern is still on the screen is left out.
     counts = world.drawing.source == model.line.file
     x, y, length = (int(rng.integers(limit)) for limit in (grid.width, grid.height, 40))
-    shift = model.cells.shape[1] // 2 - grid.width // 2, model.cells.shape[0] // 2 - grid.height // 2
+    x, y = x + grid.corner[0], y + grid.corner[1]
+    shift = model.cells.shape[1] // 2 - grid.centre[0], model.cells.shape[0] // 2 - grid.centre[1]
     if choice < 3:
         editor.pointer.press("left", app.pixel((x, y)), ["Shift"])
         editor.pointer.drag.add(length)
@@ -177,11 +178,6 @@ def test_the_editor_agrees_with_the_model(gpu, monkeypatch, tmp_path, seed):
             assert np.array_equal(as_array(file.placed(file.grid), file.grid), saved)
 
 
-def live_around_centre(app):
-    x, y = app.editor.world.board.grid.centre
-    return {(column - x, row - y) for column, row in app.live}
-
-
 @pytest.mark.parametrize("edges", ["dead", "open"])
 @pytest.mark.parametrize("seed", range(4))
 def test_every_generation_revisited_equals_what_was_shown(gpu, seed, edges):
@@ -210,12 +206,12 @@ def test_every_generation_revisited_equals_what_was_shown(gpu, seed, edges):
             case _:
                 app.do("seek", int(rng.integers(timeline.start, timeline.end + 1)))
         timeline, now = world.timeline, app.generation
-        assert world.board.grid.runs_like(timeline.grid_at(now))
+        assert world.board.grid == timeline.grid_at(now)
         # Growth after life has met the edge drops the future, and nothing else may change it.
         kept = shown.setdefault(timeline, {})
         for at in [at for at in kept if at > timeline.end]:
             del kept[at]
-        assert kept.setdefault(now, live_around_centre(app)) == live_around_centre(app)
+        assert kept.setdefault(now, app.live) == app.live
         if world.board.grid.rect.area > 500_000:
             break
 

@@ -121,7 +121,7 @@ def test_a_gun_is_a_gun_on_any_grid(gpu, name, grid, period):
 def test_a_run_that_grows_the_grid_is_foreseen_on_the_grid_that_it_gets(gpu):
     run = placed("run:41", -10, 10)
     with closing(Board(gpu, Grid(20, 20), LIFE)) as board:
-        forecast = complete(foresee(board, Aim((run,), grid=Grid(200, 200))))
+        forecast = complete(foresee(board, Aim((run,), grid=board.grid.resized(200, 200))))
     assert forecast.verdict.startswith("settles at 209,") and forecast.reach.clipped(run.bounds).width == 41
 
 

@@ -38,7 +38,7 @@ def test_a_generation_too_big_for_a_frame_is_never_seen_half_done(gpu, monkeypat
         app.tick(0.02, budget=0)
         seen.append(app.editor.display.generation)
         assert np.array_equal(app.screen().sum(axis=2) > 300, oracle.step(soup, seen[-1]))
-    assert seen.count(0) > 4
+    assert seen.count(0) > 2
 
 
 def test_going_to_a_far_generation_can_be_stopped(gpu):

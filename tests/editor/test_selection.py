@@ -70,7 +70,7 @@ def test_on_an_open_grid_it_goes_anywhere(gpu):
     app.editor.pointer.selection.move(-3000, 0)
     app.key("X")
     board = app.editor.world.board
-    assert board.bounds.x - board.grid.frame.x == -2996
+    assert board.bounds.x == -2996
     assert np.array_equal(oracle.cropped(app.cells), np.fliplr(GLIDER))
     app.editor.pointer.selection.select(board.grid.rect._replace(y=-500, width=20, height=10))
     app.key("Shift+I")

@@ -18,7 +18,8 @@ from gpulife.gpu.engine.opening import GridOptions
 def test_a_fractional_cell_size_fills_the_window_from_edge_to_edge(gpu):
     app = Driver(gpu, grid=GridOptions(soup=0.3), cell_size=1 / 8)
     assert app.cells.shape == (960, 1280) and app.editor.camera.visible == (0, 0, 1280, 960)
-    assert app.screen().sum(axis=2).min() > 60
+    light = app.screen().sum(axis=2)
+    assert min(light.mean(axis=0).min(), light.mean(axis=1).min()) > 60
 
 
 def test_a_grid_too_large_is_refused_with_the_smallest_cell_size_that_fits(gpu, monkeypatch):

@@ -49,7 +49,8 @@ def spoil(monkeypatch):
     ("old", "new", "fault"),
     [
         ("left >> 31", "left >> 30", "gives wrong cells"),
-        ("corner.x == 0 ? 0u : 0xFFFF0000u", "0xFFFF0000u", "gives wrong cells"),
+        ("columnsInside(edges, -32) & 0xFFFF0000u", "0xFFFF0000u", "gives wrong cells"),
+        ("cornerOf(across.z, columns)", "cornerOf(across.y + 1, columns)", "gives wrong cells"),
         ("barrier();", "barrier(1);", "does not compile"),
     ],
 )
@@ -65,16 +66,24 @@ def test_a_spoilt_compute_kernel_is_dropped_with_a_warning(new_gpu, spoil, old, 
 
 
 @pytest.mark.parametrize(
-    ("edges", "old", "new"),
+    ("edges", "shader", "old", "new"),
     [
-        ("dead", "uint(y) < uint(boxSize.y)", "uint(y) <= uint(boxSize.y)"),
-        ("wrap", "y + 1 == boxSize.y ? 0", "y + 1 == boxSize.y ? 1"),
-        ("wrap", "return ~0u;  // drawn", "return ~256u;  // drawn"),  # only the interior
-        ("dead", "void main() {\n    ivec2 texel", "void main() {\n    nonsense texel"),
+        ("dead", "step.frag", "uint(y - sides.y) < uint(", "uint(y - sides.y) <= uint("),
+        (
+            "wrap",
+            "step.frag",
+            "cell.y + taken == edges.w ? edges.y",
+            "cell.y + taken == edges.w ? edges.y + 1",
+        ),
+        ("open", "step.frag", "inside[y] = ~0u;", "inside[y] = ~256u;"),
+        ("open", "step.frag", "leavesY ? diagonal : sideways", "sideways"),
+        ("open", "step.vert", "JUMP(below.y, 0, 1)", "0"),
+        ("open", "probe.vert", "y < PATCH.y; y++", "y < 1; y++"),
+        ("dead", "step.frag", "void main() {\n    ivec2 texel", "void main() {\n    nonsense texel"),
     ],
 )
-def test_a_spoilt_fragment_kernel_stops_before_it_touches_the_board(new_gpu, spoil, edges, old, new):
-    spoil("step.frag", old, new)
+def test_a_spoilt_fragment_kernel_stops_before_it_touches_the_board(new_gpu, spoil, edges, shader, old, new):
+    spoil(shader, old, new)
     gpu = new_gpu()
     with closing(board_with(gpu, SOUP, edges=edges)) as board:
         with pytest.raises(passes.WrongKernel) as error:
@@ -107,9 +116,15 @@ def card(new_gpu, monkeypatch):
     return opened
 
 
+def soup_of(gpu, grid, rule=LIFE, kernel="auto"):
+    board = Board(gpu, grid, rule, kernel)
+    complete(board.reset(0.5))
+    return closing(board)
+
+
 def chosen(gpu, grid=LARGE, kernel="auto"):
     """The kernel, and whether a trial was run for it."""
-    with closing(Board(gpu, grid, LIFE, kernel)) as board:
+    with soup_of(gpu, grid, kernel=kernel) as board:
         before = gpu.clock()
         complete(board.prepare())
         return board.kernel_in_use, gpu.clock() > before
@@ -143,7 +158,7 @@ def test_a_damaged_or_unwritable_cache_means_a_new_trial(card):
 
 def test_preparing_goes_in_slices_and_loses_nothing_when_dropped(card):
     gpu, rule = card(0.4), Rule("B2-a3k/S12-c4iw")
-    with closing(Board(gpu, LARGE, rule)) as board:
+    with soup_of(gpu, LARGE, rule) as board:
         slices = sum(
             1 for _ in itertools.takewhile(lambda job: next(job, "done") is None, iter(board.prepare, 0))
         )
@@ -153,7 +168,7 @@ def test_preparing_goes_in_slices_and_loses_nothing_when_dropped(card):
 
 @pytest.mark.slow
 def test_a_board_runs_on_through_a_real_trial(new_gpu, monkeypatch):
-    monkeypatch.setattr(autotune, "LARGE_GRID", SOUP.size)
+    monkeypatch.setattr(autotune, "MANY_TILES", 1)
     monkeypatch.setattr(autotune, "CLEAR_WIN", 0)
     with closing(board_with(new_gpu(is_software=False), SOUP)) as board:
         complete(board.advance(16))

@@ -12,7 +12,7 @@ from gpulife.core.cells.cells import Cells
 from gpulife.core.cells.geometry import Grid, Rect
 from gpulife.core.formats import Document
 from gpulife.core.system.jobs import complete
-from gpulife.gpu.engine import activity, stepper
+from gpulife.gpu.engine import activity
 from gpulife.gpu.engine.board import Board
 from gpulife.gpu.engine.opening import GridOptions, open_board
 
@@ -86,7 +86,7 @@ def test_awkward_sizes(gpu, edges):
 @pytest.mark.parametrize(("rule", "deepest"), [("/2/3", 8), ("23/3/200", 1), ("B026/S1", 1), ("B026/S1", 8)])
 def test_skipping_is_invisible(gpu, monkeypatch, policy, rule, deepest):
     """Under 200 states, only the ages change for long stretches."""
-    monkeypatch.setattr(stepper, "skip_policy_for", lambda *_: policy._replace(overhead=0, crowded=0.8))
+    monkeypatch.setattr(activity, "policy_for", lambda *_: policy._replace(overhead=0, crowded=0.8))
     states = np.zeros((1024, 1024), np.uint8)
     states[500:520, 500:520] = soup(rule, 20, 20)
     with board_with(gpu, states, rule) as board:
@@ -124,7 +124,7 @@ def test_an_open_grid_grows_with_its_ages(gpu):
     with board_with(gpu, states, STAR_WARS, "open") as board:
         complete(board.advance(40, deepest=1))
         expected = oracle.step(np.pad(states, 40), 40, STAR_WARS)
-        assert np.array_equal(oracle.cropped(states_of(board)), oracle.cropped(expected))
+        assert Cells.from_tiles(board.read()) == Cells.from_states(expected, -40, -40)
 
 
 def test_the_hash_tells_ages_apart(gpu):
@@ -132,7 +132,7 @@ def test_the_hash_tells_ages_apart(gpu):
     for state in (1, 2, 3, 129, 255):
         with board_with(gpu, np.full((1, 1), state, np.uint8), "/2/256") as board:
             assert board.population == 1
-            hashes |= set(board.box_hashes())
+            hashes |= set(board.tally().hashes.tolist())
     assert len(hashes) == 5
 
 
@@ -157,7 +157,8 @@ def test_edits_leave_no_stale_ages(gpu):
         assert board.read_cells(Rect(100, 50, 99, 99)) == Cells.from_states(states[50:149, 100:199], 100, 50)
         complete(board.clear())
         complete(board.advance(1))
-        assert not states_of(board).any() and not any(any(plane.texture.read()) for plane in board.planes)
+        planes = board.feed.uniforms().values()
+        assert not states_of(board).any() and not any(any(plane.texture.read()) for plane in planes)
 
 
 @pytest.mark.parametrize("count", [2, 3, 4, 6, 11, 12, 40])
@@ -165,8 +166,8 @@ def test_another_rule_drops_the_states_that_it_lacks(gpu, count):
     states, rule = soup("/2/12", 130, 150), Rule(f"/2/{count}")
     kept = np.where(states < count, states, 0)
     with board_with(gpu, states, "/2/12") as board:
-        with closing(complete(board.copied(Grid(156, 134), rule=rule))) as other:
-            assert other.rule == rule and np.array_equal(states_of(other), np.pad(kept, ((2, 2), (3, 3))))
+        with closing(complete(board.copied(rule))) as other:
+            assert other.rule == rule and np.array_equal(states_of(other), kept)
         for saved in (board.snapshot(), Document(Cells.from_states(states), board.rule)):
             with closing(complete(open_board(gpu, saved, GridOptions((150, 130), rule)))) as opened:
                 assert np.array_equal(states_of(opened), kept)
@@ -185,5 +186,6 @@ def test_a_rule_with_other_states_cannot_be_set_in_place(gpu):
 def test_memory_follows_the_planes(gpu):
     for rule, planes in (("B3/S23", 1), ("/2/3", 2), ("/2/5", 3), ("/2/256", 9)):
         before = gpu.surface_bytes
-        with closing(Board(gpu, Grid(256, 256), Rule(rule))):
-            assert gpu.surface_bytes - before == planes * 256 * 256 // 4
+        with closing(Board(gpu, Grid(8000, 8000), Rule(rule))) as board:
+            complete(board.reset(0.5))
+            assert 1 < (gpu.surface_bytes - before) / (planes * 8000 * 8000 / 4) < 1.08

@@ -1,25 +1,22 @@
-"""Skipping quiet tiles changes nothing but the cost."""
+"""Skipping quiet tiles changes nothing but the cost. test_pool.py checks that under random edits."""
 
+from contextlib import closing
 from dataclasses import replace
-from functools import partial
+from functools import cache
 
 import numpy as np
 import oracle
 import pytest
 from boards import as_array, board_with, cells_of
 
+from gpulife.core.cells import places
 from gpulife.core.cells.cells import Cells
 from gpulife.core.cells.geometry import Grid, Rect
-from gpulife.core.rules.rule import Rule
 from gpulife.core.system.jobs import complete
 from gpulife.gpu.analysis import atlas, fate
-from gpulife.gpu.engine import activity, plans, stepper, tiling
-from gpulife.gpu.engine.board import Board
+from gpulife.gpu.engine import activity, plans
 
 GLIDER = oracle.picture(".O./..O/OOO")
-OBJECTS = [GLIDER, *map(oracle.picture, ["OOO", "OO/OO", ".O..O/O..../O...O/OOOO.", "OOOOOOOOOO", "O"])]
-
-
 GRAINS = {
     "fine": ("fragment", activity.FINE),
     "tiles": ("compute", activity.TILES),
@@ -32,82 +29,31 @@ GRAINS = {
 def kernel(request, monkeypatch):
     """Each kernel with each way of skipping, made to skip on boards that are too small for it to pay."""
     name, policy = GRAINS[request.param]
-    monkeypatch.setattr(stepper, "skip_policy_for", lambda *_: policy._replace(overhead=0, crowded=0.8))
+    monkeypatch.setattr(activity, "policy_for", lambda *_: policy._replace(overhead=0, crowded=0.8))
     monkeypatch.setattr(plans, "SEPARATE_RIM_FROM", 0)
     return name
-
-
-def somewhere(rng, side):
-    """Mostly beside a patch's border or the grid's."""
-    return int(rng.choice([rng.integers(side), side - 5, 0, rng.integers(side // 64) * 64 - 2]))
-
-
-@pytest.mark.parametrize("seed", range(2))
-@pytest.mark.parametrize("edges", ["dead", "wrap"])
-@pytest.mark.slow
-def test_skipping_is_invisible(gpu, monkeypatch, kernel, edges, seed):
-    monkeypatch.setattr(gpu, "slice_tiles", 2 + 6 * seed)
-    rng = np.random.default_rng(seed)
-    width, height = [(1025, 897), (900, 1024)][seed]
-    empty = np.zeros((height, width), dtype=bool)
-    skipping, full = (board_with(gpu, empty, edges=edges, kernel=kernel, skips=on) for on in (True, False))
-    for _ in range(70):
-        action, x, y = rng.random(), somewhere(rng, width), somewhere(rng, height)
-        if action < 0.25:
-            shape = np.rot90(OBJECTS[rng.integers(len(OBJECTS))], rng.integers(4))
-            mode = str(rng.choice(["add", "add", "toggle", "erase"]))
-            for board in (skipping, full):
-                complete(board.paint(Cells.from_array(shape, x, y), mode))
-        elif action < 0.33:
-            for board in (skipping, full):
-                complete(board.fill(Rect(x - 300, y - 300, 600, 600), 0))
-        elif action < 0.38:
-            skipping.rule = full.rule = Rule(str(rng.choice(["B3/S23", "B36/S23"])))
-        elif action < 0.55:  # work dropped half way
-            jobs = (
-                skipping.count(),
-                skipping.coming_changes(),
-                skipping.advance(int(rng.choice([1, 300]))),
-            )
-            job = jobs[rng.integers(3)]
-            for _ in range(rng.integers(1, 12)):
-                next(job, None)
-            job.close()
-        else:
-            count, deepest = [(1, 1), (3, 8), (8, 8), (37, 1), (70, 2), (130, 8), (264, 8)][rng.integers(7)]
-            complete(skipping.advance(count, deepest))
-        with monkeypatch.context() as patch:
-            patch.setattr(gpu, "slice_tiles", 2048)
-            complete(full.advance(skipping.generation - full.generation))
-        if rng.random() < 0.3:  # reading takes a count, which must not be needed
-            assert np.array_equal(cells_of(skipping), cells_of(full))
-            assert (skipping.population, skipping.bounds) == (full.population, full.bounds)
-    assert np.array_equal(cells_of(skipping), cells_of(full))
-    assert skipping.effort.updates < full.effort.updates
 
 
 # Under B2/S this ship moves up a cell a generation. Under B1 a lone cell grows at that speed every way.
 LIGHT_SPEED = {"B2/S": oracle.picture(".OO./O..O"), "B1357/S02468": oracle.picture("O")}
 
 
+@cache
+def light_speed_case(edges, rule, turn):
+    """From beside a border or corner of a patch, or over the seam of a grid that ends in a sliver."""
+    cells, shape = np.zeros((641, 769), dtype=bool), np.rot90(LIGHT_SPEED[rule], turn)
+    x, y = [(254, 61), (58, 256), (383, 580), (700, 382)][turn]
+    cells[y : y + shape.shape[0], x : x + shape.shape[1]] = shape
+    return cells, oracle.step(cells, 200, rule, edges)
+
+
 def check_light_speed(gpu, kernel, edges, rule, deepest):
-    """From beside each border and corner of a patch, and over the seam of a grid that ends in a sliver."""
-    rng = np.random.default_rng(deepest)
-    board = board_with(gpu, np.zeros((1, 1)))
     for turn in range(4):
-        cells = np.zeros((641, 769), dtype=bool)
-        shape = np.rot90(LIGHT_SPEED[rule], turn)
-        x, y = [(255, 60), (60, 256), (383, 580), (700, 383)][turn] + rng.integers(-2, 2, 2)
-        cells[y : y + shape.shape[0], x : x + shape.shape[1]] = shape
-        board.close()
-        board = board_with(gpu, cells, rule, edges, kernel=kernel)
-        full = board_with(gpu, cells, rule, edges, skips=False)
-        complete(board.advance(200, deepest))
-        complete(full.advance(200))
-        assert np.array_equal(cells_of(board), cells_of(full)), turn
-        assert board.effort.updates < full.effort.updates
-        full.close()
-    assert np.array_equal(cells_of(board), oracle.step(cells, 200, rule, edges))
+        cells, expected = light_speed_case(edges, rule, turn)
+        with closing(board_with(gpu, cells, rule, edges, kernel=kernel)) as board:
+            complete(board.advance(200, deepest))
+            assert np.array_equal(cells_of(board), expected), turn
+            assert board.effort.updates < 200 * board.grid.rect.aligned(128).area
 
 
 @pytest.mark.parametrize("deepest", [1, 8])
@@ -186,10 +132,10 @@ def test_a_fate_is_traced(gpu, kernel, edges):
 @pytest.mark.slow
 def test_the_atlas_is_the_same_however_it_is_stepped(gpu, monkeypatch, kernel):
     runs = atlas.Atlas(range(1, 61), box=Grid(130, 71))
-    monkeypatch.setattr(atlas, "Board", partial(Board, skips=False))
+    found = complete(atlas.explore(gpu, replace(runs, kernel=kernel)))
+    monkeypatch.undo()
     expected = complete(atlas.explore(gpu, runs))
-    monkeypatch.setattr(atlas, "Board", Board)
-    assert complete(atlas.explore(gpu, replace(runs, kernel=kernel))) == expected
+    assert found == expected
     assert {run.touched_edge for run in expected} == {True, False}
 
 
@@ -205,13 +151,13 @@ def test_an_edit_that_makes_the_textures_equal_still_wakes_its_tile(gpu):
 
 def test_an_edit_in_the_middle_of_a_pass_is_stepped_whole(gpu, monkeypatch):
     monkeypatch.setattr(gpu, "slice_tiles", 2)
-    cells = np.random.default_rng(0).random((400, 400)) < 0.4
+    cells = np.random.default_rng(0).random((1700, 400)) < 0.4
     board = board_with(gpu, cells)
     job = board.advance(8)
     next(job), next(job)
     assert board.generation == 0
     assert np.array_equal(cells_of(board), cells)
-    complete(board.fill(Rect(0, 0, 50, 400), 0))
+    complete(board.fill(Rect(0, 0, 50, 1700), 0))
     cells[:, :50] = False
     complete(job)
     assert np.array_equal(cells_of(board), oracle.step(cells, 8))
@@ -231,27 +177,17 @@ def test_a_settled_board_jumps_ahead(gpu):
     assert np.array_equal(cells_of(board), oracle.step(cells))
 
 
-def test_slices_of_a_cover_hold_each_tile_once():
+@pytest.mark.parametrize("share", [0.01, 0.5, 1])
+def test_each_changing_cell_is_listed_once(gpu, kernel, share):
+    """The heat is added over this list, so twice would be wrong too."""
     rng = np.random.default_rng(0)
-    for density in (0, 0.1, 0.5, 0.95, 1):
-        tiles, drawn = rng.random((23, 31)) < density, np.zeros((23, 31), int)
-        for part in tiling.slices(tiling.cover(tiles), 40):
-            assert tiling.area(part) <= 40 + 31
-            for left, top, right, bottom in part:
-                drawn[top:bottom, left:right] += 1
-        assert np.array_equal(drawn, tiles)
-
-
-@pytest.mark.parametrize("share", [0.01, 0.3, 0.9, None])
-@pytest.mark.parametrize("policy", [activity.FINE, activity.TILES])
-def test_a_plan_draws_each_awake_texel_once(policy, share):
-    """The heat is added over a plan, so twice would be wrong too."""
-    grid = Grid(2050, 1030, "wrap")
-    state, (across, down) = activity.Activity(grid, policy), policy.patch
-    awake = np.random.default_rng(0).random((state.rows, state.columns)) < (share or 1)
-    state.awake = np.flatnonzero(awake) if share else None
-    drawn = np.zeros((9 * 16, 17 * 8), int)
-    for left, top, right, bottom in plans.Planner(state, grid, False, False).plan(40).texels():
-        drawn[top:bottom, left:right] += 1
-    on_grid = np.s_[: -(-1030 // 8), : -(-2050 // 16)]
-    assert np.array_equal(drawn[on_grid], awake.repeat(down, axis=0).repeat(across, axis=1)[on_grid])
+    burning = (rng.random((9, 17)) < share).repeat(128, axis=0).repeat(128, axis=1)[:1030, :2050]
+    cells = burning & (rng.random(burning.shape) < 0.4)
+    with closing(board_with(gpu, cells, edges="wrap", kernel=kernel)) as board:
+        complete(board.advance(72))
+        now, changes = cells_of(board), complete(board.feed.look_ahead())
+    listed = np.zeros((9 * 128, 17 * 128), int)
+    corners = places.corners_from(changes.places, (0, 0))
+    for left, top, right, bottom in changes.parts + np.tile(corners, 2):
+        listed[top:bottom, left:right] += 1
+    assert listed.max() == 1 and listed[:1030, :2050][oracle.step(now, 8, edges="wrap") != now].all()

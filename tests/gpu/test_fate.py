@@ -10,7 +10,7 @@ from gpulife.core.rules.rule import LIFE
 from gpulife.core.storage import sources
 from gpulife.core.system.jobs import complete
 from gpulife.gpu.analysis import fate
-from gpulife.gpu.engine.board import Board
+from gpulife.gpu.engine import Board, Tally
 
 GLIDER = oracle.picture(".O./..O/OOO")
 
@@ -78,12 +78,10 @@ def test_settling_exactly_at_the_limit_and_counting_from_a_later_generation(gpu)
 
 
 def test_equal_hashes_are_not_believed(gpu, monkeypatch):
-    board, honest = board_with(gpu, run(41, 128)), Board.box_hashes
-
-    def colliding(*given):
-        return honest(*given) if board._salt else [value % 3 for value in honest(*given)]
-
-    monkeypatch.setattr(Board, "box_hashes", colliding)
+    board, honest = board_with(gpu, run(41, 128)), Tally.hashes.fget
+    monkeypatch.setattr(
+        Tally, "hashes", property(lambda tally: honest(tally) % (2**63 if board._salt else 3))
+    )
     assert settled(board, 1000) == (209, 3, 292)
     assert board._salt == 1
 

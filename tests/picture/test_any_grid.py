@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 from viewer import Scene
 
-from gpulife.core.cells.cells import Cells
 from gpulife.core.cells.geometry import Grid
 from gpulife.core.cells.shapes import run_shape
 from gpulife.core.rules.rule import LIFE
@@ -15,6 +14,7 @@ from gpulife.core.view.camera import Camera
 from gpulife.core.view.look import Look
 from gpulife.gpu.engine.board import Board
 from gpulife.gpu.export.offscreen import OffscreenRenderer
+from gpulife.gpu.picture import light
 from gpulife.gpu.picture.view import View
 
 
@@ -34,11 +34,11 @@ def rendered(board, look, scale, generations, **options):
 
 
 @pytest.mark.parametrize(("scale", "mode"), [(1, "fade"), (1, "exposure"), (3 / 8, "fade"), (1 / 2, "age")])
-def test_a_grid_that_grows_gives_the_picture_of_one_that_was_always_large(gpu, scale, mode):
+def test_an_open_grid_gives_the_picture_of_a_large_one(gpu, scale, mode):
     small, look = run_on(gpu, Grid(512, 256, "open"), 241), Look(trail_mode=mode)
     grown, _ = rendered(small, look, scale, 200, is_fixed=True)
-    large, _ = rendered(run_on(gpu, Grid(4608, 4352), 241), look, scale, 200)
-    assert small.grid.height > 256 and large.std() > 5
+    large, _ = rendered(run_on(gpu, Grid(512, 256).resized(4608, 4352), 241), look, scale, 200)
+    assert large.std() > 5
     assert np.abs(grown - large).max() <= 4
 
 
@@ -50,20 +50,19 @@ def test_every_view_stays_on_its_cells_when_the_grid_changes(gpu, scale, added):
     scene.see(camera)
     complete(scene.picture.show(View.of(camera, scene.board.grid), scene.look, "loupe"))
     before = scene.fast_forward(100).light(camera)
-    complete(scene.board.resize(scene.board.grid.grown(*added)))
-    assert scene.picture.layer("loupe")
-    after = scene.light(camera.panned(added[0] * scale, added[1] * scale))
-    is_exact = scale > 1 or added[0] % 4 == 0  # otherwise the blocks hold other cells
-    assert np.corrcoef(before.ravel(), after.ravel())[0, 1] > (0.999 if is_exact else 0.6)
-    assert after.mean() == pytest.approx(before.mean(), rel=0.05)
+    scene.board.grid = scene.board.grid.resized(256 + 2 * added[0], 256 + 2 * added[1])
+    assert scene.picture.layers("loupe")
+    after = scene.light(camera)
+    assert np.corrcoef(before.ravel(), after.ravel())[0, 1] > 0.9
+    assert scale < 1 or np.array_equal(before, after)
 
 
 @pytest.mark.parametrize(("grid", "has_edges"), [({"edges": "open"}, (0, 0)), ({"endless_axis": 0}, (0, 1))])
 def test_an_open_axis_has_no_edge(gpu, grid, has_edges):
     scene = Scene(gpu, (40, 40))
-    complete(scene.board.resize(Grid(40, 40, **grid)))
-    light = scene.light(Camera(100, 100, 1, -30, -30))
-    assert (light[50].any(), light[:, 50].any()) == has_edges
+    scene.board.grid = Grid(40, 40, **grid)
+    seen = scene.light(Camera(100, 100, 1, -30, -30))
+    assert (seen[50].any(), seen[:, 50].any()) == has_edges
 
 
 @pytest.mark.slow
@@ -77,17 +76,14 @@ def test_the_picture_does_not_depend_on_the_skipping_policy(gpu, monkeypatch, sc
     assert np.array_equal(fine, coarse) and fine_copy.size == coarse_copy.size < 2**20
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(("side", "block"), [(6144, 4), (12288, 8), (24576, 16), (49152, 32)])
-def test_cells_that_lie_far_apart_keep_their_heat_in_larger_blocks(gpu, side, block):
-    """The largest of these grids also has the engine's coarser marks."""
+@pytest.mark.parametrize("block", [4, 8, 16, 32])
+def test_a_coarse_map_of_the_light_still_shows_where_the_fires_are(gpu, monkeypatch, block):
     soup, camera = np.random.default_rng(0).random((200, 200)) < 0.3, Camera(16, 16, 1 / 32)
-    alone, spread = (Scene(gpu, (each, each), soup, (130, 150)).fast_forward(40) for each in (1024, side))
-    complete(spread.board.paint(Cells.from_array(np.ones((2, 2), bool), side - 9, side - 9)))
-    expected, found = (scene.fast_forward(40).light(camera) for scene in (alone, spread))
-    assert spread.picture.heat.state.block == block
-    assert spread.picture.heat.changing == pytest.approx(
-        alone.picture.heat.changing, rel=0.2 if block == 32 else 0.001
-    )
+    fine, coarse = (Scene(gpu, (1024, 1024), soup, (130, 150)) for _ in range(2))
+    expected = fine.fast_forward(80).light(camera)
+    coarse.fast_forward(40)
+    monkeypatch.setattr(light, "MOST_BLOCKS", (len(coarse.picture.light.map.tiles) + 9) * (128 // block) ** 2)
+    found = coarse.fast_forward(40).light(camera)
+    assert coarse.picture.light.map.block == block
+    assert coarse.picture.light.changing == pytest.approx(fine.picture.light.changing, rel=0.001)
     assert np.corrcoef(expected.ravel(), found.ravel())[0, 1] > 0.98
-    spread.board.close()

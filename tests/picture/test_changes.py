@@ -5,18 +5,23 @@ import oracle
 import pytest
 from boards import board_with, cells_of
 
+from gpulife.core.cells import places
 from gpulife.core.system.jobs import complete
 
 
 def marked(board):
     """For each 2x2 block."""
-    changes, (width, height) = complete(board.coming_changes()), board.grid.rect[2:]
-    words = changes.marks.read((0, 0, *changes.marks.size))
-    y, x = np.mgrid[: height // 2, : width // 2]
-    drawn = np.zeros(y.shape, bool)
-    for left, top, right, bottom in changes.rects // 2:
-        drawn[top:bottom, left:right] = True
-    return drawn & (words[y // 4, x // 8, 0] >> (x % 8 * 2 + y % 2 * 16 + y % 4 // 2) & 1 == 1)
+    changes, (width, height) = complete(board.feed.look_ahead()), board.grid.rect[2:]
+    marks, found = board.feed.uniforms()["marks"], np.zeros((height // 2, width // 2), bool)
+    words = marks.read((0, 0, *marks.size))
+    on_grid = places.corners_from(changes.places, (0, 0)) // 2
+    for (left, top, right, bottom), in_pool, (across, down) in zip(
+        changes.parts // 2, changes.corners // 2, on_grid, strict=True
+    ):
+        y, x = np.mgrid[top:bottom, left:right] + in_pool[::-1, None, None]
+        bits = words[y // 4, x // 8, 0] >> (x % 8 * 2 + y % 2 * 16 + y % 4 // 2) & 1
+        found[down + top : down + bottom, across + left : across + right] = bits
+    return found
 
 
 @pytest.mark.parametrize("stride", [1, 4, 8])

@@ -21,7 +21,7 @@ def after(gpu, generations, **look):
 @pytest.mark.parametrize("trail_mode", ["fade", "exposure", "age"])
 def test_a_copy_comes_back_from_arrays_before_there_is_any_view(gpu, trail_mode):
     saved = after(gpu, 90, trail_mode=trail_mode)
-    arrays = to_arrays(saved.picture.copy(saved.look))
+    arrays = to_arrays(saved.picture.copy(saved.look), saved.board.grid)
     opened = Scene(gpu, (160, 128), cells_of(saved.board), trail_mode=trail_mode)
     opened.board.generation = 90
     opened.picture.restore(from_arrays(arrays, opened.board.grid), 90, opened.look)
@@ -31,7 +31,7 @@ def test_a_copy_comes_back_from_arrays_before_there_is_any_view(gpu, trail_mode)
 
 def test_damaged_or_foreign_arrays_are_refused_or_harmless(gpu):
     scene = after(gpu, 20)
-    grid, arrays = scene.board.grid, to_arrays(scene.picture.copy(scene.look))
+    grid, arrays = scene.board.grid, to_arrays(scene.picture.copy(scene.look), scene.board.grid)
     with pytest.raises(GpulifeError):
         from_arrays(arrays, Grid(64, 64))
     for name, values in arrays.items():

@@ -12,24 +12,27 @@ import pytest
 from gpulife import Rule
 from gpulife.core.system.jobs import complete
 from gpulife.gpu.engine import circuit
+from gpulife.gpu.engine.activity import FINE, TILES
 from gpulife.gpu.engine.kernels import Edge, Extra, Variant
 from gpulife.gpu.gl.programs import link, shader_source
 
 SHADERS = sorted(
     file.name
     for file in resources.files("gpulife.shaders").iterdir()
-    if file.name.endswith((".frag", ".comp"))
+    if file.name.endswith((".frag", ".comp", "probe.vert"))
 )
 RULES = "B3/S23", "B36/S125", "B3/S2-i34q", "B2/S34H", "B026/S1", "345/2/4", "2/2/256"
 # A define that is not listed is a flag.
 VALUES = {
-    "BLOCK": (2, 4, 8, 16, 64),
-    ("density.frag", "BLOCK"): (0, 2, 4, 8),
+    "BLOCK": (1, 2, 4, 8, 32),
+    ("heat.frag", "BLOCK"): (2, 4, 8, 16, 32),
+    "HEAT_BLOCK": (2, 8, 32),
+    "CHANNELS": (1, 4),
+    "ROWS": (32, 512),
     "PLANES": (1, 3, 9),
     "SHRINK": (1, 4),
     "PATCH_ACROSS": (4, 8),
     "PATCH_DOWN": (4, 16),
-    "MARGIN": (8, 32),
 }
 
 
@@ -49,7 +52,8 @@ def variants(shader):
 
 def kernel_variants(kernel):
     """Every variant under Life, and one for each other circuit."""
-    for fields in itertools.product((1, 2, 4, 8), get_args(Edge), (None, *get_args(Extra)), (False, True)):
+    patches = FINE.patch, TILES.patch
+    for fields in itertools.product((1, 2, 4, 8), get_args(Edge), (None, *get_args(Extra)), patches):
         yield Variant(kernel, *fields).defines({"PLANES": 1}, "")
     for rule, renderer in itertools.product(RULES, ("NVIDIA", "Radeon")):
         yield Variant(kernel, 4, "seam", "reach").defines(complete(circuit.defines_of(Rule(rule))), renderer)
@@ -59,6 +63,8 @@ def stages(shader, defines):
     """The sources that the driver is given, by the suffix that names their stage."""
     if shader.endswith(".comp"):
         return {"comp": shader_source(shader, defines, 430)}
+    if shader.endswith(".vert"):
+        return {"vert": shader_source(shader, defines)}
     own = shader.replace(".frag", ".vert")
     vertex = own if resources.files("gpulife.shaders").joinpath(own).is_file() else "rects.vert"
     context = SimpleNamespace(program=lambda **sources: sources)

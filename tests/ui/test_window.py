@@ -81,9 +81,14 @@ def test_the_walk_through_of_a_huge_grid_a_long_run_and_a_row_of_guns(start):
     program = start(name="board.npz")
     list(walk_through.draw(program))
     board, gun = program.board(), Pattern.load("gosper-glider-gun").to_array()
-    (left, top), (x, y) = (
-        np.multiply(pixel, 8) + 4 for pixel in (walk_through.RUN_START, walk_through.GUNS_START)
+    # The grid's edges may run through the outermost pixels, so the run itself says where those begin.
+    left, top = (
+        board.bounds[0] + 8 * (walk_through.RUN_START[0] - walk_through.GUNS_START[0]),
+        board.bounds[1],
     )
+    left += 18 - walk_through.GUN_OFFSET[0]
+    assert np.abs(np.multiply(walk_through.RUN_START, 8) + 4 - (left, top)).max() <= 4
+    x, y = np.add((left, top), 8 * np.subtract(walk_through.GUNS_START, walk_through.RUN_START))
     x, y = x + walk_through.GUN_OFFSET[0] - 18, y + walk_through.GUN_OFFSET[1] - 4
     assert board.grid[2:] == (15360, 8640) and board.population == 5000 + 29 * 36
     assert board.read(left, top, 5000, 1).all()

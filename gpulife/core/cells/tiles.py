@@ -36,6 +36,18 @@ class Tiles(NamedTuple):
     def places(self) -> Places:
         return places_of(self.positions)
 
+    @property
+    def bounds(self) -> Rect:
+        """Of its cells. No tile may be blank."""
+        columns = np.unpackbits(np.bitwise_or.reduce(self.bits, axis=1), axis=1, bitorder="little")
+        rows, sides = np.bitwise_or.reduce(self.bits, axis=2) != 0, []
+        for lines, starts in zip(
+            (columns, rows), self.positions.T * np.int64(TILE), strict=True
+        ):
+            first, last = starts + lines.argmax(axis=1), starts + TILE - 1 - lines[:, ::-1].argmax(axis=1)
+            sides.append((int(first.min()), int(last.max())))
+        return Rect.spanning(*zip(*sides, strict=True))
+
     def select(self, wanted: NDArray[np.bool_]) -> Tiles:
         return self if wanted.all() else Tiles(self.positions[wanted], self.bits[wanted], self.plane)
 

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gpulife.core.cells.cells import Cells
-from gpulife.core.cells.geometry import Grid
+from gpulife.core.cells.geometry import Grid, Rect
 from gpulife.core.cells.packing import run_starts
 from gpulife.core.cells.runs import Runs, check_span, joined
 from gpulife.core.cells.tiles import BATCH, TILE, Tiles
@@ -136,11 +136,11 @@ def read(text: bytes, overrides: Overrides) -> Document | Snapshot:
 
     if len(layout.nodes) <= _MOST_TILES_AS_RUNS or universe.bounded or overrides.size or overrides.edges:
         return document_of(layout.cells())
-    # The outermost tiles are enough to place the pattern. The grid is then moved to fit the tiles.
-    outermost = Cells.from_tiles(layout.tiles(layout.outermost()))
-    outline = document_of(outermost)
+    # Two corners are enough to place the pattern. The grid is then moved to fit the tiles.
+    x, y, right, bottom = layout.bounds().sides
+    outline = document_of(Cells.from_points([x, right - 1], [y, bottom - 1]))
     grid = Grid(*frame or outline.size_with_room(DEFAULT_SIZE), "open")
-    (x, y), (placed_x, placed_y) = outermost.bounds[:2], outline.placed(grid).bounds[:2]
+    placed_x, placed_y, _, _ = outline.placed(grid).bounds
     return _Packed(
         grid.moved(x - placed_x, y - placed_y),
         universe.rule,
@@ -187,9 +187,10 @@ class _Layout:
         order = np.argsort(ys.astype(np.int64) << 32 | xs)
         self.nodes, self._positions = nodes[order], np.stack([xs[order], ys[order]], axis=1)
 
-    def outermost(self) -> NDArray[np.intp]:
+    def bounds(self) -> Rect:
         positions = self._positions
-        return np.flatnonzero(((positions == 0) | (positions == positions.max(axis=0))).any(axis=1))
+        outermost = np.flatnonzero(((positions == 0) | (positions == positions.max(axis=0))).any(axis=1))
+        return reduce(Rect.around, (tiles.bounds for tiles in self.tiles(outermost) if not tiles.plane))
 
     def tiles(self, chosen: NDArray[np.intp]) -> Iterator[Tiles]:
         for start in range(0, len(chosen), BATCH):

@@ -226,6 +226,8 @@ def _read_header(archive: zipfile.ZipFile, overrides: Overrides) -> _Header:
     if not 1 <= version <= VERSION:
         raise GpulifeError(f"this is a version {version} snapshot; upgrade gpulife to open it")
     grid, area = _read_grid(archive, version, overrides)
+    if overrides.size not in (None, area[2:]):  # the user's size may rescue a file whose own is too small
+        area = area._replace(width=_LONGEST_SIDE, height=_LONGEST_SIDE)
     count = int(_read_array(archive, "count", "i", ()))
     if not 0 <= count <= area.in_blocks(TILE).area:
         raise GpulifeError(

@@ -111,7 +111,7 @@ class GridFitter(Part):
         if grid.is_open or (width <= grid.width and height <= grid.height):
             return self.fills_window
         if not (obstacle := self._obstacle(size)):
-            world.timeline.sizing.cell_size = min(size, self.scale)
+            world.choose_cell_size(min(size, self.scale))
             return True
         if width >= grid.width and height >= grid.height:
             larger = Grid(*cells_to_fill(self.pixels, size))

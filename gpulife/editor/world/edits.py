@@ -286,7 +286,7 @@ def resize(world: World, size: tuple[int, int], sizing: Sizing, then: Callable[[
         grid = Grid(*size, "wrap" if old.wraps else "dead").centred_on(old.centre)
         if (grid, sizing.fills_window) != (old, world.timeline.sizing.fills_window):
             yield from _change_grid(world, "resize", grid, sizing)
-        world.timeline.sizing.cell_size = sizing.cell_size
+        world.choose_cell_size(sizing.cell_size)
         then()
 
     world.submit(job(), "Resizing")
@@ -310,13 +310,9 @@ def replace_board(
 
 
 def _change_grid(world: World, label: str, grid: Grid, sizing: Sizing) -> Job[None]:
-    def changing() -> Job[None]:
-        world.board.grid = grid
-        yield from world.board.count()
-
     limits.check_grid(grid)
     yield from world.count()
     before = world.population
-    yield from world.replace_all(label, changing(), "drawn", sizing=sizing)
+    yield from world.change_grid(label, grid, sizing)
     if lost := before - world.board.population:
         world.notices.warn(f"The new grid left out {lost:,} live cell{'s' * (lost > 1)}")

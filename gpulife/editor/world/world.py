@@ -189,6 +189,10 @@ class World:
         self._adopt(timeline)
         self.picture.restore(checkpoint.picture, checkpoint.generation - timeline.start, self.look)
 
+    def choose_cell_size(self, cell_size: float | None) -> None:
+        """A grid that fills the window does so at this size. Choosing it is no edit."""
+        self.timeline.sizing.cell_size = cell_size
+
     def grow(self, grid: Grid) -> Job[None]:
         """For a grid that fills the window. It is no edit: the timeline records it, and replays it."""
         timeline, undone, generation = self.timeline, self.history.undone, self.board.generation
@@ -286,6 +290,15 @@ class World:
         yield from self.begin_edit("rule")
         self.timeline.rule = board.rule = rule
         self.edited()
+
+    def change_grid(self, label: str, grid: Grid, sizing: Sizing) -> Job[None]:
+        """The cells that lie outside it are removed."""
+
+        def changing() -> Job[None]:
+            self.board.grid = grid
+            yield from self.board.count()
+
+        yield from self.replace_all(label, changing(), "drawn", sizing=sizing)
 
     def replace_all(
         self,

@@ -75,18 +75,12 @@ def foresee(
     ):
         return Forecast("too large to foresee")
     others, unseen = _neighbours(board, cells.bounds)
+    if grid.edges == "open":  # ships are followed as far as there is anything to hit
+        occupied = places.bounds_of(board.tiles_in(cells.bounds.grown(_LONGEST_TRACK // 2)))
+        grid = Grid.of(cells.bounds.grown(_OPEN_ROOM + max(cells.bounds[2:])).around(occupied), "open")
     # Keys cannot hold every coordinate, so the work is done in ones that count from the pattern's corner.
     x, y, _, _ = cells.bounds
-    grid = (
-        Grid.of(cells.bounds.grown(_OPEN_ROOM + max(cells.bounds[2:])), "open")
-        if grid.edges == "open"
-        else grid
-    )
-    grid, cells, others = (
-        grid.moved(-x, -y),
-        cells.moved(-x, -y),
-        others.moved(-x, -y) if others is not None else None,
-    )
+    grid, cells, others = grid.moved(-x, -y), cells.moved(-x, -y), others and others.moved(-x, -y)
     aim = aim._replace(parts=tuple(part.moved(-x, -y) for part in aim.parts))
     has_run, parity = board.generation > 0, board.generation % len(tables_of(board.rule))
 

@@ -213,7 +213,7 @@ class Activity:
         return places.distinct(np.concatenate(list(parts)))
 
     def _across_seam(self, patches: Patches, margin: int) -> tuple[Places, NDArray[np.int64]]:
-        """The tile, and the patch within it, of all that may lie within the margin of the patches near a seam.
+        """Finds the tile, and the patch in it, of all that is within the margin of those near a seam.
         The patches on a seam may be one cell wide, so this goes by cells and not by links."""
         links, extent = self._store.links, self._store.links.grid.extent
         patches = patches[links.are_on_seam(patches >> self._shift)]

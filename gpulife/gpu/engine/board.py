@@ -39,8 +39,8 @@ class Effort(NamedTuple):
 
 
 class Board(BoardReader):
-    """With a `box`, the grid is many separate dead-edged rectangles of that size, the first at (0, 0) and each
-    on tiles of its own. With `keeps_reach`, the board also records every cell that has ever lived."""
+    """With a `box`, the grid is many separate dead-edged rectangles of that size, the first at (0, 0) and
+    each on tiles of its own. With `keeps_reach`, it also records every cell that has ever lived."""
 
     def __init__(
         self,

@@ -25,10 +25,11 @@ from gpulife.gpu.gl.device import Gpu
 from gpulife.gpu.gl.programs import Defines
 
 States = NDArray[np.uint8]  # [y, x]
-# For each kernel, a soup whose edges fall inside texels. The compute one has other code for each column.
-_SOUPS = {"fragment": Rect(-30, -17, 59, 35), "compute": Rect(-115, -21, 229, 43)}
+# For each kernel, a soup whose edges fall inside texels. The compute one has other code for each
+# column, and for the cells just beyond a tile.
+_SOUPS = {"fragment": Rect(-30, -17, 59, 35), "compute": Rect(-TILE, -21, TILE + 5, 43)}
 _TILES = Rect(-TILE, -TILE, 2 * TILE, 2 * TILE)
-_SCRAMBLING = Layout(3, 3, (1, 0))  # wrapped round this, no two of those tiles lie side by side
+_SCRAMBLING = Layout(3, 3)  # wrapped round this, no two of those tiles lie side by side
 
 
 def fault_of(gpu: Gpu, rule: Rule, variant: Variant, defines: Defines) -> str | None:
@@ -92,7 +93,9 @@ def _history(soup: Rect, rule: Rule, edge: kernels.Edge, start: int, steps: int)
     some = chance.integers(rule.states, size=(soup.height, soup.width), dtype=np.uint8)
     cells = np.where(chance.random(some.shape) < 0.75, chance.random(some.shape) < 0.4, some)
     if edge == "none":  # with room to spread
-        cells, soup = np.pad(cells, kernels.DEEPEST), soup.grown(kernels.DEEPEST)
+        inner = soup.intersection(_TILES.grown(-kernels.DEEPEST))
+        cells = np.pad(cells[: inner.height, : inner.width], kernels.DEEPEST)
+        soup = inner.grown(kernels.DEEPEST)
     history = np.zeros((steps + 1, _TILES.height, _TILES.width), np.uint8)
     for step, tiles in enumerate(history):
         if step:

@@ -313,8 +313,8 @@ class Gpu:
         self.context.memory_barrier()
 
     def send_off(self, texels: int) -> None:
-        """Call after so much work has been given as lists. llvmpipe would not start on it until the next draw,
-        and can now work while the host prepares that."""
+        """Call after so much work has been given as lists. llvmpipe would not start on it until the next
+        draw, and can now work while the host prepares that."""
         self._queued += texels
         if self._is_llvmpipe:
             self._flush()

@@ -74,8 +74,8 @@ class Heat:
             yield self.uniforms() | {"around": around}
 
     def meter(self, gain: float) -> NDArray[np.float32]:
-        """[tile, 2, 2, 2]: for each quarter of each tile, the mean of its heat times the gain, and the mean of
-        the square of that."""
+        """[tile, 2, 2, 2]: for each quarter of each tile, the mean of its heat times the gain, and the mean
+        of the square of that."""
         if not (self._meter and self._meter[0] == self.version):
             size = 2 * self._columns, 2 * self._rows
             with closing(Surface(self._gpu, size, 2, "f4")) as means:

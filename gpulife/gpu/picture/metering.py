@@ -57,8 +57,13 @@ def read_cells(tally: Tally, view: Rect, ground: Rect, block: int) -> CellReadin
     share = math.log(block / finer) / math.log(coarser / finer) if coarser > finer else 0
     blocks = lit(finer) ** (1 - share) * lit(coarser) ** share if share else lit(finer)
     # The weights reach past the view, to its rim.
-    area = math.prod(min(most, side + max(TILE, block, _RIM * side)) for side, most in zip(view[2:], ground[2:], strict=True))
-    cover, tile_cover = (min(1.0, cells / area) for cells in (blocks * block**2, float(weights.sum()) * TILE**2))
+    area = math.prod(
+        min(most, side + max(TILE, block, _RIM * side))
+        for side, most in zip(view[2:], ground[2:], strict=True)
+    )
+    cover, tile_cover = (
+        min(1.0, cells / area) for cells in (blocks * block**2, float(weights.sum()) * TILE**2)
+    )
     return CellReading(population, cover, population / (blocks * block**2), tile_cover)
 
 

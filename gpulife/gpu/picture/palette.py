@@ -16,9 +16,10 @@ from gpulife.gpu.picture.trails import ACROSS
 
 _RAMP_LENGTH = 512
 _OCTAVES_TO_FAR = 3  # over which the close look becomes the far one
-# A carpet of ash is dimmed until it is as bright as this share of the view would be: at rest, and among fires.
+# A carpet of ash is dimmed to the brightness of this share of the view: at rest, and among fires.
 _CARPET_LIGHT = 0.11, 0.045
 _DIMMEST_ASH = 0.15
+_OVER_DENSITY = 1.3  # a dense carpet, such as fresh soup, keeps the brightness that it has close up
 _CARPET_FROM = 0.55, 0.9  # shares of the view's tiles that hold cells, between which those become a carpet
 _CROWDED_FROM = 0.15, 0.5  # the same for its blocks; so many would hide the fires
 _BURNING = 0.01, 0.07  # changing cells to a live one, between which ash gives way to the fires
@@ -107,12 +108,12 @@ def _from_afar(layer: Overview, look: Look) -> dict[str, Any]:
     burning = _between(layer.light.changing * to_share / max(1.0, cells.population), *_BURNING)
     carpet = max(_between(cells.tile_cover, *_CARPET_FROM), burning * _between(cells.cover, *_CROWDED_FROM))
     allowed = _CARPET_LIGHT[0] + burning * (_CARPET_LIGHT[1] - _CARPET_LIGHT[0])
+    dimmest = max(_DIMMEST_ASH, min(1.0, _OVER_DENSITY * cells.cover * cells.density))
     return {
         "fullDensity": layer.full_density,
         "usualDensity": cells.density,
-        "ashGain": max(_DIMMEST_ASH, allowed / max(allowed, cells.cover)) ** carpet,
+        "ashGain": max(dimmest, allowed / max(allowed, cells.cover)) ** carpet,
         "greyness": burning * carpet,
-        "rootHeatGain": 1.0,
         "nearShare": max(0.0, 1 - octaves / _OCTAVES_TO_FAR),
         "typicalHeat": layer.light.typical / (1 if look.exposing else filled),
         "exposed": min(layer.exposed, 2**23),

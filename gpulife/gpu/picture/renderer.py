@@ -73,7 +73,8 @@ class Renderer:
         Only what has ever been lit costs more than a fill."""
         theme, window = look.active_theme, within or Rect(0, 0, camera.width, camera.height)
         ground, used = ground_of(grid, camera), NOWHERE
-        board = camera.pixels_of(ground) if ground.area else NOWHERE
+        # An edge may run through a block, whose cells must still show.
+        board = camera.pixels_of(ground.aligned(camera.block)) if ground.area else NOWHERE
         for layer in layers:
             used = used.around(layer.used)
         paintings = [
