@@ -12,8 +12,17 @@ from gpulife.cli import options
 from gpulife.core.options import parsing
 from gpulife.core.system.jobs import complete
 from gpulife.core.view.look import Look
-from gpulife.gpu.engine import autotune, limits, passes
-from gpulife.gpu.engine.kernels import DEEPEST, KernelChoice, KernelName, available_kernels, check_choice
+from gpulife.gpu.engine import (
+    DEEPEST,
+    KernelChoice,
+    KernelName,
+    WrongKernel,
+    available_kernels,
+    check_choice,
+    fastest_kernel,
+    limits,
+    verify_all,
+)
 from gpulife.gpu.export import timing
 from gpulife.gpu.gl.context import headless_gpu
 from gpulife.gpu.gl.device import Gpu
@@ -57,12 +66,12 @@ def main(args: argparse.Namespace) -> None:
             print(line, flush=True)
 
     say(f"{gpu.name}, OpenGL {gpu.version}")
-    faults = {kernel: passes.verify_all(gpu, kernel) for kernel in available_kernels(gpu)}
+    faults = {kernel: verify_all(gpu, kernel) for kernel in available_kernels(gpu)}
     for kernel, fault in faults.items():
         say(f"check     {fault or f'the {kernel} kernel agrees with the CPU'}")
     figures = {**_machine(gpu), **sizes, "check": {name: fault or "passed" for name, fault in faults.items()}}
     if not faults["fragment"]:  # without that kernel no board can run
-        figures["auto_kernel"] = complete(autotune.fastest(gpu))
+        figures["auto_kernel"] = complete(fastest_kernel(gpu))
         say(f"auto      takes the {figures['auto_kernel']} kernel for large grids")
         timed = [kernel for kernel, fault in faults.items() if not fault and args.kernel in ("auto", kernel)]
         figures["kernels"] = {kernel: _time_kernel(gpu, kernel, say, **sizes) for kernel in timed}
@@ -70,7 +79,7 @@ def main(args: argparse.Namespace) -> None:
     if args.json:
         print(json.dumps(figures))
     if faults["fragment"]:
-        raise passes.WrongKernel(faults["fragment"])
+        raise WrongKernel(faults["fragment"])
 
 
 def _machine(gpu: Gpu) -> dict[str, Any]:

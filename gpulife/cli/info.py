@@ -7,8 +7,7 @@ from gpulife.core.cells.geometry import TILE
 from gpulife.core.storage import library
 from gpulife.core.system import places
 from gpulife.core.system.jobs import complete
-from gpulife.gpu.engine import autotune, limits
-from gpulife.gpu.engine.kernels import available_kernels
+from gpulife.gpu.engine import available_kernels, fastest_kernel, limits
 from gpulife.gpu.gl.context import headless_gpu
 
 
@@ -20,7 +19,7 @@ def main(args: argparse.Namespace) -> None:
     gpu = headless_gpu()
     tiles = limits.most_tiles(gpu)
     side = math.isqrt(tiles) * TILE
-    fastest = complete(autotune.fastest(gpu))
+    fastest = complete(fastest_kernel(gpu))
     facts = {
         "renderer": gpu.name + (" (software: no GPU in use)" if gpu.is_software else ""),
         "OpenGL": gpu.version,

@@ -24,6 +24,7 @@ from gpulife.gpu.gl.context import headless_gpu
 QUICK = {
     "lifelib": engine.against_lifelib,
     "quicklife": engine.against_quicklife,
+    "spreading": engine.sparse_against_quicklife,
     "dense": engine.dense,
     "sparse": engine.sparse,
     "open-grid": engine.open_grid,
@@ -35,6 +36,8 @@ QUICK = {
     "pacing": window.pacing,
     "picture": pictures.passes,
     "frames": pictures.frames,
+    "exposure": pictures.exposure,
+    "gun": window.gun,
     "panel": window.panel,
     "responsiveness": window.responsiveness,
     "idle": window.idle,

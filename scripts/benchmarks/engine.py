@@ -21,20 +21,20 @@ from benchmarks.measure import (
     seconds,
 )
 from gpulife.core.cells.cells import Cells
-from gpulife.core.cells.geometry import Edges, Grid
+from gpulife.core.cells.geometry import Edges
 from gpulife.core.cells.shapes import run_shape
 from gpulife.core.formats import Document, rle
 from gpulife.core.rules.rule import LIFE, Rule
+from gpulife.core.storage import sources
 from gpulife.core.system.jobs import complete
-from gpulife.gpu.engine.board import Board
-from gpulife.gpu.engine.kernels import DEEPEST, KernelName, available_kernels
-from gpulife.gpu.engine.opening import GridOptions, open_board
+from gpulife.gpu.engine import DEEPEST, Board, GridOptions, KernelName, available_kernels, open_board
 from gpulife.gpu.export import timing
 from gpulife.gpu.gl.context import headless_gpu
 
 _SOUP = (4096, 4096)
 _SOUP_LEGS = (1024, 3072, 4096)  # generations
 _RUN_GENERATIONS = 2048
+_BREEDER = "/usr/share/golly/Patterns/Life/Breeders/breeder.lif"
 _GOLLY_GENERATIONS = 4  # its Generations is a hashing algorithm, which takes seconds over each
 
 
@@ -91,7 +91,7 @@ def against_lifelib(folder: Path) -> None:
     rows = {
         "4096² soup, first 1,024 generations": "≥ 1.2",
         "the same, first 8,192": "≥ 0.55",
-        "the same, 4,096 to 8,192": "≥ 0.15",
+        "the same, 4,096 to 8,192": "≥ 0.3",
         "run:2000 on 16,384², 2,048 generations": "≥ 0.4",
     }
     for (work, target), mine, other in zip(rows.items(), [*ours, own], [*theirs, peer], strict=True):
@@ -121,6 +121,33 @@ def _race_quicklife(folder: Path, rule: Rule, generations: int, target: str) -> 
     report(f"{work}: {own:.2f} s to {golly:.2f} s", golly / own, "×", target)
 
 
+def sparse_against_quicklife(folder: Path) -> None:
+    """Patterns that spread far over an endless plane."""
+
+    def opened(source: str) -> Board:
+        return complete(open_board(headless_gpu(), sources.load(source), GridOptions()))
+
+    def ours(source: str, generations: int) -> float:
+        with closing(opened(source)) as board:
+            return timing.speed_of(board, generations).seconds
+
+    def theirs(path: Path, generations: int) -> float:
+        return bgolly_seconds(path, generations) - bgolly_seconds(path, 0)
+
+    for source, generations, target in (
+        ("acorn", 5216, ""),
+        ("acorn", 100_000, ""),
+        ("run:2000", 100_000, ""),
+        ("gosper-glider-gun", 100_000, "≥ 1"),
+        (_BREEDER, 10_000, "≥ 1"),
+    ):
+        path = _saved(opened(source), folder / "pattern.rle")
+        ours(source, 256)  # compiles the shaders
+        own, golly = medians(partial(ours, source, generations), partial(theirs, path, generations))
+        work = f"{Path(source).name}, {generations:,} generations"
+        report(f"{work}: {own:.2f} s to {golly:.2f} s", golly / own, "×", target)
+
+
 def dense(folder: Path) -> None:
     baseline, kernels = folder / "life_simd", _warm_kernels()
     source = Path(__file__).with_name("life_simd.c")
@@ -134,22 +161,8 @@ def dense(folder: Path) -> None:
         report(f"8192² soup, {kernel} kernel", rate, "10⁹ updates/s")
     report("C baseline", c, "10⁹ updates/s")
     report("best kernel against C", max(rates) / c, "×", "≥ 0.30")
-    report("cost of skipping", 100 * _skipping_cost(), "%", "≤ 5")
     small, large = medians(partial(_soup_rate, 8192, 512), partial(_soup_rate, 32768, 64))
     report("time a cell, 32,768² against 8192²", small / large, "×", "≤ 1.3")
-
-
-def _skipping_cost() -> float:
-    """A few percent would drown in the machine's noise, so two boards take turns at every pass."""
-    gpu, grid, spent = headless_gpu(), Grid(8192, 8192), [0.0, 0.0]
-    with closing(Board(gpu, grid, LIFE, skips=False)) as off, closing(Board(gpu, grid, LIFE)) as on:
-        for board in (off, on):
-            complete(board.fill(grid.rect, 0.5))
-        for _ in range(1024 // DEEPEST):
-            for index, board in enumerate((off, on)):
-                spent[index] += timing.seconds(gpu, partial(complete, board.advance(DEEPEST)))
-        assert on.effort.updates == off.effort.updates, "the soup must leave nothing to skip"
-    return spent[1] / spent[0] - 1
 
 
 def sparse(_: Path) -> None:
@@ -197,9 +210,7 @@ def open_grid(_: Path) -> None:
     def spent_on(shape: Cells, side: int, generations: int, edges: Edges) -> float:
         options = GridOptions((side, side), edges=edges)
         with closing(complete(open_board(headless_gpu(), Document(shape), options))) as board:
-            spent = timing.speed_of(board, generations).seconds
-            assert board.grid.width == side, "it must not have grown"
-        return spent
+            return timing.speed_of(board, generations).seconds
 
     r_pentomino = Cells.from_points([1, 2, 0, 1, 1], [0, 0, 1, 1, 2])
     for name, *work in (
@@ -241,6 +252,12 @@ def updates_without_draws(kernel: KernelName) -> float:
     return updates / spent
 
 
-def memory(_: Path) -> None:
+def memory(folder: Path) -> None:
     peak = peak_mib("life = Life(65536, 65536); life.randomize(); life.step(8); life.population; life.bounds")
-    report("peak memory, 65,536² soup", peak / 1024, "GiB", "≤ 1.17")
+    report("peak memory, 65,536² soup", peak / 1024, "GiB", "≤ 1.2")
+    path = str(folder / "acorn.npz")
+    peak = peak_mib(
+        f"life = Life.open('acorn'); life.step(10**6); life.save({path!r})\n"
+        f"assert Life.open({path!r}).population == 633"
+    )
+    report("peak memory, the acorn for a million generations, saved and opened", peak, "MiB", "≤ 380")

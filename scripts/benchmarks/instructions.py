@@ -4,8 +4,6 @@ import json
 import math
 from pathlib import Path
 
-from gpulife.gpu.engine.tiling import TEXEL, TILE_TEXELS
-
 from benchmarks.compilers import nvidia, radeon
 from benchmarks.compilers.listing import Count
 from benchmarks.measure import report
@@ -14,11 +12,12 @@ from gpulife.core.rules.rule import LIFE, Rule
 from gpulife.core.system.jobs import complete
 from gpulife.gpu.engine import circuit, passes
 from gpulife.gpu.engine.kernels import COMPUTE_GROUP, DEEPEST, KERNELS, TILES_A_GROUP, Variant
+from gpulife.gpu.engine.layout import TEXEL, TILE_TEXELS
 from gpulife.gpu.gl.programs import shader_source
 
 _RULES = LIFE, Rule("B36/S23"), Rule("B3/S2-i34q")
 _COMPILERS = {"nvidia": nvidia.count, "radeon": radeon.count}  # each name also selects its circuit
-_TARGETS = {("compute", "nvidia"): "≤ 23", ("compute", "radeon"): "≤ 38"}
+_TARGETS = {("compute", "nvidia"): "≤ 19", ("compute", "radeon"): "≤ 33"}
 _KEPT = {"fragment": math.prod(TEXEL), "compute": TILES_A_GROUP * TILE**2 / COMPUTE_GROUP}  # by an invocation
 _SEAM_TURNS = 3  # a row of 32 cells comes from three texels
 _TEXEL_BYTES = 16

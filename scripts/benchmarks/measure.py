@@ -41,6 +41,7 @@ def seconds(work: Callable[[], object]) -> float:
 
 def bgolly_seconds(path: Path, generations: int) -> float:
     command = ["bgolly", "-q", "-q", "-a", "QuickLife", "-m", str(generations), str(path)]
+    command[1:1] = ["-i", str(generations)] if generations else []  # or it would stop at every generation
     return seconds(lambda: subprocess.run(command, check=True, capture_output=True))
 
 

@@ -12,7 +12,7 @@ from driver import Driver
 from benchmarks.measure import MIB, report, seconds
 from gpulife.core.rules.rule import LIFE, Rule
 from gpulife.core.system.jobs import timed
-from gpulife.gpu.engine.opening import GridOptions
+from gpulife.gpu.engine import GridOptions
 from gpulife.gpu.gl.context import headless_gpu
 
 _FRAME, _BUDGET = 1 / 60, 0.012  # seconds

@@ -15,10 +15,12 @@ import glfw
 from desktop import desktop, running
 
 from benchmarks.measure import in_own_process, medians_of_each, report, seconds, status_mib
+from gpulife import Life
 from gpulife.core.rules.rule import Rule
+from gpulife.core.storage import sources
 from gpulife.editor import commands, dispatch
 from gpulife.editor.launch import Launch
-from gpulife.gpu.engine.opening import GridOptions
+from gpulife.gpu.engine import GridOptions
 from gpulife.gpu.export.timing import SCREEN
 from gpulife.ui.app import App
 from gpulife.ui.window import Window
@@ -64,6 +66,20 @@ def responsiveness(_: Path) -> None:
         times = in_own_process(frame_seconds_on_a_huge_soup, environment=environment)
     report("65,536² filled with soup and run: median wait for input", 1000 * statistics.median(times), "ms")
     report("the longest", 1000 * max(times), "ms", "≤ 200")
+
+
+def gun(_: Path) -> None:
+    with _environment() as environment:
+        reached, spent, peak = in_own_process(gun_at_full_speed, 60, environment=environment)
+    with Life.open("gosper-glider-gun") as life:
+        unseen = seconds(lambda: life.step(int(reached)))
+    report(
+        f"a gun at full speed for a minute, to generation {reached:,.0f}, against `run`",
+        unseen / spent,
+        "×",
+        "≥ 0.5",
+    )
+    report("its peak memory", peak, "MiB", "≤ 476")
 
 
 def idle(_: Path) -> None:
@@ -113,6 +129,19 @@ def small_torus_rates(speed: int) -> list[float]:
     never_settling = GridOptions((64, 64), Rule("B34/S34"), "wrap", _DENSITY)
     launch = Launch(grid=never_settling, choices={"speed": speed}, play=True)
     return _rates(App(Window(launch.window), launch))
+
+
+def gun_at_full_speed(duration: float) -> list[float]:
+    """The generation that it reaches, the seconds that this takes, and the peak memory in MiB."""
+    launch = Launch(loaded=sources.load("gosper-glider-gun"), choices={"speed": math.inf}, play=True)
+    app, began = App(Window(launch.window), launch), time.perf_counter()
+    while (spent := time.perf_counter() - began) < duration:
+        app.loop.turn()
+    return [
+        app.editor.world.board.generation,
+        spent,
+        status_mib(Path("/proc/self/status").read_text(), "VmHWM"),
+    ]
 
 
 def _rates(app: App) -> list[float]:

@@ -79,7 +79,7 @@ def test_batches_keep_their_planes_apart():
     assert not tiles.are_equal(whole[:2], [whole[0], whole[1]._replace(plane=2)])
     assert (tiles.total_tiles(whole), sum(part.population for part in whole)) == (9, np.count_nonzero(array))
     assert Cells.from_tiles(tiles.within(whole, Rect(128, 0, 256, 128))) == Cells.from_states(
-        array[:128, 128:]
+        array[:128, 128:], 128
     )
     assert np.array_equal(tiles.cells_at(whole, np.arange(300), np.arange(300)), array > 0)
     occupied, states = np.zeros((200, 290), bool), np.zeros((200, 290), np.uint8)

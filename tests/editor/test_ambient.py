@@ -127,14 +127,18 @@ def test_a_snapshot_plays_in_its_own_rule_and_one_cut_short_is_skipped(gpu, tmp_
     assert app.generation == 1 and np.array_equal(app.cells, oracle.step(soup, 1, "B36/S23", "wrap"))
 
 
+def test_a_ship_is_shown_at_a_speed_that_can_be_followed(gpu):
+    app = Driver(gpu, ambient=True, loaded=sources.load("lwss"), choices={"speed": math.inf})
+    assert app.editor.playback.speed < 100
+
+
 def test_a_pattern_that_outgrows_the_gpu_does_not_stop_the_wall(gpu, monkeypatch):
     spreading = replace(sources.load("acorn"), rule=Rule("B2/S"))
     app = Driver(gpu, ambient=True, loaded=spreading, choices={"speed": math.inf})
-    assert app.editor.playback.speed < 100
     monkeypatch.setattr(limits, "UNASKED_BYTES", 40 * limits.TWO_SIDES)
     app.give("go_to", 2000)
     app.rest()
-    assert app.editor.mode.scenes == 1 and app.editor.playback.playing and not app.said
+    assert app.editor.mode.scenes == 1 and app.editor.playback.playing and not app.editor.notices.offering
 
 
 def test_our_scenes_stand_in_while_a_folder_has_nothing_to_play(gpu, tmp_path):

@@ -16,7 +16,7 @@ from gpulife.core.system.jobs import complete
 from gpulife.core.view.camera import Camera
 from gpulife.core.view.look import TRAIL_MODES
 
-GALAXY = "/usr/share/golly/Patterns/HashLife/Metacell/metapixel-galaxy.mc.gz"
+GALAXY = "/usr/share/golly/Patterns/HashLife/metapixel-galaxy.mc.gz"
 R_PENTOMINO = np.array([[0, 1, 1], [1, 1, 0], [0, 1, 0]], bool)
 
 
@@ -97,12 +97,17 @@ def test_an_edit_takes_the_light_away_from_what_it_removes(gpu):
     for x in range(300, 1500, 200):
         app.click((x, 300))
     app.key("Esc")
+    app.hover((2400, 700))
     app.do("go_to", 200)
     empty, old_row, new_row = app.screen()[0, 0], np.s_[25:60], np.s_[125:160]
     app.editor.pointer.selection.select(Rect(200, 200, 1600, 280))
     app.editor.pointer.selection.move(0, 800)
     app.key("Esc")
-    for keys, lit, dark in (((), new_row, old_row), (("Ctrl+Z",), old_row, new_row), (("Ctrl+Y",), new_row, old_row)):
+    for keys, lit, dark in (
+        ((), new_row, old_row),
+        (("Ctrl+Z",), old_row, new_row),
+        (("Ctrl+Y",), new_row, old_row),
+    ):
         app.key(*keys)
         app.editor.pointer.selection.select(None)
         screen = app.screen()

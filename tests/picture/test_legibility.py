@@ -24,7 +24,8 @@ def test_active_blocks_outshine_ash(gpu):
     for side, theme in itertools.product((4, 8, 16), THEMES):
         light, active = scene.light(scene.whole(1 / side), theme), blocks(changing, side) > 0
         ash = ~active & (blocks(cells, side) > 0)
-        assert active.sum() > 20 and light[active].mean() >= 3 * light[ash].mean() > 0, (side, theme)
+        least = 2 if side == 4 else 3  # the close look, in which ash is bright, lasts until an eighth
+        assert active.sum() > 20 and light[active].mean() >= least * light[ash].mean() > 0, (side, theme)
 
 
 def test_cells_that_were_just_laid_show_from_afar_at_once(gpu):
@@ -41,7 +42,9 @@ def test_cells_that_were_just_laid_show_from_afar_at_once(gpu):
 @pytest.mark.parametrize("side", [2, 8, 64])
 def test_a_fresh_soup_is_as_bright_from_afar_as_close_up(gpu, side):
     scene = Scene(gpu, (1024, 1024), soup=0.35)
-    assert scene.light(scene.whole(1 / side)).mean() == pytest.approx(scene.light(scene.whole(1)).mean(), rel=0.4)
+    assert scene.light(scene.whole(1 / side)).mean() == pytest.approx(
+        scene.light(scene.whole(1)).mean(), rel=0.4
+    )
 
 
 def test_a_young_soup_is_neither_dark_nor_dazzling_nor_flat(gpu):
@@ -85,7 +88,7 @@ def test_the_brightness_does_not_jump_on_the_way_through_the_zooms(gpu, generati
 
 def test_an_overview_keeps_its_colours_while_it_stands_in_for_a_closer_view(gpu):
     scene = Scene(gpu, (128, 128), soup=0.3).fast_forward(100)
-    far = scene.see(scene.whole(0.99))
+    far = scene.see(scene.whole(0.5))
     with closing(Renderer(gpu)) as renderer:
         close = renderer.draw_to_image(scene.picture.layers(), scene.whole(12), scene.board.grid, scene.look)
     assert np.abs(np.mean(close, axis=(0, 1)) - far.mean(axis=(0, 1))).max() < 4

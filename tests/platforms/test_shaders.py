@@ -65,6 +65,8 @@ def stages(shader, defines):
         return {"comp": shader_source(shader, defines, 430)}
     if shader.endswith(".vert"):
         return {"vert": shader_source(shader, defines)}
+    if shader == "step.frag":
+        return {"vert": shader_source("step.vert", defines), "frag": shader_source(shader, defines)}
     own = shader.replace(".frag", ".vert")
     vertex = own if resources.files("gpulife.shaders").joinpath(own).is_file() else "rects.vert"
     context = SimpleNamespace(program=lambda **sources: sources)

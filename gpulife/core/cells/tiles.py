@@ -41,9 +41,7 @@ class Tiles(NamedTuple):
         """Of its cells. No tile may be blank."""
         columns = np.unpackbits(np.bitwise_or.reduce(self.bits, axis=1), axis=1, bitorder="little")
         rows, sides = np.bitwise_or.reduce(self.bits, axis=2) != 0, []
-        for lines, starts in zip(
-            (columns, rows), self.positions.T * np.int64(TILE), strict=True
-        ):
+        for lines, starts in zip((columns, rows), self.positions.T * np.int64(TILE), strict=True):
             first, last = starts + lines.argmax(axis=1), starts + TILE - 1 - lines[:, ::-1].argmax(axis=1)
             sides.append((int(first.min()), int(last.max())))
         return Rect.spanning(*zip(*sides, strict=True))

@@ -5,13 +5,15 @@ Board ── Stepper ── Activity, Planner, PassRunner    which patches to dr
 """
 
 from gpulife.gpu.engine import limits
+from gpulife.gpu.engine.autotune import fastest_kernel
 from gpulife.gpu.engine.board import Board
 from gpulife.gpu.engine.circuit import is_slow_to_compile
 from gpulife.gpu.engine.edits import Mode
 from gpulife.gpu.engine.feed import Changes, Feed
-from gpulife.gpu.engine.kernels import DEEPEST, KernelChoice, KernelName
+from gpulife.gpu.engine.kernels import DEEPEST, KernelChoice, KernelName, available_kernels, check_choice
 from gpulife.gpu.engine.limits import Outgrown
 from gpulife.gpu.engine.opening import GridOptions, edges_for, grid_for, is_sized, open_board
+from gpulife.gpu.engine.passes import WrongKernel, verify_all
 from gpulife.gpu.engine.tally import Tally
 
 __all__ = [
@@ -25,10 +27,15 @@ __all__ = [
     "Mode",
     "Outgrown",
     "Tally",
+    "WrongKernel",
+    "available_kernels",
+    "check_choice",
     "edges_for",
+    "fastest_kernel",
     "grid_for",
     "is_sized",
     "is_slow_to_compile",
     "limits",
     "open_board",
+    "verify_all",
 ]

@@ -26,7 +26,7 @@ _ROUNDS, _ROUND_SECONDS = 4, 0.004
 _trials: WeakKeyDictionary[Gpu, SharedJob[KernelName]] = WeakKeyDictionary()
 
 
-def fastest(gpu: Gpu) -> Job[KernelName]:
+def fastest_kernel(gpu: Gpu) -> Job[KernelName]:
     """For boards of many tiles."""
     if gpu.is_software or "compute" not in available_kernels(gpu) or passes.compute_fault(gpu):
         return "fragment"

@@ -107,7 +107,7 @@ class Board(BoardReader):
         if self._prepared != (runner, is_large):
             yield from circuit.defines_of(runner.rule)
             if self.kernel == "auto" and runner.suits_compute and is_large:
-                runner.wanted = yield from autotune.fastest(self.gpu)
+                runner.wanted = yield from autotune.fastest_kernel(self.gpu)
             self._prepared = runner, is_large
 
     @property

@@ -15,6 +15,7 @@ template <class T> struct Vec4 {
     Vec4() = default;
     explicit Vec4(T all) : x(all), y(all), z(all), w(all) {}
     Vec4(T x, T y, T z, T w) : x(x), y(y), z(z), w(w) {}
+    Vec4(Vec2<T> a, Vec2<T> b) : x(a.x), y(a.y), z(b.x), w(b.y) {}
     template <class U> explicit Vec4(Vec4<U> other) : x(other.x), y(other.y), z(other.z), w(other.w) {}
     T &operator[](int i) { return i == 0 ? x : i == 1 ? y : i == 2 ? z : w; }
     Vec2<T> xy() { return {x, y}; }
@@ -30,7 +31,7 @@ template <class T> struct Vec4 {
         return {T(a.x op b.x), T(a.y op b.y), T(a.z op b.z), T(a.w op b.w)}; \
     } \
     WITH_SCALAR(Vec2, op) WITH_SCALAR(Vec4, op)
-OPERATOR(+) OPERATOR(-) OPERATOR(*) OPERATOR(/) OPERATOR(&) OPERATOR(|) OPERATOR(^) OPERATOR(<<) OPERATOR(>>)
+OPERATOR(+) OPERATOR(-) OPERATOR(*) OPERATOR(/) OPERATOR(%) OPERATOR(&) OPERATOR(|) OPERATOR(^) OPERATOR(<<) OPERATOR(>>)
 
 typedef Vec2<int> ivec2;
 typedef Vec4<int> ivec4;
@@ -40,15 +41,23 @@ typedef Vec2<float> vec2;
 
 uvec4 operator~(uvec4 a) { return a ^ ~0u; }
 vec2 operator/(float a, vec2 b) { return vec2(a) / b; }
+ivec2 lessThan(ivec2 a, ivec2 b) { return {a.x < b.x, a.y < b.y}; }
+int clamp(int value, int low, int high) { return min(max(value, low), high); }
 ivec4 lessThan(ivec4 a, ivec4 b) { return {a.x < b.x, a.y < b.y, a.z < b.z, a.w < b.w}; }
 
 struct usampler2D { unsigned long long handle; vec2 size; };
+struct isampler2D { unsigned long long handle; };
 struct uimage2D { unsigned long long handle; };
 
 vec2 textureSize(usampler2D texture, int) { return texture.size; }
 
 uvec4 textureLod(usampler2D texture, vec2 at, float) {
     uint4 texel = tex2D<uint4>(texture.handle, at.x, at.y);
+    return {texel.x, texel.y, texel.z, texel.w};
+}
+
+ivec4 texelFetch(isampler2D texture, ivec2 at, int) {
+    int4 texel = tex2D<int4>(texture.handle, at.x, at.y);
     return {texel.x, texel.y, texel.z, texel.w};
 }
 

@@ -50,6 +50,9 @@ def _as_cuda(source: str) -> str:
     """The shader becomes a struct, whose uniforms are the kernel's argument and whose globals are members."""
     source = re.sub(r"#version.*|layout\s*\(\s*local_size.*", "", preprocessed(source))
     source = re.sub(r"layout\s*\(\s*std430.*\{\s*(\w+)\s+(\w+)\s*\[\s*\].*", r"uniform \1 *\2;", source)
+    # A fragment reads its inputs from memory, so they come by a pointer.
+    inputs = "".join(re.findall(r"flat\s+in\s+([^;]*;)", source))
+    source = re.sub(r"flat\s+in\s+[^;]*;", "", source)
     source = re.sub(r"layout\s*\(.*?\)\s*(writeonly)?", "", source)
     shared = "".join(f"__shared__ __align__(16) {one}" for one in re.findall(r"shared\s+([^;]*;)", source))
     uniforms = "".join(re.findall(r"uniform\s+([^;]*;)", source))
@@ -63,10 +66,12 @@ def _as_cuda(source: str) -> str:
     return f"""{Path(__file__).with_name("glsl.cuh").read_text()}
         {constants} {shared}
         struct Uniforms {{ {uniforms} }};
-        struct Shader : Uniforms {{ ivec2 fragment; {source} }};
-        extern "C" __global__ void kernel(Uniforms uniforms, uimage2D target) {{
+        struct Inputs {{ {inputs} }};
+        struct Shader : Uniforms, Inputs {{ ivec2 fragment; {source} }};
+        extern "C" __global__ void kernel(Uniforms uniforms, uimage2D target, const Inputs *inputs) {{
             Shader shader;
             (Uniforms &)shader = uniforms;
+            (Inputs &)shader = inputs[blockIdx.z * 64 + threadIdx.x];
             shader.fragment = ivec2(blockIdx.x * 64 + threadIdx.x, blockIdx.y);
             shader.run();
             {stores}
