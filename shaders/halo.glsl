@@ -6,6 +6,9 @@ flat in ivec4 jumpsBefore, jumpsAfter;
 
 // The texel a step away, which may be in another tile. Each of the step's parts is -1, 0 or 1.
 uvec4 neighbourOf(usampler2D source, ivec2 texel, int dx, int dy) {
+#if !LINKED
+    return texelAt(source, texel + ivec2(dx, dy));
+#else
     bool leavesX = dx != 0 && (texel.x & (TILE.x - 1)) == (dx < 0 ? 0 : TILE.x - 1);
     bool leavesY = dy != 0 && (texel.y & (TILE.y - 1)) == (dy < 0 ? 0 : TILE.y - 1);
     int sideways = dx < 0 ? jumpsBefore.w : jumpsAfter.x, upOrDown = dy < 0 ? jumpsBefore.y : jumpsAfter.z;
@@ -13,6 +16,7 @@ uvec4 neighbourOf(usampler2D source, ivec2 texel, int dx, int dy) {
     int jump = leavesX ? (leavesY ? diagonal : sideways) : (leavesY ? upOrDown : 0);
     int at = (texel.x + 65536 * texel.y) + (dx + 65536 * dy) + jump;
     return texelAt(source, ivec2(at & 0xFFFF, at >> 16));
+#endif
 }
 
 Rows fetchRows(usampler2D source, ivec2 texel, int dy) {

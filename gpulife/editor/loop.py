@@ -47,7 +47,7 @@ class Loop:
         screen.wait_for_input(max(0, frame_clock.seconds_until(min(idle, _LONGEST_WAIT)) - _WAKE_EARLY))
         editor.pass_time(frame_clock.advance())
         news = screen.take_input()
-        news |= editor.tick(frame_clock.budget)
+        news |= editor.tick(frame_clock.budget(editor.playback.is_racing))
         if news and not editor.is_hidden:
             frame_clock.present(self._draw, self._swap)
 

@@ -9,7 +9,7 @@ SPEEDS = (1, 2, 4, 8, 15, 30, 60, 120, 240, 480, 1000, 2000, 5000, 10_000, math.
 _BACKLOG = 0.25  # seconds; a machine that falls further behind does not try to catch up
 _RATE_WINDOW = 2.0  # seconds
 _ROUNDING = 1e-6
-_LONGEST_BUDGET = 0.03  # seconds
+_BUDGET, _RACING_BUDGET = (1, 0.03), (4, 0.05)  # times as long as drawing takes, and at most so many seconds
 _NUDGE = 0.0025  # of a frame: enough to follow a screen of 59.94 Hz, and too little to change a speed
 
 
@@ -38,10 +38,10 @@ class FrameClock:
         self._last += passed
         return passed
 
-    @property
-    def budget(self) -> float:
-        """For stepping. Where drawing is slow, stepping gets as long as drawing does."""
-        return min(_LONGEST_BUDGET, max(0.75 * self.period - self._drawing, self._drawing))
+    def budget(self, racing: bool) -> float:
+        """For stepping. Where drawing is slow, stepping gets as long as drawing does, and in a race more."""
+        share, longest = _RACING_BUDGET if racing else _BUDGET
+        return min(longest, max(0.75 * self.period - self._drawing, share * self._drawing))
 
     def present(self, draw: Callable[[], None], swap: Callable[[], None]) -> None:
         """Each must wait for the GPU, or a wait for vsync would be taken for work."""

@@ -232,7 +232,10 @@ def updates_without_draws(kernel: KernelName) -> float:
     gpu, generations = headless_gpu(), 32768
     gpu.is_software = False  # so that the host plans as it would for a card
     board = timing.soup(gpu, (16384, 16384), kernel)
-    complete(board.advance(DEEPEST))  # with no draws, each probe reads back what this pass's found
+    complete(board.advance(DEEPEST))
+
+    def report_changes(_: object, reports: moderngl.Buffer, *__: object) -> None:
+        reports.clear(chunk=(511).to_bytes(4, "little"))  # a probe finds change all over every patch
 
     def processor_seconds() -> float:
         began = time.process_time()
@@ -242,6 +245,7 @@ def updates_without_draws(kernel: KernelName) -> float:
     with (
         mock.patch.object(moderngl.VertexArray, "render", lambda *_, **__: None),
         mock.patch.object(moderngl.ComputeShader, "run", lambda *_, **__: None),
+        mock.patch.object(moderngl.VertexArray, "transform", report_changes),
     ):
         complete(board.advance(1024))  # until the slices have grown to suit so fast a card
         before = board.effort.updates

@@ -1,8 +1,10 @@
 """The picture, without a window."""
 
+from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from benchmarks.measure import medians, report, seconds
 from gpulife import Life
@@ -37,13 +39,14 @@ def frames(_: Path) -> None:
 def exposure(_: Path) -> None:
     """An exposure misses no generation, yet should cost little more than stepping does."""
 
-    def spent(method: str, **options: object) -> float:
+    def spent(work: Callable[[Life], object]) -> float:
         with Life.open("run:301") as life:
-            return seconds(lambda: (getattr(life, method)(generations=1500, **options), life.population))
+            return seconds(lambda: (work(life), life.population))
 
-    rendering = partial(spent, "render", trail_mode="exposure", resolution=(1920, 1080), cell_size=1)
+    look: dict[str, Any] = {"trail_mode": "exposure", "resolution": (1920, 1080), "cell_size": 1}
+    rendering = partial(spent, lambda life: life.render(generations=1500, **look))
     rendering()  # compiles the shaders
-    stepped, rendered = medians(partial(spent, "step"), rendering)
+    stepped, rendered = medians(partial(spent, lambda life: life.step(1500)), rendering)
     report(
         f"exposure of run:301, over stepping it: {rendered:.2f} s to {stepped:.2f} s",
         rendered / stepped,

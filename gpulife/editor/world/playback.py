@@ -11,6 +11,7 @@ from gpulife.editor.world.world import World
 from gpulife.gpu.engine import DEEPEST
 
 _DEEP_FROM = 1000  # generations a second
+_RACING_FROM = 500  # generations a second
 _FLUID = 30  # passes a second, below which the generations had better fall behind
 _RECONSIDER_EVERY = 0.6  # seconds; each change of interval costs a pass over all that is alive
 _MOST_PASSES = 16  # between chances of a checkpoint
@@ -38,6 +39,11 @@ class Playback(Part):
     def is_hurried(self) -> bool:
         """Whether it runs too fast for the eye to follow each generation, or is falling behind."""
         return self.is_running and (self.speed >= _FLUID or self.pacer.owed(self.speed) > 0)
+
+    @property
+    def is_racing(self) -> bool:
+        """Whether it is asked to run as fast as it can, and each frame covers many generations."""
+        return self.is_running and self.speed > _DEEP_FROM and (self.pacer.rate or 0) >= _RACING_FROM
 
     def play(self, playing: bool) -> None:
         self.stop_work()
@@ -95,7 +101,8 @@ class Playback(Part):
             self.pacer.paid(board.generation - counted)
             self._stepped, counted = self._stepped + board.generation - counted, board.generation
 
-        yield from timed(self._seeker.advance(count, self._interval), self._world.gpu.clock, count_progress)
+        advancing = self._seeker.advance(count, self._interval, self.is_racing)
+        yield from timed(advancing, self._world.gpu.clock, count_progress)
 
     def _choose_interval(self) -> None:
         """Every generation is shown if the machine can keep up. If not, it takes several at a time."""

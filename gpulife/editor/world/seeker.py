@@ -91,14 +91,17 @@ class Seeker:
 
     # Jobs
 
-    def advance(self, generations: int, interval: int | None) -> Job[None]:
-        """Steps on, with a checkpoint first if one is due. With no interval, it leaves no trails."""
+    def advance(self, generations: int, interval: int | None, racing: bool = False) -> Job[None]:
+        """Steps on, with a checkpoint first if one is due. With no interval, it leaves no trails.
+        A board that is `racing` replays its fading trails so quickly that they are not worth keeping."""
         world = self._world
         overdue = self._worked > max(self.least_work, self.work_per_checkpoint * self._checkpoint_seconds)
         if world.board.generation > world.timeline.start and (overdue or not world.picture.exposed):
-            yield from self._checkpoint(with_picture=interval is not None)
+            yield from self._checkpoint(
+                with_picture=interval is not None and (world.look.exposing or not racing)
+            )
         try:
-            yield from timed(world.advance(generations, interval), self._clock, self._stepped)
+            yield from timed(world.advance(generations, interval, racing), self._clock, self._stepped)
         except Outgrown:
             text = f"At generation {world.board.generation:,} life has outgrown the tiles that fit in memory"
             world.notices.warn(text, Offer("Use dead edges", lambda: edits.set_edges(world, "dead")))

@@ -128,7 +128,7 @@ class World:
 
     # Along the timeline
 
-    def advance(self, generations: int, interval: int | None) -> Job[None]:
+    def advance(self, generations: int, interval: int | None, racing: bool = False) -> Job[None]:
         """Steps on, as Picture.advance_stretch does. It may stop early, as where the grid once grew."""
         board, timeline = self.board, self.timeline
         at_start = not timeline.checkpoints and board.generation == timeline.start
@@ -138,7 +138,7 @@ class World:
         count = generations if growth is None else min(generations, growth - board.generation)
         count = yield from self._clear_of_edges(count, interval or DEEPEST)
         try:
-            for _ in self.picture.advance_stretch(count, interval, self.look):
+            for _ in self.picture.advance_stretch(count, interval, self.look, racing):
                 timeline.end = max(timeline.end, board.generation)
                 if board.generation == growth:
                     break

@@ -29,7 +29,8 @@ EXTRA_LAYERS: dict[Extra | None, dict[str, Format]] = {
     "marks": {"marks": Format(1)},
     "lives": {"marks": Format(1)} | dict.fromkeys(LIVES, Format()),
 }
-Edge = Literal["none", "dead", "seam"]  # what lies within reach of the cells that a variant is run on
+# What lies within reach of the cells that a variant is run on. "in place" is no edge, and no link to follow.
+Edge = Literal["in place", "none", "dead", "seam"]
 DEEPEST = 8  # generations in a pass: the width of a texel's halo
 COMPUTE_GROUP, TILES_A_GROUP = 128, 7  # as in step.comp
 _MOST_OUTPUTS = 8  # of one draw, on any driver
@@ -61,7 +62,8 @@ class Variant(NamedTuple):
             "FOR_NVIDIA": bool(_NVIDIA.search(renderer)),
             "FOR_RADEON": "radeon" in renderer.lower(),
             "GENERATIONS": self.generations if self.kernel == "fragment" else 0,  # step.comp loops
-            "MASKED": self.edge != "none",
+            "LINKED": self.edge != "in place",
+            "MASKED": self.edge in ("dead", "seam"),
             "SEAM": self.edge == "seam",
             "PATCH_ACROSS": self.patch[0],
             "PATCH_DOWN": self.patch[1],

@@ -3,6 +3,7 @@
 import itertools
 import warnings
 from dataclasses import dataclass, field
+from typing import get_args
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -50,7 +51,7 @@ def deepest_for(rule: Rule) -> int:
 
 def verify_all(gpu: Gpu, kernel: KernelName) -> str | None:
     """Life at every stride, in the interior and at both kinds of edges. Returns the first fault."""
-    edges: tuple[Edge, ...] = ("none", "dead", "seam") if kernel == "fragment" else ("none", "dead")
+    edges: tuple[Edge, ...] = get_args(Edge) if kernel == "fragment" else ("none", "dead")
     patch = policy_for(gpu, kernel).patch
     runner = PassRunner(gpu, kernel, patch, LIFE)
     try:
@@ -85,6 +86,8 @@ class PassRunner:
     def run(self, part: Slice, start: int, generations: int, textures: Textures) -> None:
         seams, turn = textures.links.seams, start % self.turns
         computes = self.computes(textures.extra)
+        if len(part.in_place):
+            self._launch(False, "in place", part.in_place, generations, turn, textures)
         if len(part.inner):
             self._launch(computes, "none", part.inner, generations, turn, textures)
         if len(part.rim):

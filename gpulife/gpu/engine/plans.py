@@ -22,6 +22,7 @@ _SQUARES = 64, 32, 16  # texels a side
 class Slice(NamedTuple):
     """As much of a pass as is drawn without a pause, in the numbers that the kernel takes."""
 
+    in_place: NDArray[np.int32]  # squares of tiles whose neighbours lie around them, so need no links
     inner: NDArray[np.int32]
     rim: NDArray[np.int32]  # those whose halo passes a dead edge or a seam
     texels: int
@@ -58,16 +59,15 @@ class Planner:
             and slices[-2].texels + slices[-1].texels <= 1.5 * store.gpu.slice_tiles * TEXELS_A_TILE
         ):
             first, second = slices[-2:]
-            slices[-2:] = [
-                _slice(np.append(first[0], second[0]), np.append(first[1], second[1]), first[2] + second[2])
-            ]
+            in_place, inner, rim = map(np.append, first[:3], second[:3])
+            slices[-2:] = [_slice(in_place, inner, rim, first.texels + second.texels)]
         self._planned, self._made_for = Plan(slices, crowd, patches), made_for
         return self._planned
 
     def _of_patches(self, patches: Patches) -> list[Slice]:
         size = self._store.gpu.slice_tiles * self._policy.per_tile
         parts = (patches[start : start + size] for start in range(0, len(patches), size))
-        return [_slice(*self._parted(part), len(part) * self._patch_texels) for part in parts]
+        return [_slice(NONE, *self._parted(part), len(part) * self._patch_texels) for part in parts]
 
     def _of_crowd(self, crowd: Slots, as_tiles: bool) -> list[Slice]:
         """llvmpipe sets up each shape in the host's thread, and a GPU shades a quad's diagonal twice.
@@ -91,12 +91,24 @@ class Planner:
                 (start + _take_squares(plain, left, side)) * per_tile | side.bit_length() - 3 << _WIDENING
                 for side in _SQUARES
             ]
-            inner, rim = self._parted(self._policy.patches_of(start + np.flatnonzero(left)))
+            inner, rim = self._parted_tiles(start + np.flatnonzero(left))
             if self._is_all_rim:
-                slices.append(_slice(NONE, np.concatenate([*squares, rim]), texels))
+                slices.append(_slice(NONE, NONE, np.concatenate([*squares, rim]), texels))
             else:
-                slices.append(_slice(np.concatenate([*squares, inner]), rim, texels))
+                slices.append(_slice(np.concatenate(squares), inner, rim, texels))
         return [part for part in slices if part.texels]
+
+    def _parted_tiles(self, slots: NDArray[np.integer]) -> tuple[Patches, Patches]:
+        """The same as `_parted`. Where a tile has several patches, it is drawn as two squares."""
+        patches = self._policy.patches_of(slots)
+        if self._policy.per_tile == 1:
+            return self._parted(patches)
+        by_half = patches.reshape(-1, self._policy.per_tile // 2)
+        zones = self._zone_of_patches().take(by_half)
+        is_inner = (zones == _INNER).all(axis=1) & (not self._is_all_rim)
+        is_rim = ~is_inner & (zones != _OUTSIDE).any(axis=1)
+        halves = by_half[:, 0] | 1 << _WIDENING
+        return halves[is_inner], halves[is_rim]
 
     def _parted(self, patches: Patches) -> tuple[Patches, Patches]:
         """Those that are clear of the edges, and those that are not. Any that lie off the grid are left
@@ -133,11 +145,13 @@ class Planner:
         return self._zones
 
 
-def _slice(inner: NDArray[np.integer], rim: NDArray[np.integer], texels: int) -> Slice:
+def _slice(
+    in_place: NDArray[np.integer], inner: NDArray[np.integer], rim: NDArray[np.integer], texels: int
+) -> Slice:
     """Its lists are read-only, so that the GPU is sent each only once."""
-    part = Slice(inner.astype(np.int32, copy=False), rim.astype(np.int32, copy=False), int(texels))
-    part.inner.flags.writeable = part.rim.flags.writeable = False
-    return part
+    in_place, inner, rim = (listed.astype(np.int32, copy=False) for listed in (in_place, inner, rim))
+    in_place.flags.writeable = inner.flags.writeable = rim.flags.writeable = False
+    return Slice(in_place, inner, rim, int(texels))
 
 
 def _take_squares(plain: NDArray[np.bool_], left: NDArray[np.bool_], side: int) -> NDArray[np.intp]:

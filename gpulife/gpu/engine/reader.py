@@ -63,10 +63,8 @@ class BoardReader:
         if self._tally is None or self._tallied != state:
             reports = stepper.pool.records[stepper.front.tally].take(index.slots, axis=0)
             holds_cells = reports[:, 0] | reports[:, 1] != 0
-            self._tally, self._tallied = (
-                Tally(index.places[holds_cells], reports.compress(holds_cells, axis=0)),
-                state,
-            )
+            chosen = slice(None) if holds_cells.all() else holds_cells
+            self._tally, self._tallied = Tally(index.places[chosen], reports[chosen]), state
         return self._tally
 
     def change_hash(self) -> None:
@@ -89,14 +87,14 @@ class BoardReader:
         tiles, pool = _chosen(self.tally().places, where), self._stepper.pool
         if not len(tiles):
             return None
-        positions = places.positions_of(tiles).astype(np.int64)
+        positions = places.positions_of(tiles)
         outermost = np.flatnonzero(
             ((positions == positions.min(axis=0)) | (positions == positions.max(axis=0))).any(axis=1)
         )
         cells = self._stepper.planes(self._stepper.front)[0]
         parts = np.array_split(pool.index.find(tiles[outermost]), len(outermost) // transfer.MOST_LISTED + 1)
         boxes = np.vstack([transfer.report(pool, "bounds.frag", slots, cells=cells) for slots in parts])
-        boxes = boxes + np.tile(positions[outermost] * TILE, 2)
+        boxes = boxes + np.tile(positions[outermost] * np.int64(TILE), 2)
         (left, top), (right, bottom) = boxes[:, :2].min(axis=0).tolist(), boxes[:, 2:].max(axis=0).tolist()
         return Rect(left, top, right - left, bottom - top)
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpulife.core.cells import places
-from gpulife.core.cells.geometry import TILE, Grid, Rect
+from gpulife.core.cells.geometry import TILE, Edges, Grid, Rect
 from gpulife.core.rules.rule import Rule
 from gpulife.core.rules.soups import Soups
 from gpulife.gpu.engine import kernels
@@ -30,14 +30,16 @@ States = NDArray[np.uint8]  # [y, x]
 _SOUPS = {"fragment": Rect(-30, -17, 59, 35), "compute": Rect(-TILE, -21, TILE + 5, 43)}
 _TILES = Rect(-TILE, -TILE, 2 * TILE, 2 * TILE)
 _SCRAMBLING = Layout(3, 3)  # wrapped round this, no two of those tiles lie side by side
+_IN_ORDER = Layout(3, 3, (-1, -1))
+_EDGES: dict[kernels.Edge, Edges] = {"in place": "open", "none": "open", "dead": "dead", "seam": "wrap"}
 
 
 def fault_of(gpu: Gpu, rule: Rule, variant: Variant, defines: Defines) -> str | None:
     """What is wrong with the variant on this driver, if anything."""
     soup, policy = _SOUPS[variant.kernel], FINE._replace(patch=variant.patch)
-    history = _history(soup, rule, variant.edge, variant.turn, variant.generations)
-    grid = Grid.of(soup, "open" if variant.edge == "none" else "wrap" if variant.edge == "seam" else "dead")
-    with closing(Pool(gpu, _SCRAMBLING)) as pool:
+    grid = Grid.of(soup, _EDGES[variant.edge])
+    history = _history(soup, rule, grid.edges, variant.turn, variant.generations)
+    with closing(Pool(gpu, _IN_ORDER if variant.edge == "in place" else _SCRAMBLING)) as pool:
         slots = pool.add(places.under(_TILES))
         boxes = [(x, y, *TILE_TEXELS) for x, y in pool.layout.corners(slots).tolist()]
         before, after = ([f"{side}{plane}" for plane in range(rule.planes)] for side in "ab")
@@ -87,21 +89,20 @@ def fault_of(gpu: Gpu, rule: Rule, variant: Variant, defines: Defines) -> str | 
 
 
 @functools.lru_cache(maxsize=32)
-def _history(soup: Rect, rule: Rule, edge: kernels.Edge, start: int, steps: int) -> list[States]:
+def _history(soup: Rect, rule: Rule, edges: Edges, start: int, steps: int) -> list[States]:
     """All four tiles at generation `start`, and after each of so many steps on the CPU."""
     chance = np.random.default_rng(0)
     some = chance.integers(rule.states, size=(soup.height, soup.width), dtype=np.uint8)
     cells = np.where(chance.random(some.shape) < 0.75, chance.random(some.shape) < 0.4, some)
-    if edge == "none":  # with room to spread
+    if edges == "open":  # with room to spread
         inner = soup.intersection(_TILES.grown(-kernels.DEEPEST))
         cells = np.pad(cells[: inner.height, : inner.width], kernels.DEEPEST)
         soup = inner.grown(kernels.DEEPEST)
     history = np.zeros((steps + 1, _TILES.height, _TILES.width), np.uint8)
     for step, tiles in enumerate(history):
         if step:
-            soups = Soups(
-                [rule], np.pad(cells, (0, int(edge != "seam")))
-            )  # a dead border makes a torus a plane
+            border = int(edges != "wrap")  # a dead border makes a torus a plane
+            soups = Soups([rule], np.pad(cells, (0, border)))
             soups.generation = start + step - 1
             soups.step()
             cells = soups.cells[0, : soup.height, : soup.width]

@@ -27,15 +27,16 @@ def area(rects: Rects) -> int:
 
 
 def joined(rects: Rects, offsets: Offsets) -> tuple[Rects, Offsets]:
-    """Makes one of each run of rectangles that lie side by side and have the same offsets.
-    A few long rectangles are drawn much faster than many small ones."""
-    if len(rects) < 2:
-        return rects, offsets
-    left, top, right, bottom = rects.T
-    breaks = (left[1:] != right[:-1]) | (top[1:] != top[:-1]) | (bottom[1:] != bottom[:-1])
-    for column in offsets.T:
-        breaks |= column[1:] != column[:-1]
-    firsts = np.append(True, breaks).nonzero()[0]
-    runs = rects[firsts]
-    runs[:, 2] = right[np.append(firsts[1:], len(rects)) - 1]
-    return runs, offsets[firsts]
+    """Makes one of consecutive rectangles that have the same offsets and lie side by side, and then of those
+    that lie one above the other. A few large rectangles are drawn much faster than many small ones."""
+    for axis in (0, 1):
+        if len(rects) < 2:
+            break
+        start, end, across = rects[:, axis], rects[:, 2 + axis], rects[:, 1 - axis :: 2]
+        breaks = start[1:] != end[:-1]
+        for column in (*across.T, *offsets.T):
+            breaks |= column[1:] != column[:-1]
+        firsts = np.append(True, breaks).nonzero()[0]
+        rects, offsets = rects[firsts], offsets[firsts]
+        rects[:, 2 + axis] = end[np.append(firsts[1:], len(end)) - 1]
+    return rects, offsets

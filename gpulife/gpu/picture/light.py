@@ -21,6 +21,7 @@ from gpulife.gpu.gl.device import Gpu
 from gpulife.gpu.picture.heat import BLOCKS, Areas, Heat, HeatCopy
 
 SAMPLE_EVERY = DEEPEST  # generations at most; a sample covers all of them
+_ROUGHLY_EVERY = 64  # generations
 MOST_BLOCKS = 2**22  # in the map, unless they are the largest
 _UNSEEN_AFTER = 12  # half-lives
 _HEAVIEST = 40  # half-lives, after which the weights start again from 1
@@ -105,10 +106,12 @@ class Light:
 
     # Changing it
 
-    def sample(self, board: Board, look: Look) -> Job[None]:
+    def sample(self, board: Board, look: Look, roughly: bool = False) -> Job[None]:
         """Call before every step. It samples only at multiples of the deepest stride, so the light is the
-        same at any speed."""
-        span, generation = board.deepest_stride, board.generation
+        same at any speed. A rough light is sampled less often, and is good enough for the minimap."""
+        span, generation = _ROUGHLY_EVERY if roughly else board.deepest_stride, board.generation
+        if roughly:
+            self.mark_flawed(generation)
         if generation % span or generation == self.state.generation:
             return
         yield from board.prepare()

@@ -102,8 +102,9 @@ def _arguments(layer: Layer, look: Look) -> dict[str, Any]:
 def _from_afar(layer: Overview, look: Look) -> dict[str, Any]:
     """How bright the cells and the light are. Each changes smoothly with the view and with time."""
     octaves, cells = math.log2(layer.level.screen_block), layer.cells
-    filled = 1 - 0.5 ** (max(layer.exposed, SAMPLE_EVERY) / half_life(look))  # a young heat is still rising
-    to_share = 1 / max(layer.exposed, SAMPLE_EVERY) if look.exposing else 1 / filled
+    sampled = min(layer.exposed + -layer.exposed % SAMPLE_EVERY, 2**23)  # a sample looks ahead
+    filled = 1 - 0.5 ** (max(sampled, SAMPLE_EVERY) / half_life(look))  # a young heat is still rising
+    to_share = 1 / max(sampled, SAMPLE_EVERY) if look.exposing else 1 / filled
     # A drawing or a lone glider must be bright, and a carpet of ash between fires must be a dim floor.
     burning = _between(layer.light.changing * to_share / max(1.0, cells.population), *_BURNING)
     carpet = max(_between(cells.tile_cover, *_CARPET_FROM), burning * _between(cells.cover, *_CROWDED_FROM))
@@ -116,7 +117,7 @@ def _from_afar(layer: Overview, look: Look) -> dict[str, Any]:
         "greyness": burning * carpet,
         "nearShare": max(0.0, 1 - octaves / _OCTAVES_TO_FAR),
         "typicalHeat": layer.light.typical / (1 if look.exposing else filled),
-        "exposed": min(layer.exposed, 2**23),
+        "exposed": sampled,
         "halfLife": look.trails,
     }
 

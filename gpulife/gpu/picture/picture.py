@@ -119,15 +119,18 @@ class Picture:
 
     # Stepping
 
-    def advance(self, generations: int, look: Look, interval: int = 1) -> Job[None]:
-        """Steps the board, and accumulates it in the trails every `interval` generations."""
+    def advance(self, generations: int, look: Look, interval: int = 1, racing: bool = False) -> Job[None]:
+        """Steps the board, and accumulates it in the trails every `interval` generations.
+        While it is `racing`, a light that is not on the screen is kept only roughly."""
         board = self.board
         end, interval = board.generation + generations, min(interval, board.deepest_stride)
         exposes = look.exposing and bool(self.trails) and interval == board.deepest_stride
+        is_seen = MAIN not in self.views or bool(self.views[MAIN].far_levels)
+        roughly = racing and not (is_seen or look.exposing)
         while board.generation < end:
-            if not self._is_watching:
+            if not (self._is_watching or roughly):
                 board.feed.wake()
-                self._is_watching = True
+            self._is_watching = not roughly
             self.accumulate(look)
             start, left = board.generation, end - board.generation
             count = min(left, interval - start % interval)
@@ -135,7 +138,7 @@ class Picture:
             self._count_lives(exposes and count == interval)
             count = 1 if exposes and count < interval else count
             if self.keeps_light:
-                yield from self.light.sample(board, look)
+                yield from self.light.sample(board, look, roughly)
             if board.is_asleep(interval) and not start % interval:
                 count = max(count, self._skippable(left, look))
             try:
@@ -161,10 +164,12 @@ class Picture:
         while self.board.generation < end:
             yield from self.advance_stretch(*self.next_stretch(end - self.board.generation, look), look)
 
-    def advance_stretch(self, generations: int, interval: int | None, look: Look) -> Job[None]:
+    def advance_stretch(
+        self, generations: int, interval: int | None, look: Look, racing: bool = False
+    ) -> Job[None]:
         """Takes a stretch, or a part of one."""
         if interval:
-            yield from self.advance(generations, look, interval)
+            yield from self.advance(generations, look, interval, racing)
             return
         start, self._is_watching = self.board.generation, False
         self._count_lives(False)
