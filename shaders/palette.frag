@@ -57,7 +57,7 @@ vec4 farColour(float density, float heat) {
 #else
     // The cells in a fire are not ash, so they are dimmed less the hotter it is.
     float burning = smoothstep(0.8, 1.6, rootHeat);
-    float fresh = max(burning * burning, ashGain * smoothstep(0.4, 1.1, rootHeat));
+    float fresh = max(burning * burning, ashGain * smoothstep(0.6, 1.4, rootHeat));
     vec3 colour = mix(mix(old, ashColour, 0.75 * greyness * (1.0 - asAsh) * (1.0 - hot)), young, fresh);
 #if ACTIVITY
     live *= mix(0.5, 1.0, hot);
