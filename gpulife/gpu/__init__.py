@@ -1,10 +1,10 @@
-"""Everything that calls OpenGL; nothing here needs a window.
+"""Everything that calls OpenGL; nothing here needs a window. Each package uses only those above it.
 
-    Board ──step──▶ Kernel       two packed textures, ping-ponged over the tiles Activity keeps awake
-      │ count ────▶ Tally        population and hash, a tile each
-      ├───────────▶ fate         settle detection from those hashes, confirmed on cells
-      ▼
-    Trails ──▶ Renderer          a float picture in view space, then colours on a target
+    gl         contexts, textures and draws
+    engine     Board: the cells, as a pool of tiles, and their stepping
+    picture    a board's trails and light, and their colours on a target
+    analysis   what a board settles into, and what it holds
+    export     pictures and films
 
-All passes go through Gpu.draw. Work that can be long is a Job (see core/system/jobs.py).
+All passes go through a method of Gpu. Work that can be long is a Job (see core/system/jobs.py).
 """

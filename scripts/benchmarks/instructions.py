@@ -34,6 +34,7 @@ def count(folder: Path) -> None:
             if rule == LIFE:
                 parts["interior, marking changes"] = interior._replace(extra="marks")
                 if kernel == "fragment":
+                    parts["interior, no links"] = interior._replace(edge="in place")
                     parts["seam"] = interior._replace(edge="seam")
             for part, variant in parts.items():
                 for maker in _COMPILERS:
