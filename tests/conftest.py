@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import subprocess
 import sys
 
@@ -23,6 +24,12 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    # Under nohup, children would inherit an ignored signal. They do not inherit a handler.
+    for number in signal.valid_signals() & {
+        getattr(signal, name, None) for name in ("SIGHUP", "SIGINT", "SIGQUIT")
+    }:
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
     config.addinivalue_line("markers", "slow: takes more than about two seconds")
     # Or a test of the compute kernel would pass on the fragment one.
     config.addinivalue_line("filterwarnings", "error:the compute kernel")

@@ -28,7 +28,7 @@ from gpulife.core.objects.kinds import Kind
 from gpulife.core.options import parsing, table
 from gpulife.core.options.parsing import whole
 from gpulife.core.options.render_options import RenderOptions
-from gpulife.core.rules.rule import Rule
+from gpulife.core.rules.rule import Rule, tables_of
 from gpulife.core.storage import files, sources
 from gpulife.core.storage.atomic import checked_path
 from gpulife.core.system.errors import GpulifeError
@@ -193,7 +193,13 @@ class Life:
         if isinstance(pattern, str | os.PathLike):
             pattern = Pattern.load(pattern)
         elif isinstance(pattern, Image.Image):
-            pattern = Pattern.from_array(pattern)
+            pattern = Pattern.from_array(pattern, self.rule)
+        if isinstance(pattern, Pattern):
+            own_rule, lag = pattern._document.rule, self.generation - pattern._document.generation
+            if own_rule not in (None, self.rule):
+                _warn((f"this pattern is meant for {own_rule}, and the board runs {self.rule}",))
+            elif own_rule and lag % len(tables_of(own_rule)):  # the rule steps odd generations differently
+                pattern = pattern.advanced(1)
         cells = pattern._document.cells if isinstance(pattern, Pattern) else cells_of(as_array(pattern))
         cells = cells.moved(whole("x", x), whole("y", y))
         with self._using() as board:

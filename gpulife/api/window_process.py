@@ -1,12 +1,20 @@
 """Runs the window for `Life.show`, in a process of its own, because EGL and glfw crash in one."""
 
-import os
 import pickle
 import subprocess
 import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
+
+# The import path is replaced first, because Python begins it with the current folder, which may hold any
+# .py file.
+_PROGRAM = """
+import sys
+sys.path[:] = sys.argv[2:]
+from gpulife.cli.window_child import main
+main(sys.argv[1])
+"""
 
 
 class Exchange:
@@ -26,11 +34,9 @@ class WindowResult(NamedTuple):
 def run(exchange: Exchange, options: Mapping[str, Any]) -> WindowResult:
     """Shows the board `given`, and waits until the window has closed and saved its board as `left`."""
     exchange.options.write_bytes(pickle.dumps(options))
-    command = [sys.executable, "-m", "gpulife.cli.window_child", str(exchange.folder)]
-    # It must find the same gpulife, even one that a notebook has put on the path itself.
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+    command = [sys.executable, "-c", _PROGRAM, str(exchange.folder), *_import_path()]
     # In a session of its own, so that Ctrl+C does not signal it twice.
-    window = subprocess.Popen(command, stdin=subprocess.DEVNULL, env=environment, start_new_session=True)
+    window = subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True)
     try:
         window.wait()
     except KeyboardInterrupt:  # or a notebook's stop button
@@ -45,3 +51,11 @@ def run(exchange: Exchange, options: Mapping[str, Any]) -> WindowResult:
         return WindowResult(f"it ended with status {window.returncode}")
     result: WindowResult = pickle.loads(exchange.result.read_bytes())
     return result
+
+
+def _import_path() -> list[str]:
+    """This process's own, without the current folder. It leads to this gpulife, wherever that was found."""
+    return [
+        *(entry for entry in sys.path if Path(entry).resolve() != Path.cwd()),
+        str(Path(__file__).parents[2]),
+    ]

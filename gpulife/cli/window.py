@@ -3,6 +3,7 @@
 import argparse
 import os
 import random
+from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 
 from gpulife.cli import options
 from gpulife.cli.console import tell
+from gpulife.core.formats import Document, Snapshot
 from gpulife.core.options import table
 from gpulife.core.rules.rule import LIFE
 from gpulife.core.storage import autosave, files, library
@@ -30,18 +32,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> None:
     if args.output and args.screensaver:
         raise UsageError("--screensaver saves nothing: leave out -o")
-    if args.resume:
-        if args.pattern or args.soup:
-            raise GpulifeError("--resume brings back a whole board: leave out the pattern and --soup")
-        args.pattern = next(map(str, autosave.newest_first()), None)
-        if args.pattern is None:
-            raise GpulifeError("there is no autosaved board to resume yet")
+    if args.resume and (args.pattern or args.soup):
+        raise GpulifeError("--resume brings back a whole board: leave out the pattern and --soup")
     folder = _path_named(args.pattern, Path.is_dir) if args.ambient or args.screensaver else None
-    loaded = None if folder else options.load_pattern(args)
+    loaded, skipped = _resumed(args) if args.resume else (None if folder else options.load_pattern(args), ())
     if args.output:
         files.check_savable(args.output, args.rule or (loaded and loaded.rule) or LIFE)
-    source = None if args.resume else _path_named(args.pattern, Path.is_file)
-    for warning in show(vars(args), loaded=loaded, source=source, folder=folder, output=args.output):
+    source = autosave.file_of(loaded) if args.resume else _path_named(args.pattern, Path.is_file)
+    origin = {"source": source, "is_resumed": args.resume, "warnings": skipped, "folder": folder}
+    for warning in show(vars(args), loaded=loaded, output=args.output, **origin):
         tell(f"warning: {warning}")
 
 
@@ -56,6 +55,21 @@ def show(values: Mapping[str, Any], **others: Any) -> list[str]:
     window["overlays"] = not window.pop("no_panel", False)
     window.setdefault("play", bool(grid.soup))
     return run_window(Launch(grid=grid, choices=choices, **window, **others))
+
+
+def _resumed(args: argparse.Namespace) -> tuple[Document | Snapshot | None, tuple[str, ...]]:
+    """The newest autosave that can be read to its end, and a warning if that is not the newest of all."""
+    failures: list[str] = []
+    for path in autosave.newest_first():
+        args.pattern = str(path)
+        try:
+            loaded = options.load_pattern(args)
+            deque(loaded.tiles() if isinstance(loaded, Snapshot) else (), maxlen=0)
+        except GpulifeError as error:
+            failures.append(str(error))
+        else:
+            return loaded, tuple(f"This is an older autosave: {failure}" for failure in failures[:1])
+    raise GpulifeError(failures[0] if failures else "there is no autosaved board to resume yet")
 
 
 def _path_named(pattern: str | None, is_wanted: Callable[[Path], bool]) -> Path | None:

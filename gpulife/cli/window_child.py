@@ -1,7 +1,6 @@
 """The program that `Life.show` starts: the other end of api/window_process.py."""
 
 import pickle
-import sys
 from pathlib import Path
 
 from gpulife.api.window_process import Exchange, WindowResult
@@ -11,7 +10,8 @@ from gpulife.core.system.errors import GpulifeError
 from gpulife.gpu.gl.device import explaining_loss
 
 
-def main(exchange: Exchange) -> None:
+def main(folder: str) -> None:
+    exchange = Exchange(Path(folder))
     values = pickle.loads(exchange.options.read_bytes())
     try:
         with explaining_loss():
@@ -20,7 +20,3 @@ def main(exchange: Exchange) -> None:
     except GpulifeError as error:
         result = WindowResult(str(error))
     exchange.result.write_bytes(pickle.dumps(result))
-
-
-if __name__ == "__main__":
-    main(Exchange(Path(sys.argv[1])))

@@ -35,14 +35,14 @@ def escape(editor: Editor) -> None:
     pointer = editor.pointer
     if pointer.drag:
         pointer.cancel()
-    elif editor.notices.answer(accepted=False):
-        pass
     elif editor.sheet:
         if editor.sheet == "census":
             editor.world.tasks.cancel()
         editor.sheet = None
     elif not editor.mode.shows_board:
         editor.enter(None)
+    elif editor.notices.offering:
+        editor.notices.answer(accepted=False)
     elif editor.world.tasks.cancel():
         editor.notices.info(f"Stopped at generation {editor.world.board.generation:,}")
     elif pointer.stamp_tool.stamp:
@@ -59,7 +59,6 @@ def undo(editor: Editor, redoing: bool = False) -> None:
 
 
 def toggle_play(editor: Editor) -> None:
-    editor.autosaver.save_pending()
     editor.playback.toggle()
     editor.autosaver.note_running()
 
@@ -68,7 +67,6 @@ def paused(editor: Editor) -> Seeker:
     """For a command that moves in time."""
     editor.playback.play(False)
     editor.autosaver.note_running()
-    editor.autosaver.save_pending()  # or it would wait in the queue all the way
     return editor.seeker
 
 
@@ -203,10 +201,15 @@ def open_path(editor: Editor, path: Path) -> None:
     editor.documents.open(path)
 
 
+def save(editor: Editor, choosing_name: bool = False) -> None:
+    editor.sheet = None  # it would hide any question
+    editor.saver.save_as() if choosing_name else editor.saver.save()
+
+
 def toggle_census(editor: Editor) -> None:
     if editor.sheet == "census":
         escape(editor)
-    elif editor.census.is_of(editor.pointer.selection.rect):
+    elif editor.census.is_of(editor.pointer.selection.outline):
         editor.sheet = "census"
     else:
         take_census(editor)
@@ -215,7 +218,7 @@ def toggle_census(editor: Editor) -> None:
 def take_census(editor: Editor) -> None:
     editor.playback.play(False)  # so that what it finds stays where it was found
     editor.sheet = "census"
-    editor.census.take(editor.pointer.selection.rect)
+    editor.census.take(editor.pointer.selection.outline)
 
 
 def copy_apgcode(editor: Editor) -> None:
@@ -236,7 +239,7 @@ def toggle_atlas(editor: Editor) -> None:
 
 def show_atlas_of(editor: Editor, shape: Shape) -> None:
     pen, before = editor.pointer.pen, editor.mode
-    pen.shape, editor.sheet = shape, None
+    editor.sheet = None
     atlas = Atlas(
         shape=shape, arms=min(pen.arms, 28), rule=editor.world.board.rule, kernel=editor.world.board.kernel
     )

@@ -9,7 +9,7 @@ from PIL import Image
 from gpulife.core.formats import Snapshot
 from gpulife.core.storage import files
 from gpulife.core.system import places
-from gpulife.core.system.errors import GpulifeError
+from gpulife.core.system.errors import Fatal, GpulifeError, naming
 from gpulife.core.system.jobs import complete
 from gpulife.core.view.camera import Camera
 from gpulife.core.view.look import Look
@@ -35,6 +35,7 @@ from gpulife.editor.world.documents import Documents, drawing_of, make_board
 from gpulife.editor.world.part import Part
 from gpulife.editor.world.playback import Playback
 from gpulife.editor.world.rule_compiler import RuleCompiler
+from gpulife.editor.world.saver import Saver
 from gpulife.editor.world.seeker import Seeker
 from gpulife.editor.world.settle_watch import SettleWatch
 from gpulife.editor.world.tasks import JobSlot
@@ -56,8 +57,8 @@ class Editor:
         remembered, problem = settings.load(places.settings_file(), read_only=launch.screensaver)
         self.settings = replace(remembered, **launch.choices)
         self._chosen: dict[str, Any] = {}
-        if problem:
-            self.notices.warn(problem)
+        for warning in filter(None, (problem, *launch.warnings)):
+            self.notices.warn(warning)
 
         usual = default_cell_size(host.content_scale)
         making = make_board(gpu, launch.loaded, launch.grid, lambda: self._window_cells(pixels))
@@ -68,8 +69,11 @@ class Editor:
         )
         self.seeker = Seeker(world)
         self.playback = Playback(world, self.seeker)
-        self.watch, self.autosaver = SettleWatch(world), Autosaver(world)
-        self.documents = Documents(world, host, launch, lambda: self._window_cells(self.fitter.pixels))
+        self.watch, self.autosaver = SettleWatch(world), Autosaver(world, lambda: self.saver.file)
+        self.saver = Saver(world, host, launch)
+        self.documents = Documents(
+            world, self.saver, host, launch, lambda: self._window_cells(self.fitter.pixels)
+        )
         self._compiler = RuleCompiler(world)
 
         self.fitter = GridFitter(world, pixels, usual)
@@ -104,6 +108,7 @@ class Editor:
         self.ui_scale = 1.0  # pixels to the overlays' unit
         self.wants_generation = False  # asks the panel to focus its field
         self.is_hidden = False  # the window is minimised
+        self._unsaved_at_quit: object = None  # the board's state when quitting last failed
         self.catch_up_seconds = 0.02
         self._counting = JobSlot(gpu, self.notices)
         self._tasks_shown: object = 0, None
@@ -155,14 +160,26 @@ class Editor:
             if self._chosen:
                 settings.save(places.settings_file(), self._chosen)
         try:
-            self.documents.save_output()
+            self.saver.save_output()
             if self._launch.hand_back:
                 files.save(self._launch.hand_back, world.board.snapshot())
         except GpulifeError as error:
-            self.autosaver.save_on_exit(even_untouched=True)
+            with naming(str(error)):
+                self.autosaver.save_on_exit(even_untouched=True)
             raise GpulifeError(f"{error}; `gpulife --resume` brings the board back") from None
         self.autosaver.save_on_exit()
         return [n.text for n in self.notices.current() if n.level == "warning" and n not in seen]
+
+    def stays_open_after(self, failure: GpulifeError) -> bool:
+        """For when the user quits and `close` fails. They get one chance to save the board elsewhere."""
+        if isinstance(failure, Fatal) or self.saver.is_saved or self._unsaved_at_quit == self.world.state:
+            return False
+        self._unsaved_at_quit = self.world.state
+        self.playback.play(False)
+        self.sheet = None
+        self.enter(None)
+        self.saver.offer_save_as(f"Still open: {failure}. Quit again to leave anyway")
+        return True
 
     # A frame
 

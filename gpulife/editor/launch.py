@@ -18,20 +18,22 @@ class Launch:
     window: tuple[int, int] | None = None  # None: the usual size, within the work area
     cell_size: float | None = None
     fullscreen: bool = False
+    monitor: int | None = None  # counting from 1; it implies full screen
     overlays: bool = True
     play: bool = False
     ambient: bool = False
     folder: Path | None = None  # whose patterns ambient plays, in place of `loaded`
-    screensaver: bool = False  # ambient in full screen, until there is any input
+    screensaver: bool = False  # ambient over all monitors, until there is any input
     follow: bool = False
-    source: Path | None = None  # the file that `loaded` came from, unless that is an autosave
+    source: Path | None = None  # the file that `loaded` came from, or that an autosave belongs to
+    is_resumed: bool = False  # whether it is an autosave
+    warnings: tuple[str, ...] = ()  # to show at once
     output: Path | None = None  # where this pattern is saved, but none that is opened later
     hand_back: Path | None = None  # where whichever board is on the screen is saved on quitting
 
     def __post_init__(self) -> None:
         if self.screensaver:
             object.__setattr__(self, "ambient", True)
-            object.__setattr__(self, "fullscreen", True)
 
 
 class Host(Protocol):

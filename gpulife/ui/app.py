@@ -5,11 +5,13 @@ import warnings
 import glfw
 
 from gpulife.core.system import signals
+from gpulife.core.system.errors import GpulifeError
 from gpulife.core.system.plain_text import plain
 from gpulife.editor.editor import Editor
 from gpulife.editor.launch import Launch
 from gpulife.editor.loop import Loop
 from gpulife.gpu.gl.device import ContextLost, Gpu
+from gpulife.ui import monitors
 from gpulife.ui.events import Events
 from gpulife.ui.overlays import Overlays
 from gpulife.ui.screensaver import close_on_input
@@ -21,27 +23,39 @@ _TOOLTIP_DELAY = 0.2
 
 def run_window(launch: Launch) -> list[str]:
     """Returns the warnings that came too late to be shown in it."""
-    window = Window(launch.window)
+    window = Window(launch.window, stays_up=launch.ambient)
     try:
-        if launch.fullscreen:
-            window.is_fullscreen = True
-            window.wait_for_fullscreen()
+        _place(window, launch)
         app = App(window, launch)
-        endings = [*signals.INTERRUPTS, *signals.TERMINATIONS]
-        with signals.handling(endings, lambda *_: window.close()), warnings.catch_warnings():
+        signalled: list[int] = []
+
+        def end(number: int, _: object) -> None:
+            signalled.append(number)
+            window.close()
+
+        with signals.handling(signals.ENDINGS, end), warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: app.editor.notices.warn(str(message))
-            try:
-                while not window.is_closing:
-                    app.loop.turn()
-            except ContextLost:  # there is no board left to save
-                raise
-            except BaseException:  # even a fault of ours must not cost the drawing
-                app.editor.close()
-                raise
-            window.visible = False
-            return app.editor.close()
+            while True:
+                app.run()
+                window.visible = False
+                try:
+                    return app.editor.close()
+                except GpulifeError as failure:
+                    if signalled or not app.editor.stays_open_after(failure):
+                        raise
+                window.is_closing, window.visible = False, True
     finally:
         window.destroy()
+
+
+def _place(window: Window, launch: Launch) -> None:
+    monitor = monitors.numbered(launch.monitor) if launch.monitor else None
+    if launch.screensaver and (area := monitor.area if monitor else monitors.desktop()):
+        window.cover(area)
+    elif monitor:
+        window.fill(monitor)
+    elif launch.fullscreen:
+        window.is_fullscreen = True
 
 
 class App:
@@ -57,6 +71,17 @@ class App:
         self._drawn_at = self._gpu.clock()
         self._shown: object = None
         self.loop = Loop(self.editor, self)
+
+    def run(self) -> None:
+        """Until the window is asked to close."""
+        try:
+            while not self._window.is_closing:
+                self.loop.turn()
+        except ContextLost:  # there is no board left to save
+            raise
+        except BaseException:  # even a fault of ours must not cost the drawing
+            self.editor.close()
+            raise
 
     @property
     def refresh_seconds(self) -> float:
@@ -90,7 +115,7 @@ class App:
         window = self._window
         glfw.swap_buffers(window.handle)
         self._events.frame_drawn()
-        if window.title != (title := plain(self.editor.documents.title)):
+        if window.title != (title := plain(self.editor.saver.title)):
             window.title = title
         window.show_cursor(self._cursor())
 

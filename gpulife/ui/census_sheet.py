@@ -16,7 +16,7 @@ def draw(ui: Widgets) -> None:
     census, height = ui.editor.census, imgui.get_io().display_size[1] - 2 * MARGIN
     with ui.card("census", (MARGIN, MARGIN), size=(panel.WIDTH, height if census.kinds else 0)):
         ui.heading("Census", commands.CENSUS)
-        if census.progress is not None:
+        if census.progress is not None and census.kinds is None:
             imgui.text_disabled(f"Counting…  {census.progress:.0%}")
             return
         if census.kinds is None:
@@ -29,6 +29,9 @@ def draw(ui: Widgets) -> None:
             f"{total:,} object{'s' * (total != 1)} of {len(objects):,} kind{'s' * (len(objects) != 1)}"
         )
         imgui.text_disabled(f"at generation {census.generation:,}{where}")
+        if not census.is_complete:
+            state = "not searched for" if census.progress is None else f"searching, {census.progress:.0%}"
+            imgui.text_colored(ui.palette.lead, f"Long periods: {state}")
         texts = {commands.VISIT_NEXT: "Next" if census.chosen else "Rarest", commands.RECOUNT: "Count again"}
         ui.row(texts, disabled=[] if objects else [commands.VISIT_NEXT])
         if not census.kinds:

@@ -15,7 +15,7 @@ from gpulife.editor.dispatch import perform, press_key, release_key
 from gpulife.editor.editor import Editor
 from gpulife.editor.tools.aimed import Aimed
 from gpulife.editor.tools.pointer import Button
-from gpulife.ui.keys import COMMAND_KEY, DIGIT_KEYS, Keystroke, key_name, modifier_names
+from gpulife.ui.keys import COMMAND_KEY, DIGIT_KEYS, Keystroke, modifier_names
 from gpulife.ui.overlays import Overlays
 from gpulife.ui.window import Window
 
@@ -138,14 +138,14 @@ class Events:
             editor.mode.wheel(down or across * isinstance(editor.pointer.drag, Aimed))
 
     def _queue_key(self, _: object, key: int, scancode: int, action: int, modifiers: int) -> None:
-        name = key_name(key, scancode)
+        stroke = Keystroke.of(key, scancode, modifiers, action == glfw.REPEAT)
         if key in (glfw.KEY_LEFT_SHIFT, glfw.KEY_RIGHT_SHIFT):
             self._queue.append((True, partial(self._editor.pointer.hold_shift, action != glfw.RELEASE)))
         if action == glfw.RELEASE:
-            self._queue.append((True, partial(release_key, self._editor, name)))
+            self._queue.append((True, partial(release_key, self._editor, stroke.name)))
         else:
-            self._last_keystroke = Keystroke(key, name, modifiers, action == glfw.REPEAT)
-            self._queue.append((True, partial(self._type, self._last_keystroke)))
+            self._last_keystroke = stroke
+            self._queue.append((True, partial(self._type, stroke)))
 
     def _queue_character(self, _: object, code: int) -> None:
         """glfw reports a character right after the key that typed it, if any did."""

@@ -1,7 +1,6 @@
 """The system's file dialog, in a helper process. Each helper prints the path, or nothing for Cancel."""
 
 import os
-import re
 import shutil
 import sys
 from concurrent.futures import Future
@@ -41,7 +40,8 @@ on run argv
     end try
 end run
 """
-_LOG_LINE = re.compile("^$|warning|message|critical|mesa", re.IGNORECASE)  # GTK prints them when all is well
+# By default zenity's status is 1 both for Cancel and when it cannot start.
+_CANCEL_IS_NO_FAILURE = {"ZENITY_CANCEL": "0", "ZENITY_ESC": "0"}
 
 
 class FileDialog:
@@ -53,7 +53,8 @@ class FileDialog:
         start = (near or Path("untitled.rle")).absolute()
         folder = str(next((folder for folder in start.parents if folder.is_dir()), Path.home()))
         title = "Save as .rle, .mc, .cells, .lif or .npz" if saving else "Open a pattern"
-        return self._helpers.start(self._command(title, folder, start.name if saving else ""), self._chosen)
+        command = self._command(title, folder, start.name if saving else "")
+        return self._helpers.start(command, self._chosen, **_CANCEL_IS_NO_FAILURE)
 
     def dismiss(self) -> None:
         self._helpers.stop()
@@ -77,9 +78,7 @@ class FileDialog:
             name = os.fsdecode(dialog.stdout.removesuffix(b"\n"))
             return Path(name) if name else None
         program, cause = dialog.args[0], dialog.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        # zenity's status is 1 both for Cancel and when it cannot start, so its last words must tell.
-        is_harmless = _LOG_LINE.search(cause) and "open display" not in cause
-        if dialog.returncode == 1 and (program == "kdialog" or (program == "zenity" and is_harmless)):
+        if dialog.returncode == 1 and program == "kdialog":
             return None
         if program == sys.executable and self._platform != "win32":
             cause = "install zenity or kdialog"

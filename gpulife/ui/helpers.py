@@ -23,11 +23,12 @@ class Helpers:
         self._threads = ThreadPoolExecutor()
         self._processes: list[subprocess.Popen[bytes]] = []
 
-    def start(self, command: list[str], answer: Callable[[Ended], T]) -> Future[T]:
+    def start(self, command: list[str], answer: Callable[[Ended], T], **environment: str) -> Future[T]:
         """The future holds what `answer` makes of the ended process."""
         process = subprocess.Popen(
             command,
             cwd=sys.prefix,  # `python -c` imports from its folder, and the user's may hold any .py file
+            env=os.environ | environment,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

@@ -19,7 +19,9 @@ def status(ui: Widgets) -> None:
     grid, scale, stamp = editor.world.board.grid, editor.camera.scale, editor.pointer.stamp_tool.stamp
     zoom = f"{scale:.3g}" if scale >= 1 else f"1/{1 / scale:.0f}" if scale < 0.1 else f"1/{1 / scale:.2g}"
     named = editor.namer.answer
-    verdict = "" if named and editor.pointer.selection.rect else editor.watch.verdict  # no room for two fates
+    verdict = (
+        "" if named and editor.pointer.selection.outline else editor.watch.verdict
+    )  # no room for two fates
     tool = plain(stamp.title)[:40] if stamp else TOOLS[editor.pointer.tool].label
     size = "open edges" if grid.edges == "open" else f"{grid.width:,} × {grid.height:,}"
     rule, cell = editor.world.board.rule, editor.pointer.cell
@@ -124,6 +126,8 @@ def messages(ui: Widgets) -> None:
 def _offer(ui: Widgets) -> float:
     """A message with a button. Returns the height that it takes."""
     notice, room = ui.editor.notices.offering, imgui.get_io().display_size
+    if ui.editor.sheet or not ui.editor.mode.shows_board:  # it waits beneath them, and Esc closes them first
+        return 0
     if not (notice and notice.offer and (ui.editor.overlays or notice.level == "warning")):
         return 0
     imgui.push_style_var(imgui.StyleVar.WINDOW_PADDING, (11, 6))

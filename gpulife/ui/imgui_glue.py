@@ -39,6 +39,9 @@ class Imgui:
     def add_image(self, image: Image.Image) -> int:
         return self._add_texture(image.size, image.convert("RGBA").tobytes())
 
+    def remove_image(self, image: int) -> None:
+        self._textures.pop(image).release()
+
     def borrow(self, texture: moderngl.Texture) -> int:
         """One that its owner draws on and releases."""
         self._textures[texture.glo] = texture

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import glfw
 
+from gpulife.editor.commands import COMMANDS
+
 IS_MAC = sys.platform == "darwin"
 COMMAND_KEY = glfw.MOD_CONTROL | (glfw.MOD_SUPER if IS_MAC else 0)
 _NAMED_KEYS = {
@@ -17,6 +19,9 @@ _NAMED_KEYS = {
     **{getattr(glfw, f"KEY_F{number}"): f"F{number}" for number in range(1, 13)},
 }
 DIGIT_KEYS = {first + digit: str(digit) for first in (glfw.KEY_0, glfw.KEY_KP_0) for digit in range(10)}
+# glfw numbers each of these keys by the character that it has on a US keyboard.
+_US_PUNCTUATION = dict(zip("[]-=,./", "{}_+<>?", strict=True))  # without Shift, and with it
+_BOUND = {key for command in COMMANDS.values() for key in command.keys.split()}
 
 
 @dataclass
@@ -26,29 +31,43 @@ class Keystroke:
     modifiers: int = 0
     repeated: bool = False
     character: str = ""  # that it typed
+    printed: str = ""  # the character that the key types by itself
+    is_latin: bool = True  # whether the layout has Latin letters
+
+    @classmethod
+    def of(cls, key: int, scancode: int, modifiers: int = 0, repeated: bool = False) -> "Keystroke":
+        """A letter is named as it is printed on the key. On a layout with no Latin letters, such as Russian,
+        Hebrew or Greek, it is named as on a US keyboard."""
+        printed: str = glfw.get_key_name(key, scancode) or ""
+        is_latin = any((glfw.get_key_name(home, 0) or "a").isascii() for home in (glfw.KEY_S, glfw.KEY_D))
+        letter = printed.upper() if is_latin and printed.isascii() else chr(max(0, key))
+        name = _NAMED_KEYS.get(key, letter if letter.isascii() and letter.isupper() else "")
+        return cls(key, name, modifiers, repeated, "", printed, is_latin)
 
     def binding(self, has_selection: bool) -> str:
         """Punctuation and digits are bound as characters, whichever keys type them: AltGr+F is [ in Czech."""
-        if self.character.strip() and not self.character.isalpha():
-            return self.character
         held = modifier_names(self.modifiers)
+        if character := self._bound_character(held):
+            return character
         if not self.name or "Alt" in held:
             return ""
         if IS_MAC and self.name == "Backspace" and has_selection:  # there the key is marked "delete"
             return "Delete"
         return "+".join([*held, self.name])
 
+    def _bound_character(self, held: list[str]) -> str:
+        """A key that has no use by its own character is taken for the key at its place on a US keyboard."""
+        if not self.character.strip():
+            return ""
+        if glfw.KEY_1 <= self.key <= glfw.KEY_9 and self.character == self.printed:
+            return chr(self.key)  # on AZERTY, the digit itself would need Shift
+        if self.character in _BOUND and not self.character.isalpha() and (self.is_latin or not self.name):
+            return self.character
+        if not self.name and self.key > 0 and (plain := chr(self.key)) in _US_PUNCTUATION:
+            return _US_PUNCTUATION[plain] if "Shift" in held else plain
+        return self.character if self.is_latin and not self.character.isalpha() else ""
+
 
 def modifier_names(modifiers: int) -> list[str]:
     bits = {"Ctrl": COMMAND_KEY, "Shift": glfw.MOD_SHIFT, "Alt": glfw.MOD_ALT}
     return [name for name, bit in bits.items() if modifiers & bit]
-
-
-def key_name(key: int, scancode: int) -> str:
-    """A letter is the one printed on the key; on a layout with no Latin letters, the one of a US keyboard."""
-    if key in _NAMED_KEYS:
-        return _NAMED_KEYS[key]
-    printed: str = glfw.get_key_name(key, scancode) or ""
-    if printed.isascii():
-        return printed.upper() if printed.isalpha() else ""
-    return chr(key) if glfw.KEY_A <= key <= glfw.KEY_Z else ""

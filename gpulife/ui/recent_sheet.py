@@ -19,7 +19,7 @@ from gpulife.ui.widgets import Widgets
 
 _WIDTH, _ROW, _THUMBNAIL = 520, 64, (84, 54)
 _MOST_TILES_SHOWN = 256  # a fuller board gets no thumbnail
-_LARGEST_SHOWN = 1024  # cells a side; a wider one is shrunk first
+_NAMES = {"drawn": "As it was drawn", "run": "As it had run", "part": "What was drawn on a large board"}
 
 
 class _Preview(NamedTuple):
@@ -67,15 +67,18 @@ class RecentSheet:
 
 @lru_cache(maxsize=256)
 def _preview(saved: Autosave) -> _Preview:
-    name = "As it had run" if saved.was_only_run else "As it was drawn"
+    if saved.kind == "was":
+        with suppress(GpulifeError):
+            is_small = saved.size < autosave.SMALL
+            cells = sources.as_document(sources.load(saved.path)).cells if is_small else Cells.empty()
+            return _Preview(plain(saved.original), "As it was before it was overwritten", cells)
+    name = _NAMES.get(saved.kind) or plain(saved.original)
     with suppress(GpulifeError):
         if isinstance(board := sources.load(saved.path), Snapshot):
             grid = board.grid
             size = "open edges" if grid.edges == "open" else f"{grid.width:,} × {grid.height:,}"
             about = f"{size}  ·  generation {board.generation:,}  ·  {board.rule}"
             cells = Cells.from_tiles(board.tiles() if board.count <= _MOST_TILES_SHOWN else ())
-            (xs, ys, lengths), shrink = cells.runs(), 1 + max(cells.bounds[2:]) // _LARGEST_SHOWN
-            shown = Cells.from_runs(xs // shrink, ys // shrink, -(-lengths // shrink))
-            name = "Soup" if saved.was_only_run and not board.generation else name
-            return _Preview(plain(board.description.name) or name, about, shown)
+            name = "Soup" if saved.kind == "run" and not board.generation else name
+            return _Preview(plain(board.description.name) or name, about, cells)
     return _Preview(name, "This file cannot be read.")

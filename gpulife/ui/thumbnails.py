@@ -7,6 +7,7 @@ from PIL import Image
 
 from gpulife.core.cells.cells import Cells
 
+_LARGEST_UNPACKED = 1024  # cells a side; a pattern that is twice as wide is shrunk first
 _LARGEST_CELL = 14  # in the overlays' units
 
 
@@ -32,6 +33,9 @@ def _cell_by_cell(cells: Cells, side: int, scale: float) -> Image.Image:
 
 def _from_afar(cells: Cells, fit: float) -> Image.Image:
     """A pixel with any live cell under it shows, and one with many shows more."""
+    if (shrink := max(cells.bounds[2:]) // _LARGEST_UNPACKED) > 1:
+        xs, ys, lengths = cells.local_runs()
+        cells, fit = Cells.from_runs(xs // shrink, ys // shrink, -(-lengths // shrink)), fit * shrink
     size = max(1, round(cells.width * fit)), max(1, round(cells.height * fit))
     shape = Image.fromarray(cells.to_array().astype(np.float32)).resize(size, Image.Resampling.BOX)
     density = np.asarray(shape)

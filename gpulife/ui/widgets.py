@@ -24,6 +24,7 @@ Polygon = Sequence[Spot]
 _Flags = imgui.WindowFlags
 _PLAIN = _Flags.NO_TITLE_BAR | _Flags.NO_RESIZE | _Flags.NO_MOVE | _Flags.NO_SAVED_SETTINGS | _Flags.NO_NAV
 _LABEL_WIDTH = 70
+MOST_THUMBNAILS = 512  # more than any screen shows at once
 
 
 def _bar(left: float, right: float) -> Polygon:
@@ -109,8 +110,10 @@ class Widgets:
 
     def thumbnail(self, cells: Cells, at: Spot, size: tuple[int, int], ink: Rgba) -> None:
         key = cells, size, self.editor.ui_scale
-        if key not in self._thumbnails:
-            self._thumbnails[key] = self.glue.add_image(thumbnail(*key))
+        # The dictionary is kept in the order of use, so the first is the one to free.
+        self._thumbnails[key] = self._thumbnails.pop(key, 0) or self.glue.add_image(thumbnail(*key))
+        if len(self._thumbnails) > MOST_THUMBNAILS:
+            self.glue.remove_image(self._thumbnails.pop(next(iter(self._thumbnails))))
         corner = at[0] + size[0], at[1] + size[1]
         imgui.get_window_draw_list().add_image(self._thumbnails[key], at, corner, col=packed(ink))
 

@@ -13,9 +13,11 @@ import glfw
 from moderngl_window.context.glfw.window import Window as GlfwWindow
 from PIL import Image, ImageDraw
 
+from gpulife.core.cells.geometry import Rect
 from gpulife.core.system.errors import GpulifeError
 from gpulife.core.view.camera import Pixel
 from gpulife.gpu.gl.context import cause_of, with_best_version
+from gpulife.ui import monitors
 from gpulife.ui.clipboard import Clipboard
 from gpulife.ui.file_dialog import FileDialog
 
@@ -24,7 +26,8 @@ Cursor = Literal["arrow", "crosshair", "hidden"]
 
 
 class Window(GlfwWindow):
-    def __init__(self, size: tuple[int, int] | None) -> None:
+    def __init__(self, size: tuple[int, int] | None, stays_up: bool = False) -> None:
+        """A window that `stays_up` remains in full screen when another gets the focus."""
         glfw.ERROR_REPORTING = "raise"
         try:
             glfw.init()
@@ -34,7 +37,8 @@ class Window(GlfwWindow):
                 f"there is no display to open a window on ({cause_of(error)}): {advice}, "
                 "or use `gpulife run` and `gpulife render`, which need none"
             ) from None
-        glfw.window_hint(glfw.AUTO_ICONIFY, False)  # a wall display stays up when the focus moves
+        # On Windows and macOS a full-screen window lies above all others, so Alt+Tab must minimise it.
+        glfw.window_hint(glfw.AUTO_ICONIFY, not stays_up and sys.platform in ("win32", "darwin"))
         glfw.window_hint_string(glfw.X11_CLASS_NAME, "gpulife")
         create = partial(
             super().__init__, title="gpulife", size=size or _DEFAULT_SIZE, aspect_ratio=None, samples=0
@@ -67,7 +71,6 @@ class Window(GlfwWindow):
             glfw.poll_events()
         if self._fullscreen_after and self._fullscreen_after.done():
             self.is_fullscreen = True
-            self.wait_for_fullscreen()
 
     def on_drop(self, handler: Callable[[list[Path]], None]) -> None:
         """glfw.set_drop_callback raises on a name that is not UTF-8, so this calls the C function itself."""
@@ -106,7 +109,7 @@ class Window(GlfwWindow):
         """Asking is slow, and the window may be moved to another screen, so it is asked once a second."""
         if (second := int(time.perf_counter())) != self._refresh_rate[0]:
             monitor = self._monitor()
-            rate: int = (monitor and glfw.get_video_mode(monitor).refresh_rate) or 60
+            rate: int = (monitor.refresh_rate if monitor else 0) or 60
             self._refresh_rate = second, rate + (rate in (59, 119, 143, 239))  # Windows rounds 59.94 down
         return 1 / self._refresh_rate[1]
 
@@ -124,19 +127,32 @@ class Window(GlfwWindow):
     def is_fullscreen(self, wanted: bool) -> None:
         self._fullscreen_after = None
         if wanted and not self.is_fullscreen and (monitor := self._monitor()):
-            self._windowed = (*glfw.get_window_pos(self.handle), *glfw.get_window_size(self.handle))
-            mode = glfw.get_video_mode(monitor)
-            glfw.set_window_monitor(self.handle, monitor, 0, 0, *mode.size, mode.refresh_rate)
+            self.fill(monitor)
         elif self.is_fullscreen and not wanted:
             glfw.set_window_monitor(self.handle, None, *self._windowed, glfw.DONT_CARE)
         glfw.swap_interval(1)
 
-    def wait_for_fullscreen(self) -> None:
+    def fill(self, monitor: monitors.Monitor) -> None:
+        """Goes to full screen on that monitor."""
+        self._windowed = (*glfw.get_window_pos(self.handle), *glfw.get_window_size(self.handle))
+        glfw.set_window_monitor(self.handle, monitor.handle, 0, 0, *monitor.area[2:], monitor.refresh_rate)
+        glfw.swap_interval(1)
+        self._wait_for_size(monitor.area[2:])
+
+    def cover(self, area: Rect) -> None:
+        """Covers that part of the desktop. Unlike full screen, this lets the display sleep."""
+        if glfw.get_platform() == glfw.PLATFORM_WAYLAND:  # it lets no window place itself
+            self.is_fullscreen = True
+            return
+        glfw.set_window_attrib(self.handle, glfw.DECORATED, False)
+        glfw.set_window_attrib(self.handle, glfw.FLOATING, True)
+        glfw.set_window_monitor(self.handle, None, *area, glfw.DONT_CARE)
+        self._wait_for_size(area[2:])
+
+    def _wait_for_size(self, size: tuple[int, ...]) -> None:
         """The window manager takes a moment, and the first grid should be made for the final size."""
-        deadline, monitor = time.perf_counter() + 1, self._monitor()
-        while monitor and time.perf_counter() < deadline:
-            if tuple(glfw.get_window_size(self.handle)) == tuple(glfw.get_video_mode(monitor).size):
-                break
+        deadline = time.perf_counter() + 1
+        while tuple(glfw.get_window_size(self.handle)) != size and time.perf_counter() < deadline:
             glfw.wait_events_timeout(0.02)
 
     def ask_path(self, saving: bool, near: Path | None) -> Future[Path | None]:
@@ -149,7 +165,7 @@ class Window(GlfwWindow):
         """glfw enlarges a new window by the screen's scaling, and on Windows even past its edges."""
         if not (monitor := self._monitor()):
             return
-        x, y, across, down = glfw.get_monitor_workarea(monitor)
+        x, y, across, down = glfw.get_monitor_workarea(monitor.handle)
         left, top, right, bottom = glfw.get_window_frame_size(self.handle)
         room, (width, height) = (
             (across - left - right, down - top - bottom),
@@ -162,14 +178,10 @@ class Window(GlfwWindow):
                 self.handle, x + left + (room[0] - width) // 2, y + top + (room[1] - height) // 2
             )
 
-    def _monitor(self) -> Any:
+    def _monitor(self) -> monitors.Monitor | None:
         """The one under the middle of the window."""
         (x, y), (width, height) = glfw.get_window_pos(self.handle), glfw.get_window_size(self.handle)
-        for monitor in glfw.get_monitors():
-            (left, top), size = glfw.get_monitor_pos(monitor), glfw.get_video_mode(monitor).size
-            if 0 <= x + width // 2 - left < size.width and 0 <= y + height // 2 - top < size.height:
-                return monitor
-        return glfw.get_primary_monitor() or None
+        return monitors.at((x + width // 2, y + height // 2))
 
 
 def crosshair(scale: int) -> Image.Image:

@@ -34,6 +34,7 @@ def _full_screen() -> Driver:
     gpu.context.__enter__()
     app = Driver(gpu, pixels=(1920, 1080), cell_size=1 / 8, choices={"foresight": False})
     app.editor.world.before_leaving.clear()  # no autosaves
+    app.editor.world.drawing_keepers.clear()
     return app
 
 

@@ -109,7 +109,6 @@ def ambient(_: Path) -> None:
 def _full_screen(launch: Launch) -> App:
     window = Window(launch.window)
     window.is_fullscreen = True
-    window.wait_for_fullscreen()
     assert window.pixels == SCREEN
     return App(window, launch)
 

@@ -93,12 +93,13 @@ def test_cells_far_apart_are_saved_and_opened_where_they_were(tmp_path, suffix):
     with Life(20, 10, edges="open") as life:
         life.stamp("glider", -far // 2, 5)
         life.stamp("glider", far // 2, 5 - far)
+        life.step(4)  # at generation 0, Life 1.06 is written with no comments, and so keeps no frame
         life.save(tmp_path / f"far.{suffix}")
         bounds = life.bounds
     assert (tmp_path / f"far.{suffix}").stat().st_size < 10_000
     with Life.open(tmp_path / f"far.{suffix}") as life:
         assert (life.population, life.bounds) == (10, bounds)
-        life.step(400)
+        life.step(396)
         assert np.array_equal(life.read(far // 2 + 100, 105 - far, 3, 3), GLIDER)
 
 

@@ -44,6 +44,7 @@ def test_a_state_that_the_rule_lacks_is_refused_and_changes_nothing(wrong):
         Pattern.from_array([[0, wrong]], STAR_WARS, states=True)
 
 
+@pytest.mark.filterwarnings("ignore:this pattern is meant for")
 def test_a_pattern_keeps_its_states():
     cells = states(4)
     pattern = Pattern.from_array(cells, STAR_WARS, states=True)

@@ -6,6 +6,7 @@ import oracle
 import pytest
 
 from gpulife.core.cells.cells import Cells
+from gpulife.core.formats import Document
 from gpulife.core.rules.rule import LIFE
 from gpulife.core.storage import library
 from gpulife.core.system.errors import GpulifeError
@@ -89,7 +90,7 @@ def test_search_needs_every_word_in_any_field():
 
 
 def test_search_ignores_the_path_of_the_users_folder(tmp_path):
-    library.save_user_pattern(tmp_path / "attic", "Mine", GLIDER, LIFE)
+    library.save_user_pattern(tmp_path / "attic", Document(GLIDER, LIFE, name="Mine"))
     entries, _ = library.user_entries(tmp_path / "attic")
     assert (library.search(entries, "attic"), library.search(entries, "yours mine")) == ([], entries)
 
@@ -101,7 +102,7 @@ def test_the_user_folder_is_named_for_the_program():
 def test_a_saved_pattern_appears_in_the_folder(tmp_path):
     folder = tmp_path / "not" / "yet"
     assert library.user_entries(folder) == ([], [])
-    path = library.save_user_pattern(folder, "My <b>ship</b> №1", GLIDER.moved(70, -9), LIFE)
+    path = library.save_user_pattern(folder, Document(GLIDER.moved(70, -9), LIFE, name="My <b>ship</b> №1"))
     (entry,), problems = library.user_entries(folder)
     assert (entry.name, entry.title, entry.kind, problems) == (str(path), "My <b>ship</b> №1", "yours", [])
     assert entry.document.rule == LIFE
@@ -124,21 +125,26 @@ def test_a_saved_pattern_appears_in_the_folder(tmp_path):
     ],
 )
 def test_any_title_gives_a_safe_readable_file(tmp_path, title, stem):
-    assert library.save_user_pattern(tmp_path, title, GLIDER, LIFE) == tmp_path / f"{stem}.rle"
+    assert library.save_user_pattern(tmp_path, Document(GLIDER, LIFE, name=title)) == tmp_path / f"{stem}.rle"
     (entry,), _ = library.user_entries(tmp_path)
     assert np.array_equal(entry.document.cells.to_array(), GLIDER.to_array())
 
 
 def test_saving_never_overwrites(tmp_path):
     (tmp_path / "ship.rle").write_text("precious")
-    saved = [library.save_user_pattern(tmp_path, title, GLIDER, LIFE).name for title in ("ship", "SHIP")]
+    saved = [
+        library.save_user_pattern(tmp_path, Document(GLIDER, LIFE, name=title)).name
+        for title in ("ship", "SHIP")
+    ]
     assert saved == ["ship-2.rle", "ship-3.rle"]
     assert (tmp_path / "ship.rle").read_text() == "precious"
 
 
 def test_saving_nothing_is_refused(tmp_path):
     with pytest.raises(GpulifeError, match="no live cells"):
-        library.save_user_pattern(tmp_path, "empty", Cells.from_array(np.zeros((2, 2), dtype=bool)), LIFE)
+        library.save_user_pattern(
+            tmp_path, Document(Cells.from_array(np.zeros((2, 2), dtype=bool)), LIFE, name="empty")
+        )
     assert list(tmp_path.iterdir()) == []
 
 
@@ -146,7 +152,7 @@ def test_a_file_in_place_of_the_folder_is_reported(tmp_path):
     folder = tmp_path / "patterns"
     folder.touch()
     with pytest.raises(GpulifeError, match="cannot save in"):
-        library.save_user_pattern(folder, "ship", GLIDER, LIFE)
+        library.save_user_pattern(folder, Document(GLIDER, LIFE, name="ship"))
     entries, (problem,) = library.user_entries(folder)
     assert entries == []
     assert str(folder) in problem
@@ -159,11 +165,10 @@ def test_bad_files_are_reported_and_the_rest_still_listed(tmp_path):
     (tmp_path / "broken.rle").write_bytes(b"\0\xff not a pattern")
     (tmp_path / "heavy.rle").write_bytes(b"o" * (library.MAX_BROWSED_BYTES + 1))
     (tmp_path / "wide.rle").write_text("x = 50001, y = 50001\no50000$50000bo!")
-    entries, (broken, heavy, wide) = library.user_entries(tmp_path)
-    assert [entry.title for entry in entries] == ["untitled"]
+    entries, (broken, heavy) = library.user_entries(tmp_path)
+    assert [entry.title for entry in entries] == ["untitled", "wide"]
     assert "broken.rle" in broken
     assert heavy.startswith("heavy.rle is too big")
-    assert wide.startswith("wide.rle is too big")
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs pipes and links")

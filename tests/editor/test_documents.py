@@ -33,7 +33,8 @@ def test_opening_brings_rule_and_grid_or_makes_room(app, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [("500o!", "needs at least 500x1"), ("x = 5, y = 4\nbo2bo$o3", "truncated")]
+    ("text", "cause"),
+    [("x = 500, y = 1, rule = B3/S23:P40,30\n500o!", "500x1"), ("x = 5, y = 4\nbo2bo$o3", "truncated")],
 )
 def test_a_file_that_will_not_open_leaves_the_board(gpu, tmp_path, text, cause):
     app = Driver(gpu, (40, 30))
@@ -126,11 +127,11 @@ def test_a_board_that_is_replaced_keeps_its_autosave_and_its_file(app, tmp_path,
     app.click((5, 5))
     app.key("Ctrl+S")
     assert app.host.times_asked == 2 and Pattern.load(tmp_path / "pond.rle").population == 30
-    assert app.editor.documents.title == "*Untitled - gpulife"
+    assert app.editor.saver.title == "*Untitled - gpulife"
     app.key("Ctrl+Z", "Ctrl+Z")
-    assert app.editor.documents.title == "pond.rle - gpulife"
+    assert app.editor.saver.title == "pond.rle - gpulife"
     app.click((5, 5))
-    assert app.editor.documents.title == "*pond.rle - gpulife"
+    assert app.editor.saver.title == "*pond.rle - gpulife"
     app.key("Ctrl+S")
     assert app.host.times_asked == 2 and Pattern.load(tmp_path / "pond.rle").population == 31
     app.key(key)
@@ -177,7 +178,7 @@ def test_a_file_from_the_command_line_is_named_and_offered(gpu, tmp_path, name, 
     (tmp_path / name).write_text("OOO\n")
     app = Driver(gpu, loaded=sources.load(tmp_path / name), source=tmp_path / name)
     app.key("Ctrl+S")
-    assert app.editor.documents.title == f"{name} - gpulife" and app.host.offered == tmp_path / offered
+    assert app.editor.saver.title == f"{name} - gpulife" and app.host.offered == tmp_path / offered
 
 
 def test_a_drawing_on_a_large_soup_is_autosaved_though_the_soup_is_not(gpu, monkeypatch):
@@ -221,7 +222,7 @@ def test_a_description_is_saved_until_the_board_is_cleared(app, tmp_path):
     app.host.chosen_path = tmp_path / "out.rle"
     app.do("open_path", tmp_path / "in.rle")
     app.do("resize", (50, 50))
-    assert app.editor.documents.title == "*in.rle - gpulife"
+    assert app.editor.saver.title == "*in.rle - gpulife"
     assert saved_name() == "Ship"
     app.key("C")
     assert saved_name() == ""
@@ -346,16 +347,6 @@ def test_a_stamp_from_another_rule_offers_it(app):
     assert "U switches" not in app.said
 
 
-def test_an_edit_that_is_undone_is_not_autosaved(gpu, tmp_path):
-    app = Driver(gpu, (40, 30))
-    (tmp_path / "ship").write_text("xq4_153")
-    app.do("open_path", tmp_path / "ship")
-    app.click((1, 1))
-    app.key("Ctrl+Z")
-    app.editor.close()
-    assert not autosaved_populations()
-
-
 def test_a_failed_autosave_is_tried_again(app, monkeypatch):
     monkeypatch.setattr(autosaver, "DELAY", 0)
     monkeypatch.setattr(autosaver, "RETRY_DELAY", 0.2)
@@ -418,13 +409,6 @@ def test_opening_the_output_again_goes_back_to_it(gpu, tmp_path):
     app.click((500, 500))
     app.editor.close()
     assert Pattern.load(tmp_path / "mine.rle").population == 4
-
-
-def test_a_file_that_another_program_has_changed_is_saved_again(gpu, tmp_path):
-    app = opened_with_output(gpu, tmp_path / "mine.rle")
-    (tmp_path / "mine.rle").write_text("o!")
-    app.key("Ctrl+S")
-    assert Pattern.load(tmp_path / "mine.rle").population == 3
 
 
 def test_a_click_in_the_ash_does_not_replace_the_drawings_autosave(app):

@@ -3,6 +3,7 @@ import oracle
 import pytest
 from driver import Driver
 
+from gpulife import Pattern
 from gpulife.core.view.camera import ZOOMS
 from gpulife.editor import dispatch
 
@@ -218,9 +219,9 @@ def test_undo_and_redo_take_the_selection_along_with_its_cells(app, hasty):
         if not hasty:
             app.rest()
     app.rest()
-    assert (app.live, selection.rect) == ({(16, y) for y in range(12, 19)}, (16, 12, 1, 7))
+    assert (app.live, selection.outline) == ({(16, y) for y in range(12, 19)}, (16, 12, 1, 7))
     app.key("Ctrl+Z", "Ctrl+Z")
-    assert (app.live, selection.rect) == ({(x, 10) for x in range(10, 17)}, (10, 10, 7, 1))
+    assert (app.live, selection.outline) == ({(x, 10) for x in range(10, 17)}, (10, 10, 7, 1))
 
 
 def test_a_selection_turns_about_its_middle_with_its_empty_margin(app):
@@ -258,3 +259,38 @@ def test_clearing_twice_clears_the_trails(app):
     assert (app.screen() == empty).all()
     app.key("Ctrl+Z")
     assert app.generation == 2
+
+
+def test_a_long_diagonal_run_can_be_kept_browsed_and_advanced(gpu):
+    app = Driver(gpu, loaded=Pattern.from_points((n, n) for n in range(5000))._document)
+    app.key("Ctrl+A")
+    app.do("keep_selection", "Slope")
+    (entry,) = app.editor.library_list.matching("slope")[:1]
+    app.do("stamp", entry.name)
+    app.key("A")
+    assert app.editor.pointer.stamp_tool.stamp.cells.population == 4998
+
+
+def test_a_straight_row_stays_straight_when_shift_is_let_go(gpu):
+    app = Driver(gpu, pixels=(400, 400))
+    app.do("stamp", "block")
+    app.press((5, 5), held="Shift")
+    app.hover((90, 20))
+    app.editor.pointer.hold_shift(False)
+    app.key("8", "Enter")
+    assert {y for _, y in app.live} == {4, 5} and len(app.live) == 36
+
+
+@pytest.mark.parametrize("cover", ["P", "Shift+U", "Shift+A"])
+def test_esc_closes_what_lies_over_an_offer_first(app, cover):
+    app.host.clipboard = "x = 3, y = 1, rule = B36/S23\n3o!"
+    app.key("Ctrl+V")
+    app.give({"P": "library", "Shift+U": "rules", "Shift+A": "atlas"}[cover])
+    app.key("Esc")
+    assert app.editor.notices.offering and not app.editor.sheet and app.editor.mode.shows_board
+
+
+def test_browsing_the_atlas_of_runs_leaves_the_pen(app):
+    app.give("atlas_shape", "spiral")
+    app.key("Esc")
+    assert app.editor.pointer.pen.shape == "run"

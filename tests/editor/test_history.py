@@ -69,7 +69,9 @@ def test_what_is_too_large_to_undo_waits_for_the_users_word(gpu, monkeypatch, ke
     app.key(answer)
     assert "cannot be undone" not in app.said
     assert np.array_equal(app.cells, soup) == (answer != "Ctrl+Enter")
-    assert len(app.editor.world.history.done) == (answer != "Ctrl+Enter")
+    if answer == "Ctrl+Enter":  # the soup is lost, but the empty board before it can still be reached
+        app.key("Ctrl+Z", "Ctrl+Enter")
+        assert not app.cells.any() and not app.editor.world.history.done
 
 
 def test_a_stroke_is_one_edit_however_many_cells_it_crosses(app):
@@ -116,3 +118,12 @@ def test_a_cancelled_stroke_leaves_redo_alone(app):
     app.press((20, 20))
     app.key("Esc", "Ctrl+Y")
     assert app.live == {(x, 1) for x in range(1, 10)}
+
+
+def test_running_a_board_too_large_for_the_history_keeps_the_edits_that_fit(gpu, monkeypatch):
+    monkeypatch.setattr(checkpoints, "BUDGET", 7000)
+    app = Driver(gpu, (256, 256))
+    app.drag((1, 1), (30, 1))
+    drawing = app.cells
+    app.key("S", "N", "Ctrl+Z", "Ctrl+Enter")
+    assert np.array_equal(app.cells, drawing)

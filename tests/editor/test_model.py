@@ -8,7 +8,7 @@ import pytest
 from boards import as_array
 from driver import Driver
 
-from gpulife.core.storage import sources
+from gpulife.core.storage import autosave, files, sources
 from gpulife.gpu.analysis import checkpoints
 
 SHIP = oracle.picture(".O..O/O..../O...O/OOOO.")
@@ -34,6 +34,7 @@ class Model:
     def __init__(self):
         self.line, self.generation = Line(np.zeros(SIZE[::-1], bool), "B3/S23", "dead", None, 0, 0), 0
         self.done, self.undone = [], []
+        self.drawn = []  # a mask for each run
         self.has_opened = False  # leaving a drawing writes its output too
 
     @property
@@ -94,6 +95,10 @@ def random_command(app, model, rng, folder, is_tight):
         editor.pointer.release()
         if counts:
             model.edit(True, cells=model.with_rect(x + shift[0], y + shift[1], length + 1, 1, True)[0])
+            model.drawn.append(np.zeros_like(model.cells))
+            model.drawn[-1][y + shift[1] :][:1, x + shift[0] :][:, : length + 1] = (
+                min(x + shift[0], y + shift[1]) >= 0
+            )
     elif choice == 3:
         editor.pointer.selection.select(grid.rect._replace(x=x, y=y, width=30, height=20))
         app.give("clear_selection")
@@ -119,7 +124,7 @@ def random_command(app, model, rng, folder, is_tight):
     elif choice == 7:
         model.has_opened = True
         file = folder / f"{rng.integers(10**9)}.rle"
-        file.write_text("#CXRLE Gen=9\nx = 5, y = 4, rule = B3/S23\nbo2bo$o$o3bo$4o!")
+        file.write_text("#CXRLE Gen=9\nx = 5, y = 4, rule = B3/S23:P150,70\nbo2bo$o$o3bo$4o!")
         app.give("open_path", file)
         while world.tasks.waiting:
             world.tasks.collect()
@@ -151,6 +156,11 @@ def random_command(app, model, rng, folder, is_tight):
     return None
 
 
+def cells_in(path):
+    file = sources.as_document(sources.load(path))
+    return as_array(file.placed(file.grid), file.grid)
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_the_editor_agrees_with_the_model(gpu, monkeypatch, tmp_path, seed):
     is_tight = seed % 2
@@ -159,7 +169,15 @@ def test_the_editor_agrees_with_the_model(gpu, monkeypatch, tmp_path, seed):
     rng, model, output = np.random.default_rng(seed), Model(), tmp_path / "out.npz"
     app = Driver(gpu, SIZE, pixels=(440, 440), cell_size=2, output=output, choices={"trails": 2})
     app.editor.seeker.least_work = app.editor.seeker.work_per_checkpoint = 0
-    world = app.editor.world
+    world, save, overwritten = app.editor.world, files.save, []
+
+    def watched(path, snapshot):
+        if path == output and path.exists():
+            kept = [one.path.read_bytes() for one in autosave.listed() if one.kind == "was"]
+            overwritten.append(path.read_bytes() in kept)
+        save(path, snapshot)
+
+    monkeypatch.setattr(files, "save", watched)
     for _ in range(20):
         saved = None
         for _ in range(rng.integers(1, 9)):
@@ -174,8 +192,12 @@ def test_the_editor_agrees_with_the_model(gpu, monkeypatch, tmp_path, seed):
         assert all(model.line.at(at).sum() == count for at, count in world.timeline.populations.items())
         assert world.history.size(world.timeline) <= checkpoints.BUDGET
         if saved is not None and not model.has_opened:
-            file = sources.as_document(sources.load(output))
-            assert np.array_equal(as_array(file.placed(file.grid), file.grid), saved)
+            assert np.array_equal(cells_in(output), saved)
+        assert all(overwritten), "a file is copied before it is overwritten"
+        autosaved = [cells_in(path) for path in autosave.newest_first()]
+        for run in model.drawn:
+            boards = (cells for cells in (model.cells, *autosaved) if cells.shape == run.shape)
+            assert any(cells[run].all() for cells in boards), "a drawing is on the board or in an autosave"
 
 
 @pytest.mark.parametrize("edges", ["dead", "open"])

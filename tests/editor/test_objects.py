@@ -247,3 +247,17 @@ def test_a_step_withdraws_the_caption_of_the_generation_before(gpu):
     app.give("step")
     app.tick()
     assert app.editor.foresight.answer is None
+
+
+def test_the_settled_objects_show_before_long_periods_are_looked_for(gpu):
+    app = Driver(gpu, (200, 200), cell_size=1, pixels=(200, 200))
+    for name, cell in (("block", (20, 20)), ("pentadecathlon", (100, 100))):
+        app.do("stamp", name)
+        app.click(cell)
+    app.give("census")
+    census = app.editor.census
+    while census.kinds is None:
+        app.tick(budget=0)
+    assert not census.is_complete and {kind.name for kind in census.kinds} == {"block", "still burning"}
+    app.rest()
+    assert census.is_complete and {kind.name for kind in census.kinds} == {"block", "pentadecathlon"}

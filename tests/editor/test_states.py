@@ -77,6 +77,6 @@ def test_a_stamp_leaves_out_the_states_that_the_rule_lacks(gpu, rule, count, way
 def test_under_b0_a_stamp_advances_by_each_table_in_turn(gpu):
     rule = "B017/S1"
     app = Driver(gpu, grid=GridOptions((40, 30), rule=Rule(rule)))
-    app.key("1", "A", "A")
+    app.key("1", "A")
     expected = oracle.cropped(oracle.step(np.pad(oracle.picture(".O./..O/OOO"), 4), 2, rule))
     assert np.array_equal(app.editor.pointer.stamp_tool.stamp.cells.to_array(), expected)

@@ -23,6 +23,7 @@ def test_the_picture_is_the_same_however_a_generation_was_reached(gpu, mode):
     target, expected = played.generation, played.screen()
     for way in ([target], [target + 500, target], [target + 90, 17, target + 1, target]):
         app = soup(gpu, trail_mode=mode)
+        app.editor.seeker.least_work = app.editor.seeker.work_per_checkpoint = 0
         for generation in way:
             app.do("go_to", generation)
         assert np.abs(app.screen() - expected).max() <= 1, way

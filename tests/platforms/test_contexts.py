@@ -52,24 +52,23 @@ def test_a_wrong_device_index_is_named(monkeypatch, index):
 
 
 @pytest.mark.parametrize(
-    ("name", "is_card"),
+    ("vendor", "name", "reported", "is_card"),
     [
-        ("Mesa Intel(R) UHD Graphics 620 (KBL GT2)", False),
-        ("Intel(R) Iris(R) Xe Graphics", False),
-        ("Intel(R) Arc(TM) Graphics", False),
-        ("Apple M2", False),
-        ("AMD Radeon(TM) Graphics", False),
-        ("AMD Radeon(TM) RX Vega 10 Graphics", False),
-        ("AMD Radeon 780M (radeonsi, gfx1103_r1, LLVM 17.0.6, DRM 3.57)", False),
-        ("NVIDIA Tegra Orin (nvgpu)/integrated", False),
-        ("NVIDIA GeForce RTX 3060 Laptop GPU/PCIe/SSE2", True),
-        ("AMD Radeon RX 6800 XT (radeonsi, navi21, LLVM 15.0.7, DRM 3.49)", True),
-        ("Intel(R) Arc(TM) A770 Graphics", True),
+        ("Intel", "Mesa Intel(R) UHD Graphics 620 (KBL GT2)", 0, False),
+        ("Intel", "Intel(R) Arc(TM) B390 GPU", 0, False),
+        ("Apple", "Apple M2", 0, False),
+        ("ATI Technologies Inc.", "AMD Radeon(TM) RX Vega 10 Graphics", 2**29, False),
+        ("AMD", "AMD Radeon 780M (radeonsi, gfx1103_r1, LLVM 17.0.6, DRM 3.57)", 2**31, False),
+        ("NVIDIA Corporation", "NVIDIA Tegra Orin (nvgpu)/integrated", 0, False),
+        ("NVIDIA Corporation", "Tesla T4/PCIe/SSE2", 0, True),
+        ("NVIDIA Corporation", "NVIDIA GeForce GT 1030/PCIe/SSE2", 2**31, True),
+        ("AMD", "AMD Radeon RX 6800 XT (radeonsi, navi21, LLVM 15.0.7, DRM 3.49)", 2**34, True),
     ],
 )
-def test_only_a_card_may_hold_more_than_the_ram_allows(gpu, monkeypatch, name, is_card):
+def test_only_a_card_may_hold_more_than_the_ram_allows(gpu, monkeypatch, vendor, name, reported, is_card):
     monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(total=2**30))
-    for key, value in {"name": name, "is_software": False, "max_texture": 16384, "surface_bytes": 0}.items():
+    facts = {"name": name, "_vendor": vendor, "_free_at_first": reported}
+    for key, value in (facts | {"is_software": False, "max_texture": 16384, "surface_bytes": 0}).items():
         monkeypatch.setattr(gpu, key, value)
     size = 65536, 65536  # two textures of 512 MB
     fitting = Grid(*limits.largest_like(gpu, *size))

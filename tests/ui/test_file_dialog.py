@@ -39,7 +39,11 @@ def test_the_chosen_name_comes_back_unchanged(dialog_does, platform, saving):
 
 @pytest.mark.parametrize(
     ("platform", "cancel"),
-    [("linux", "exit 1"), ("linux", "echo 'Gtk-Message: no parent' >&2; exit 1"), ("darwin", "echo")],
+    [
+        ("linux", "exit $ZENITY_ESC"),
+        ("linux", "echo 'Warnung: --confirm-overwrite ist veraltet' >&2; exit ${ZENITY_CANCEL:-1}"),
+        ("darwin", "echo"),
+    ],
 )
 def test_cancel_gives_no_path(dialog_does, platform, cancel):
     dialog_does(cancel)
@@ -56,7 +60,7 @@ def test_names_reach_applescript_as_arguments_and_the_folder_exists(dialog_does,
 
 @pytest.mark.parametrize("program", ["zenity", "kdialog"])
 def test_saving_offers_the_files_own_name_and_folder(dialog_does, tmp_path, monkeypatch, program):
-    noted = dialog_does("exit 1", [program])
+    noted = dialog_does("exit 0" if program == "zenity" else "exit 1", [program])
     monkeypatch.setenv("PATH", str(tmp_path))
     assert FileDialog("linux").ask(True, tmp_path / "three.rle").result(60) is None
     assert str(tmp_path / "three.rle") in noted.read_text().split("\0")

@@ -46,3 +46,13 @@ def test_going_to_full_screen_under_a_resting_pointer_does_not_end_it():
 def test_it_refuses_a_file_to_save_to(tmp_path):
     result = subprocess.run([*SCREENSAVER, "-o", tmp_path / "a.rle"], capture_output=True, text=True)
     assert result.returncode == 2 and "saves nothing" in result.stderr
+
+
+def test_it_covers_the_desktop_and_lets_the_display_sleep():
+    with desktop(640, 360) as display:
+        quiet = {"env": os.environ | {"DISPLAY": display}}
+        subprocess.run(["xset", "s", "600"], check=True, **quiet)
+        with running([*SCREENSAVER, "pulsar", "--colours", "#204060,white"], **quiet):
+            corners = lambda: np.asarray(ImageGrab.grab(xdisplay=display))[::359, ::639]  # noqa: E731
+            until(lambda: (corners() == (32, 64, 96)).all())
+            assert "timeout:  600" in subprocess.check_output(["xset", "q"], text=True, **quiet)

@@ -120,3 +120,14 @@ def test_a_window_that_cannot_open_says_why_and_leaves_the_board(monkeypatch, op
         with pytest.raises(GpulifeError, match=cause):
             life.show(**options)
         assert life.bounds == (1, 2, 3, 3)
+
+
+def test_the_window_imports_nothing_from_the_current_folder(monkeypatch, tmp_path):
+    for name in ("glfw", "random", "numpy"):
+        (tmp_path / f"{name}.py").write_text("raise SystemExit(7)")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend("")
+    for name in ("DISPLAY", "WAYLAND_DISPLAY"):
+        monkeypatch.delenv(name, raising=False)
+    with Life(8, 8) as life, pytest.raises(GpulifeError, match="no display"):
+        life.show()

@@ -4,6 +4,7 @@ import signal
 import subprocess
 import time
 from contextlib import ExitStack
+from pathlib import Path
 
 import numpy as np
 import oracle
@@ -14,6 +15,7 @@ from program import Program
 
 from gpulife import Life, Pattern
 from gpulife.core.storage import autosave
+from gpulife.core.system import places
 
 pytestmark = pytest.mark.slow
 GLIDER = oracle.picture(".O./..O/OOO")
@@ -305,3 +307,30 @@ def test_altgr_with_a_letter_types_its_bracket(start, layout):
         program.click(402, 402)
         assert (program.board().generation, program.board().population) == (0, 4)
         program.quit()
+
+
+def test_a_monitor_can_be_chosen_and_switched_off(start):
+    with desktop(640, 360) as display:
+        wrong = Program(display, Path(), "--monitor 2")
+        assert "no monitor 2: 1 is 640x360" in wrong.process.communicate(timeout=60)[1]
+        program = start("--monitor 1 --play", display)
+        assert program.size == (640, 360)
+        for state in ("--off", "--auto") * 2:
+            subprocess.run(["xrandr", "--output", "screen", state], env=program.environment)
+            time.sleep(1.1)
+        assert program.process.poll() is None
+
+
+def test_quitting_with_nowhere_to_save_leaves_the_window_open_once(start):
+    places.autosave_folder().parent.mkdir(parents=True, exist_ok=True)
+    places.autosave_folder().touch()
+    program = start()
+    program.drag((500, 300), (600, 300))
+    program.output.unlink()
+    program.output.mkdir()
+    program.ctrl("q")
+    program.wait_until_still()
+    assert program.process.poll() is None
+    program.find(f"--all --pid {program.process.pid} --name gpulife")
+    program.ctrl("q")
+    assert program.process.wait(60) == 1

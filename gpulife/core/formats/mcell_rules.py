@@ -51,7 +51,8 @@ def _general_binary(rule: str) -> Outcome | None:
 
 
 def _weighted(rule: str) -> Outcome | None:
-    """A weight for each of the nine cells, and the sums that give survival (RS) and birth (RB)."""
+    """A weight for each of the nine cells, and the sums that give survival (RS) and birth (RB).
+    MCell takes a negative sum for 0."""
     terms = {(key, int(number)) for key, number in re.findall(r"([A-Z]{2})(-?[0-9]{1,9})", rule.upper())}
     values = dict(terms)
     if not values.keys() >= _WEIGHTED.keys():
@@ -59,7 +60,7 @@ def _weighted(rule: str) -> Outcome | None:
 
     def outcome(neighbourhood: int) -> bool:
         total = sum(values[key] for key, bit in _WEIGHTED.items() if neighbourhood & bit)
-        return ("RS" if neighbourhood & CENTRE else "RB", total) in terms
+        return ("RS" if neighbourhood & CENTRE else "RB", max(0, total)) in terms
 
     return outcome
 

@@ -26,7 +26,7 @@ from gpulife.core.objects.cycles import Cycle, cycle_of
 from gpulife.core.objects.fates import Fate
 from gpulife.core.objects.kinds import Kind
 from gpulife.core.objects.sparse import Keys
-from gpulife.core.objects.survey import Survey, count_objects
+from gpulife.core.objects.survey import LONGEST_PERIOD, SHORT_PERIOD, Survey, count_objects
 from gpulife.core.system.jobs import Job
 
 MOST_CELLS = 1 << 20  # that are examined
@@ -109,7 +109,8 @@ def find_ending(
             raise TooManyCells
         if period or (is_last and is_small):
             survey = Survey((yield from evolution.cells_at(generation)), catalogue)
-            yield from survey.run(thorough=is_small and (is_last or failures >= 3))
+            is_thorough = is_small and (is_last or failures >= 3)
+            yield from survey.run(LONGEST_PERIOD if is_thorough else SHORT_PERIOD)
             if ending := (yield from _ending_of(survey, generation, max(2 * period, 64) + generation // 16)):
                 lifespan = yield from _lifespan(evolution, ending, populations, catalogue)
                 return (lifespan, ending) if lifespan <= limit else None

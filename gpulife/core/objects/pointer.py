@@ -11,7 +11,7 @@ from gpulife.core.objects.catalogue import Catalogue
 from gpulife.core.objects.guns import gun_at
 from gpulife.core.objects.kinds import Kind, bundled_title, described
 from gpulife.core.objects.sparse import Keys
-from gpulife.core.objects.survey import Survey
+from gpulife.core.objects.survey import LONGEST_PERIOD, SHORT_PERIOD, Survey
 from gpulife.core.rules.rule import Rule
 from gpulife.core.system.jobs import Job
 
@@ -30,7 +30,7 @@ def object_at(cells: Cells, point: Point, rule: Rule, grid: Rect | None = None) 
     nearest = int(keys[near[np.hypot(xs[near] - spot.x, ys[near] - spot.y).argmin()]])
 
     survey = Survey(keys, Catalogue(rule), grid, spot.grown(_BESIDE))
-    yield from survey.run(thorough=len(keys) <= _FEW_CELLS)
+    yield from survey.run(LONGEST_PERIOD if len(keys) <= _FEW_CELLS else SHORT_PERIOD)
     kind = yield from _surveyed_at(survey, nearest)
     if not (kind.is_object and kind.name):
         whole = (yield from gun_at(keys, nearest, rule)) or (yield from _bundled_at(keys, nearest, rule))

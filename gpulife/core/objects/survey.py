@@ -26,6 +26,7 @@ from gpulife.core.system.jobs import Job
 WIDEST = 320  # cells across or down
 MOST_CELLS = 8000
 LONGEST_PERIOD = 256
+SHORT_PERIOD = 16  # the longest that is quick to look for
 
 _REGION_GAP = 8  # what is left counts as one region while its cells are this near
 _LONGEST_HELD = 16  # the period of what leans on the edge
@@ -41,7 +42,7 @@ class _Round(NamedTuple):
 
 
 _FIRST = _Round(1, 4)
-_SECOND = _Round(8, 16)
+_SECOND = _Round(8, SHORT_PERIOD)
 _LONG = _Round(32, 64), _Round(LONGEST_PERIOD, LONGEST_PERIOD)
 
 
@@ -59,16 +60,16 @@ class Survey:
         self._hopeless = np.zeros(len(keys), np.bool_)  # too large in any round, or held
         self._held = np.zeros(len(keys), np.bool_)
 
-    def run(self, thorough: bool = True, paths: Paths | None = None) -> Job[None]:
-        """Unless `thorough`, the long rounds are left out. Without `paths`, they run on the host."""
+    def run(self, longest_period: int = LONGEST_PERIOD, paths: Paths | None = None) -> Job[None]:
+        """The rounds that look for longer periods are left out. Without `paths`, all run on the host."""
         everything = np.ones(len(self.keys), np.bool_)
         yield from self._round(_FIRST, everything, everything)
         self._too_large = self._hopeless.copy()
         yield from self._find_held()
-        if (doubtful := self._doubtful(_FIRST, ships=False)).any():
+        if _SECOND.longest <= longest_period and (doubtful := self._doubtful(_FIRST, ships=False)).any():
             yield from self._round(_SECOND, self._near(doubtful) & ~self._hopeless, doubtful)
-        for done, this in zip((_SECOND, *_LONG), _LONG if thorough else (), strict=False):
-            if (doubtful := self._doubtful(done, ships=True)).any():
+        for done, this in zip((_SECOND, *_LONG), _LONG, strict=False):
+            if this.longest <= longest_period and (doubtful := self._doubtful(done, ships=True)).any():
                 yield from self._round(this, everything, doubtful, paths)
 
     def objects(self) -> Iterator[tuple[Form, Keys]]:

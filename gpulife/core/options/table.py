@@ -92,13 +92,14 @@ WINDOW: Table = {
     "window": Option(_window_size, "WxH", "in pixels"),
     **_CAMERA,
     "fullscreen": switch("F11 goes back and forth"),
+    "monitor": Option(number(int, 1), "N", "full screen on that monitor; 1 is the primary one"),
     "play": switch("start running"),
     "speed": Option(_speed, "N|max", "generations a second"),
     "no_panel": switch("hide all overlays; Tab brings them back"),
     "ambient": switch(
         "a wall display: plays PATTERN or a folder of them over and over, or else its own scenes"
     ),
-    "screensaver": switch("ambient in full screen; any key, click or movement quits, and nothing is saved"),
+    "screensaver": switch("ambient on all monitors; any key, click or movement quits, and nothing is saved"),
 }
 ALL: Table = {**GRID, **LOOK, **RENDER, **WINDOW}
 

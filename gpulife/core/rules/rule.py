@@ -145,6 +145,14 @@ def tables_of(rule: Rule) -> tuple[Table, ...]:
     return tuple(not lives for lives in table), table[::-1]
 
 
+def is_wolframs(rule: Rule) -> bool:
+    """Whether live cells stay, and each row is born from the one above and from nothing else."""
+    table, above = rule._table, NW | N | NE
+    return any(table[n & above] for n in NEIGHBOURHOODS) and all(
+        lives == bool(n & CENTRE or table[n & above]) for n, lives in enumerate(table)
+    )
+
+
 def spelling_for(outcome: Outcome, states: int = 2) -> str:
     """The rule with these outcomes: in counts and Hensel's letters if it is isotropic, or else as a MAP."""
     births, survivals = (
@@ -213,7 +221,7 @@ def _from_map(code: str, states: int) -> _Parsed:
     counted = [
         neighbourhood for neighbourhood in NEIGHBOURHOODS if not neighbourhood & ~(neighbours | CENTRE)
     ]
-    if neighbours == NEIGHBOURS["H"]:  # here alone, Golly counts the bottom row highest
+    if neighbours == NEIGHBOURS["H"] and states == 2:  # here alone, Golly counts the bottom row highest
         counted.sort(key=lambda neighbourhood: (neighbourhood & 0o7, neighbourhood & 0o70, neighbourhood))
     lives = {
         neighbourhood for index, neighbourhood in enumerate(counted) if bits[index // 8] << index % 8 & 0x80

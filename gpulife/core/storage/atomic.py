@@ -2,19 +2,26 @@
 
 from __future__ import annotations
 
+import functools
 import os
+import platform
+import re
 import secrets
 import shutil
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+
+import psutil
 
 from gpulife.core.system.errors import GpulifeError
 from gpulife.core.system.plain_text import plain
 from gpulife.core.system.signals import cleaning_up_first
 
 StrPath = str | os.PathLike[str]
+_MACHINE = f"gpulife{zlib.crc32(os.fsencode(platform.node())):08x}"
 
 
 def checked_path(path: StrPath) -> str:
@@ -64,7 +71,8 @@ def _target(path: StrPath) -> Path:
 @contextmanager
 def _temporary_beside(target: Path) -> Iterator[BinaryIO]:
     # Not tempfile, whose files ignore the umask and are readable by their owner alone.
-    temporary = target.with_name(f".{target.name[:40]}.{secrets.token_hex(6)}.tmp")
+    _remove_abandoned(target.parent)
+    temporary = target.with_name(f".{target.name[:40]}.{secrets.token_hex(6)}.{_MACHINE}-{os.getpid()}.tmp")
     with cleaning_up_first():
         try:
             with temporary.open("xb") as file:
@@ -72,6 +80,17 @@ def _temporary_beside(target: Path) -> Iterator[BinaryIO]:
         finally:
             with suppress(OSError):
                 temporary.unlink()
+
+
+@functools.cache
+def _remove_abandoned(folder: Path) -> None:
+    """A process that is killed while it writes leaves its temporary file. A folder may be shared with other
+    machines, whose processes cannot be seen from here."""
+    with suppress(OSError):
+        for temporary in folder.glob(f".*.{_MACHINE}-*.tmp"):
+            process = temporary.stem.rpartition("-")[2]
+            if re.fullmatch(r"[0-9]{1,9}", process) and not psutil.pid_exists(int(process)):
+                temporary.unlink(missing_ok=True)
 
 
 @contextmanager

@@ -6,18 +6,17 @@ import difflib
 import functools
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import resources
 from pathlib import Path
 
 import platformdirs
 
 from gpulife.core import formats
-from gpulife.core.cells.cells import Cells
 from gpulife.core.cells.shapes import MAX_RUN_LENGTH, SHAPES, Shape, run_shape
 from gpulife.core.formats import Document, rle
 from gpulife.core.rules.gallery import entry_for
-from gpulife.core.rules.rule import LIFE, Rule
+from gpulife.core.rules.rule import LIFE
 from gpulife.core.storage.atomic import atomic_write
 from gpulife.core.system import places
 from gpulife.core.system.errors import GpulifeError
@@ -48,7 +47,6 @@ FAMILIES: dict[str, str] = {
 
 # The browser reads every file in the user's folder and draws a thumbnail of each.
 MAX_BROWSED_BYTES = 1 << 20
-MAX_BROWSED_AREA = 4096 * 4096
 
 _PACKAGE = "gpulife.patterns"
 _KIND_PREFIX = "Kind: "
@@ -147,13 +145,12 @@ def user_entries(folder: Path) -> tuple[list[Entry], list[str]]:
     return sorted(entries, key=lambda entry: entry.title.casefold()), problems
 
 
-def save_user_pattern(folder: Path, title: str, cells: Cells, rule: Rule | None) -> Path:
-    """Write the cells to a new file named after the title, and return its path."""
-    if not cells.population:
+def save_user_pattern(folder: Path, document: Document) -> Path:
+    """Writes the pattern to a new file that is named after it, and returns its path."""
+    if not document.cells:
         raise GpulifeError("there are no live cells to save")
-    title = one_line(title)
-    text = rle.dumps(Document(cells=cells.at_origin(), rule=rule, name=title))
-    return write_new_file(folder, title, ".rle", text)
+    title = one_line(document.name)
+    return write_new_file(folder, title, ".rle", rle.dumps(replace(document, name=title)))
 
 
 def write_new_file(folder: Path, title: str, suffix: str, text: str) -> Path:
@@ -187,7 +184,9 @@ def _read_for_browsing(path: Path) -> Document:
         raise GpulifeError(f"{path.name} is not a regular file")
     if size <= MAX_BROWSED_BYTES:
         document = formats.parse(path.read_bytes(), path.name)
-        if document.cells.width * document.cells.height <= MAX_BROWSED_AREA:
+        if (
+            len(document.cells.local_runs()[0]) <= MAX_BROWSED_BYTES
+        ):  # a small file can unpack to a great many
             return document
     raise GpulifeError(f"{path.name} is too big to browse; open it as a file instead")
 

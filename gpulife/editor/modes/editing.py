@@ -60,7 +60,7 @@ class Editing(Mode):
             pointer.drag or aimed or (pointer.is_hidden and not pointer.loupe_scale)
         )
         cell = pointer.cell if self.camera_controller.camera.scale >= 1 or pointer.loupe_scale else None
-        self.namer.ask_about((pointer.selection.rect or cell) if is_free else None)
+        self.namer.ask_about((pointer.selection.outline or cell) if is_free else None)
         self.watch.find_verdict()
 
     def ghosts(self) -> list[Ghost]:

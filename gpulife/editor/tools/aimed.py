@@ -10,7 +10,7 @@ from gpulife.core.cells.shapes import MAX_RUN_LENGTH, direction_of, onto, run_sh
 from gpulife.core.system.jobs import Job
 from gpulife.editor.tools.drags import Drag
 from gpulife.editor.tools.pen import Pen
-from gpulife.editor.tools.stamp import Stamp, StampTool
+from gpulife.editor.tools.stamp import Stamp, StampTool, in_step
 from gpulife.editor.world import edits
 from gpulife.editor.world.edits import StampMode
 from gpulife.editor.world.world import World
@@ -158,7 +158,7 @@ class Row(Aimed):
     @property
     def stamp(self) -> Stamp:
         """It may be turned during the drag."""
-        return self._tool.stamp or self._stamp
+        return in_step(self._world, self._tool.stamp or self._stamp)
 
     @property
     def number(self) -> int:
@@ -199,10 +199,11 @@ class Row(Aimed):
         return title if count == 1 else f"{count:,} × {title}, every {apart}, gap {self.number:,}"
 
     def finish(self) -> None:
-        world, stamp, gap, mode = self._world, self.stamp, self.number, self.mode
+        world, held, gap, mode = self._world, self._tool.stamp or self._stamp, self.number, self.mode
         mirrors, grid = self._pen.symmetry, world.board.grid
 
         def making() -> Job[list[Cells]]:
+            stamp = in_step(world, held)
             cells, ((x, y), count) = stamp.centred_on(self.start), self._layout(stamp, gap)
             if mode == "replace":  # each copy clears its own bounds
                 copies = [(cells.moved(x * n, y * n), 1) for n in range(count)]

@@ -118,8 +118,9 @@ class Pointer(Part):
             self.drag = self._begin(asked or self.tool, cell, pixel)
 
     def hold_shift(self, is_held: bool) -> None:
+        """Like a run, a straight row stays so when Shift is let go, as it may be to type a number."""
         if isinstance(self.drag, Row):
-            self.drag.is_straight = is_held
+            self.drag.is_straight |= is_held
 
     def move(self, pixel: Pixel | None) -> None:
         self.pixel = pixel

@@ -6,7 +6,8 @@ Another edit, a step or a new selection puts it down.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import reduce
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -18,7 +19,7 @@ from gpulife.core.formats import Document, rle
 from gpulife.core.storage import library
 from gpulife.core.system.errors import GpulifeError
 from gpulife.core.system.jobs import Job
-from gpulife.editor.tools.stamp import stepped
+from gpulife.editor.tools.stamp import least_advance, stepped
 from gpulife.editor.world import edits
 from gpulife.editor.world.timeline import Timeline
 from gpulife.editor.world.world import World
@@ -73,13 +74,14 @@ class Selection:
 
     @property
     def outline(self) -> Rect | None:
+        """The selected rectangle. On a torus it may run on past the seam."""
         rect = self.area and self.area.place.on(self._world.board.grid)
         return rect if rect and rect.area else None
 
     @property
-    def rect(self) -> Rect | None:
-        """The part that is on the grid; across a seam, the largest."""
-        return max(self.pieces(), key=lambda piece: piece.area, default=None)
+    def bounds(self) -> Rect | None:
+        """The rectangle around all its pieces on the grid."""
+        return reduce(Rect.around, self.pieces()) if self.outline else None
 
     def pieces(self, offset: Point = (0, 0)) -> list[Rect]:
         return pieces_on(self.outline.moved(*offset), self._world.board.grid) if self.outline else []
@@ -149,7 +151,8 @@ class Selection:
         """As in Golly, all outside it counts as dead, and what is born there is left out."""
 
         def advanced(cells: Cells, frame: Rect) -> Job[Cells]:
-            after = yield from stepped(self._world, cells, self._world.board.generation)
+            generation, count = self._world.board.generation, least_advance(self._world)
+            after = yield from stepped(self._world, cells, generation, count)
             return (yield from edits.computed(self._world, after.population, lambda: after.clipped(frame)))
 
         self._carry("advance", lambda source: source, advanced)
@@ -158,7 +161,7 @@ class Selection:
         world = self._world
 
         def job(area: Area, rect: Rect) -> Job[None]:
-            document = Document((yield from self._live_cells(area, rect)).cells, world.board.rule)
+            document = yield from self._document(area, rect)
             write_clipboard((yield from world.tasks.wait_for(lambda: rle.dumps(document))))
             world.notices.info(f"{'Cut' if cutting else 'Copied'} {document.cells.population:,} cells")
             if cutting:
@@ -168,8 +171,8 @@ class Selection:
 
     def save_to_library(self, title: str, then: Callable[[], object]) -> None:
         def job(area: Area, rect: Rect) -> Job[None]:
-            cells, rule = (yield from self._live_cells(area, rect)).cells, self._world.board.rule
-            path = library.save_user_pattern(library.user_folder(), title.strip() or "Untitled", cells, rule)
+            document = replace((yield from self._document(area, rect)), name=title.strip() or "Untitled")
+            path = library.save_user_pattern(library.user_folder(), document)
             self._world.notices.info(f"Saved as {path}")
             then()
 
@@ -227,7 +230,7 @@ class Selection:
             self._forget_large(after.places)
             after.places[world.timeline] = Place(source, self._still_lifted(area))
 
-            edit = yield from edits.Edit.begin(world, label, [source, target])
+            edit = yield from edits.Edit.begin(world, label, [source, target], only_moves=label != "advance")
             yield from edit.fill(source, 0)
             yield from edit.paint(lifted.beneath.moved(*source[:2]), "add")
             lifted = Lifted(cells, (yield from self._read(target)), pushed)
@@ -269,6 +272,11 @@ class Selection:
         if not lifted.cells:
             raise GpulifeError("the selection holds no live cells")
         return lifted
+
+    def _document(self, area: Area, rect: Rect) -> Job[Document]:
+        """Under a rule that alternates, it says whether its generation is odd."""
+        cells, board = (yield from self._live_cells(area, rect)).cells, self._world.board
+        return Document(cells, board.rule, generation=board.generation % least_advance(self._world))
 
     def _read(self, rect: Rect) -> Job[Cells]:
         """Measured from its corner."""

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import get_args
 
 from gpulife.core.cells.cells import Cells
@@ -13,7 +14,7 @@ from gpulife.core.cells.repeats import Lattice
 from gpulife.core.cells.symmetry import Orientation
 from gpulife.core.formats import Document
 from gpulife.core.formats.document import UNDESCRIBED, Description
-from gpulife.core.rules.rule import Rule
+from gpulife.core.rules.rule import Rule, tables_of
 from gpulife.core.storage import sources
 from gpulife.core.system.errors import GpulifeError
 from gpulife.core.system.jobs import Job, complete
@@ -27,7 +28,6 @@ from gpulife.gpu.engine import Board
 STAMP_MODES: tuple[StampMode, ...] = get_args(StampMode)
 LARGEST_GAP = 100_000
 _USUAL_GAP = 12  # cells, or from afar pixels
-_LARGEST_AT_ONCE = 2048**2  # cells in its bounds
 
 
 @dataclass(eq=False)
@@ -39,7 +39,8 @@ class Stamp:
     rule: Rule | None = None  # that it is meant for
     description: Description = UNDESCRIBED
     name: str = ""  # by which it was taken
-    advanced: int = 0  # generations
+    generation: int = 0  # that its cells are from; a rule with B0 steps odd and even ones differently
+    advanced: int = 0  # generations by which the user has advanced it
     is_ready: bool = True
 
     def centred_on(self, cell: Point) -> Cells:
@@ -47,17 +48,36 @@ class Stamp:
         return cells.moved(cell[0] - cells.width // 2, cell[1] - cells.height // 2)
 
 
-def stepped(world: World, cells: Cells, generation: int) -> Job[Cells]:
-    """A generation on from that one, whose parity matters under B0, and alone on an endless plane."""
+def stepped(world: World, cells: Cells, generation: int, count: int) -> Job[Cells]:
+    """The cells `count` generations after that one, alone on an endless plane."""
     with closing(Board(world.gpu, Grid(1, 1, "open"), world.board.rule)) as board:
         board.generation, (x, y, _, _), states = generation, cells.bounds, board.rule.states
         packing = edits.computed(
             world, cells.population, lambda: list(cells.at_origin().within_states(states).tiles())
         )
         yield from board.put((yield from packing))
-        yield from board.advance(1)
+        yield from board.advance(count)
         tiles = yield from board.keep()
     return (yield from edits.computed(world, cells.population, lambda: Cells.from_tiles(tiles))).moved(x, y)
+
+
+def least_advance(world: World) -> int:
+    """The generations by which A advances cells. Under a rule that alternates it is two, so that they keep in
+    step with the board."""
+    return len(tables_of(world.board.rule))
+
+
+def in_step(world: World, stamp: Stamp) -> Stamp:
+    """The stamp as it must be laid now. Under a rule that alternates, that may be a generation later."""
+    board = world.board
+    is_out_of_step = stamp.rule == board.rule and (board.generation - stamp.generation) % least_advance(world)
+    return _one_later(world, stamp) if is_out_of_step and stamp.is_ready else stamp
+
+
+@lru_cache(maxsize=1)
+def _one_later(world: World, stamp: Stamp) -> Stamp:
+    cells = complete(stepped(world, stamp.cells, stamp.generation, 1))
+    return replace(stamp, cells=cells or stamp.cells, generation=stamp.generation + 1)
 
 
 class StampTool:
@@ -89,8 +109,8 @@ class StampTool:
         stamp, gap = self.stamp, self.gap
         if stamp is None:
             raise GpulifeError("there is no stamp to repeat: 1 to 9 choose one")
-        board, seed = self._world.board, random.getrandbits(63) if scattered else None
-        return lambda: Lattice(stamp.cells.within_states(board.rule.states), gap, seed)
+        world, seed = self._world, random.getrandbits(63) if scattered else None
+        return lambda: Lattice(in_step(world, stamp).cells.within_states(world.board.rule.states), gap, seed)
 
     def drop(self) -> None:
         self.stamp = None
@@ -115,7 +135,8 @@ class StampTool:
         )
 
     def advance(self) -> None:
-        self._change(lambda old: stepped(self._world, old.cells, old.advanced), generations=1)
+        count = least_advance(self._world)
+        self._change(lambda old: stepped(self._world, old.cells, old.generation, count), count)
 
     def _change(self, change: Callable[[Stamp], Job[Cells]], generations: int = 0) -> None:
         def job(old: Stamp, new: Stamp) -> Job[None]:
@@ -125,12 +146,12 @@ class StampTool:
                     raise GpulifeError("the stamp would die out")
             finally:
                 new.cells, new.is_ready = cells or old.cells, True
-                new.advanced = old.advanced + generations * bool(cells)
+                passed = generations if cells else 0
+                new.generation, new.advanced = old.generation + passed, old.advanced + passed
 
         if old := self.stamp:
             self.stamp = replace(old, is_ready=False)
-            is_small = old.cells.population <= edits.MANY_CELLS
-            if old.is_ready and is_small and (old.cells.bounds.area <= _LARGEST_AT_ONCE or not generations):
+            if old.is_ready and old.cells.population <= edits.MANY_CELLS:
                 complete(job(old, self.stamp))
             else:
                 self._world.tasks.add(job(old, self.stamp), "Changing the stamp")
@@ -140,7 +161,14 @@ class StampTool:
         if not document.cells:
             raise GpulifeError("that pattern has no live cells to stamp")
         self.drop()
-        self.stamp = Stamp(document.name or name, document.cells, document.rule, document.description, name)
+        self.stamp = Stamp(
+            document.name or name,
+            document.cells,
+            document.rule,
+            document.description,
+            name,
+            document.generation,
+        )
         for warning in document.warnings:
             notices.warn(warning)
         if rule := self.other_rule:

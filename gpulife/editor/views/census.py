@@ -1,10 +1,14 @@
 """The census in the window: its kinds, and a tour of the objects of one of them."""
 
+from functools import partial
+
 import numpy as np
 
 from gpulife.core.cells.geometry import Rect
 from gpulife.core.objects import sparse
+from gpulife.core.objects.catalogue import Catalogue
 from gpulife.core.objects.kinds import Kind, Positions
+from gpulife.core.objects.survey import LONGEST_PERIOD
 from gpulife.core.system.errors import GpulifeError
 from gpulife.core.system.jobs import Job
 from gpulife.editor.views.camera_controller import CameraController
@@ -15,6 +19,7 @@ _SURROUNDINGS = 16  # cells shown around an object
 _CLOSEST = 14  # pixels a cell
 _FLIGHT_SECONDS = 1.4
 _MOST_MARKS = 500
+_SETTLED_PERIOD = 4  # the longest of all that is common in ash
 
 
 class Census:
@@ -24,6 +29,7 @@ class Census:
         self.generation = 0
         self.within: Rect | None = None
         self.kinds: list[Kind] | None = None
+        self.is_complete = False  # until it is, objects of long periods count as burning
         self.chosen: Kind | None = None
         self.index = 0  # of the one of that kind that was last flown to
         world.edited.listen(self._forget)
@@ -31,7 +37,7 @@ class Census:
 
     def is_of(self, within: Rect | None) -> bool:
         """Whether the last census still holds for that selection."""
-        return self.kinds is not None and (self.generation, self.within) == (
+        return self.is_complete and (self.generation, self.within) == (
             self._world.board.generation,
             within,
         )
@@ -40,24 +46,27 @@ class Census:
         world = self._world
         sparse.check_supports(world.board.rule)
 
-        def note(progress: float) -> None:
-            self.progress = progress
-
-        def job() -> Job[None]:
+        def counting() -> Job[None]:
+            """Nearly all the time goes on searching fires for long periods, so the rest is shown first."""
             self._forget()
-            self.progress = 0
+            self.generation, self.within, self.progress = world.board.generation, within, 0
+            catalogue = Catalogue(world.board.rule)
             try:
                 with world.showing():
-                    self.kinds = yield from take_census(world.board, within, note)
-                self.generation, self.within = world.board.generation, within
+                    for longest_period in (_SETTLED_PERIOD, LONGEST_PERIOD):
+                        self.kinds = yield from take_census(
+                            world.board, within, partial(setattr, self, "progress"), catalogue, longest_period
+                        )
+                        self.chosen = self._same_kind(self.chosen)
+                self.is_complete = True
             finally:
                 self.progress = None
 
-        world.submit(job(), "Taking the census", lambda: self.progress or 0)
+        world.submit(counting(), "Taking the census", lambda: self.progress or 0)
 
     def visit(self, kind: Kind | None = None) -> None:
         """The next of that kind. With none, of the last kind if it has more, or else the next rarest."""
-        if self.progress is not None:
+        if self.progress is not None and self.kinds is None:
             return
         objects = [known for known in self.kinds or () if known.is_object]
         objects.sort(key=lambda known: (known.count, -known.cells.population))
@@ -91,5 +100,10 @@ class Census:
         side = max(1, kind.cells.width, kind.cells.height)  # it may lie either way round
         return Rect(x, y, side, side)
 
+    def _same_kind(self, old: Kind | None) -> Kind | None:
+        """In a newer count."""
+        self.index = 0
+        return next((kind for kind in self.kinds or () if old and kind.apgcode == old.apgcode), None)
+
     def _forget(self) -> None:
-        self.kinds = self.chosen = None
+        self.kinds, self.chosen, self.is_complete = None, None, False

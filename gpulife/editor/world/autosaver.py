@@ -1,75 +1,102 @@
-"""Keeps the board as it was last edited, and on leaving it also as it has run."""
+"""Keeps boards in the autosave folder, by two rules.
+
+1. Whatever was drawn by hand is written to a file that is never replaced, before anything removes it.
+2. The latest board can be resumed. It is written soon after each edit, and again as it is left.
+"""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
+from gpulife.core.cells.places import Places
+from gpulife.core.cells.tiles import total_tiles
 from gpulife.core.formats import Snapshot
 from gpulife.core.storage import autosave
 from gpulife.core.system.errors import GpulifeError
 from gpulife.core.system.jobs import Job
 from gpulife.editor.world.part import Part
+from gpulife.editor.world.timeline import Drawing
 from gpulife.editor.world.world import World
 
 DELAY = 2.0  # seconds after an edit
 RETRY_DELAY = 15.0  # seconds after a failure
 LARGE = 32 * 2**20  # bytes; a larger board that nobody has drawn on is written only on quitting
-_BYTES_A_SECOND = 8 * 2**20  # the most that autosaves write, on the mean
+_BYTES_A_SECOND = 8 * 2**20  # the most that the second rule writes, on the mean
 
 
 class Autosaver(Part):
-    def __init__(self, world: World) -> None:
-        self._world = world
+    def __init__(self, world: World, file: Callable[[], Path | None]) -> None:
+        """`file` gives the one that the board belongs to, if there is one."""
+        self._world, self._file = world, file
         self.touched = False  # whether the user has done anything to a board yet
-        self._unsaved = self._run = False  # whether this drawing has been edited since its autosave, and run
+        self._is_edited = self._is_run = False  # since the latest board was written
         self._not_before, self._timeline = 0.0, world.timeline
+        self._latest: WeakKeyDictionary[Drawing, dict[str, Path]] = WeakKeyDictionary()
         self._unwritten: dict[Path, Snapshot] = {}
         world.edited.listen(self._note_edit)
         world.switched.listen(self._note_edit)
+        world.drawing_keepers.append(self._keep_drawn)
         world.before_leaving.append(lambda _: self._leave())
 
     def note_running(self) -> None:
         """The user has asked for it. A board that was merely launched running is not worth keeping."""
         if self._world.population:
-            self.touched = self._run = True
+            self.touched = self._is_run = True
 
     def update(self) -> None:
-        if self.due_at <= self._world.gpu.clock():
-            self.save_pending()
-
-    def save_pending(self) -> None:
-        if self._world.tasks.question:  # which another task would decline
-            self.due_at = self._world.gpu.clock() + DELAY
-        elif self.due_at < math.inf:
+        tasks, now = self._world.tasks, self._world.gpu.clock()
+        if self.due_at <= now and tasks.question:  # another task would decline it
+            self.due_at = now + DELAY
+        elif self.due_at <= now:
             self.due_at = math.inf
-            self._world.tasks.add(self._save_edit(), "Saving")
+            tasks.add(self._save_edit(), "Saving")
 
     def save_on_exit(self, even_untouched: bool = False) -> None:
-        world = self._world
-        if self._unsaved and (edited := world.snapshot_of_edit()).count:
-            self._unwritten[self._edit_path] = edited
+        """It reads straight from the GPU, since a copy of a huge board may not fit on the host."""
+        world, boards = self._world, dict(self._unwritten)
+        if self._is_edited and (edited := world.snapshot_of_edit()).count:
+            boards[self._latest_path(world.timeline.origin)] = autosave.with_file(edited, self._file())
         if even_untouched or (self._has_run and world.board.population):
-            self._unwritten[world.drawing.autosave("run")] = world.snapshot()
-        for path in list(self._unwritten):
-            autosave.write(path, self._unwritten.pop(path))
+            boards[self._latest_path("run")] = autosave.with_file(world.snapshot(), self._file())
+        for path, snapshot in boards.items():
+            autosave.write(path, snapshot)
+            self._unwritten.pop(path, None)
+
+    # The first rule
+
+    def _keep_drawn(self, tiles: Places) -> Job[None]:
+        """A small board is kept whole. Of a large one only those tiles are, so that the file stays small."""
+        world, board = self._world, self._world.board
+        yield from board.count()
+        is_whole = board.stored_bytes() < autosave.SMALL
+        kept = yield from board.keep(None if is_whole else tiles)
+        snapshot = replace(board.snapshot(), count=total_tiles(kept), tiles=kept.__iter__)
+        path = self._latest_path("drawn") if is_whole else autosave.new_path("part")
+        if is_whole:  # that is the latest board too, and the next one gets another file
+            del self._latest[world.drawing]["drawn"]
+            self._is_edited = False
+        self._write(path, snapshot)
+
+    # The second rule
 
     @property
     def _has_run(self) -> bool:
         timeline = self._world.timeline
-        return self._run and (timeline.origin == "opened" or self._world.board.generation != timeline.start)
+        return self._is_run and (
+            timeline.origin == "opened" or self._world.board.generation != timeline.start
+        )
 
-    @property
-    def _edit_path(self) -> Path:
-        """A click in the ash must not replace the drawing that burnt down to it."""
-        timeline = self._world.timeline
-        if timeline.origin == "generated":
-            return timeline.drawing.autosave("generated")
-        return timeline.drawing.autosave("drawn later" if timeline.is_after_running else "drawn")
+    def _latest_path(self, moment: str) -> Path:
+        """Each drawing has a file for its board as drawn, one for it as generated, and one for it as run."""
+        paths = self._latest.setdefault(self._world.drawing, {})
+        return paths.setdefault(moment, autosave.new_path("drawn" if moment == "drawn" else "run"))
 
     def _note_edit(self) -> None:
         self._timeline = self._world.timeline
-        self._unsaved = self._run = self._timeline.origin != "opened"
-        if self._unsaved:
+        self._is_edited = self._is_run = self._timeline.origin != "opened"
+        if self._is_edited:
             self.touched = True
             self.due_at = min(self.due_at, max(self._not_before, self._world.gpu.clock() + DELAY))
 
@@ -78,21 +105,27 @@ class Autosaver(Part):
         if self._timeline is not world.timeline:  # a stroke is still under way
             self._note_edit()
         yield from world.count()
-        size = world.board.stored_bytes()
-        if self._unsaved and (size <= LARGE or world.timeline.origin == "drawn"):
-            self._unsaved, self._not_before = False, world.gpu.clock() + size / _BYTES_A_SECOND
-            if (snapshot := world.snapshot_of_edit()).count:
-                self._unwritten[self._edit_path] = yield from on_host(snapshot)
-        self._write()
+        size, origin = world.board.stored_bytes(), world.timeline.origin
+        if self._is_edited and (size <= LARGE or origin == "drawn"):
+            self._is_edited, self._not_before = False, world.gpu.clock() + size / _BYTES_A_SECOND
+            self._write(self._latest_path(origin), (yield from on_host(world.snapshot_of_edit())))
+        else:
+            self._write_all()
 
     def _leave(self) -> Job[None]:
         world = self._world
         yield from self._save_edit()
-        if self._has_run and 0 < world.board.stored_bytes() <= LARGE:
-            self._unwritten[world.drawing.autosave("run")] = yield from on_host(world.snapshot())
-            self._write()
+        if self._has_run and world.board.stored_bytes() <= LARGE:
+            self._write(self._latest_path("run"), (yield from on_host(world.snapshot())))
 
-    def _write(self) -> None:
+    # Writing
+
+    def _write(self, path: Path, snapshot: Snapshot) -> None:
+        if snapshot.count:
+            self._unwritten[path] = autosave.with_file(snapshot, self._file())
+        self._write_all()
+
+    def _write_all(self) -> None:
         """In a thread. A board that cannot be written stays on the host, to be tried again."""
         tasks = self._world.tasks
 

@@ -37,19 +37,21 @@ def computed(world: World, population: int, compute: Callable[[], T]) -> Job[T]:
 class Edit:
     """A change to a part of the board. However often it paints and fills, it is undone as one."""
 
-    def __init__(self, world: World, change: Change, could_redo: list[Change]) -> None:
+    def __init__(self, world: World, change: Change, could_redo: list[Change], only_moves: bool) -> None:
         self._world, self._change, self._could_redo = world, change, could_redo
+        self._only_moves = only_moves
         self._timeline, self._grid = world.timeline, world.board.grid
 
     @classmethod
     def begin(
-        cls, world: World, label: str, rects: Iterable[Rect] = (), drawing: Drawing | None = None
+        cls, world: World, label: str, rects: Iterable[Rect] = (), only_moves: bool = False
     ) -> "Job[Edit]":
-        """Give the rectangles that it will change, if they may be too much to undo."""
+        """Give the rectangles that it will change, if they may be too much to undo.
+        One that `only_moves` puts back every cell that it removes."""
         could_redo, board = world.history.undone, world.board
         pieces = (board.tiles_in(piece) for rect in rects for piece in pieces_on(rect, board.grid))
         where = places.distinct(np.concatenate([NO_PLACES, *pieces]))
-        return cls(world, (yield from world.begin_edit(label, where, drawing)), could_redo)
+        return cls(world, (yield from world.begin_edit(label, where)), could_redo, only_moves)
 
     @property
     def can_go_on(self) -> bool:
@@ -69,12 +71,17 @@ class Edit:
     def put(self, batches: Iterator[Tiles], mode: Mode, population: int = 0) -> Job[None]:
         """`population` is that of the pattern from which each batch is made."""
         world, board = self._world, self._world.board
+        if mode != "add":
+            yield from world.before_removing()
         while tiles := (yield from computed(world, population, lambda: next(batches, None))):
             yield from world.keep_overwritten(self._change, tiles.places)
+            world.note_drawn(NO_PLACES if mode == "erase" else tiles.places)
             yield from board.put([tiles], mode)
 
     def fill(self, rect: Rect, density: float, seed: int = 0) -> Job[None]:
         board = self._world.board
+        if not self._only_moves:
+            yield from self._world.before_removing()
         for piece in pieces_on(rect, board.grid):
             yield from self._world.keep_overwritten(
                 self._change, places.under(piece) if density else board.tiles_in(piece)
@@ -159,16 +166,13 @@ def place(
 
 
 def fill(world: World, label: str, rect: Rect, density: float, symmetry: Symmetry = "none") -> Job[None]:
-    """With soup, which at density 0 clears it. Soup over all the live cells begins another drawing."""
+    """With soup, which at density 0 clears it."""
     if density:
         _check_fillable(world, rect)
-    yield from world.count()
-    bounds = world.board.bounds if density else None
-    drawing = world.drawing.emptied() if bounds and bounds.intersection(rect) == bounds else None
-    edit, seed = (yield from Edit.begin(world, label, [rect], drawing)), random.getrandbits(63)
+    edit, seed = (yield from Edit.begin(world, label, [rect])), random.getrandbits(63)
     yield from edit.fill(rect, density * (symmetry == "none"), seed)
     if symmetry != "none":
-        yield from edit.fill_with(rect, repeats.soup(density, seed), symmetry, "add")
+        yield from edit.fill_with(world.board.soup_area(rect), repeats.soup(density, seed), symmetry, "add")
     edit.finish()
 
 
@@ -250,7 +254,8 @@ def _make_soup(board: Board, density: float, symmetry: Symmetry) -> Job[None]:
         limits.check_soup(board.gpu, board.grid.rect[2:])
     yield from board.reset(density * (symmetry == "none"), seed)
     if symmetry != "none":
-        yield from board.put(repeats.fill(board.grid.rect, repeats.soup(density, seed), symmetry), "add")
+        area = board.soup_area(board.grid.rect)
+        yield from board.put(repeats.fill(area, repeats.soup(density, seed), symmetry), "add")
 
 
 def set_rule(world: World, text: str | Rule) -> None:

@@ -77,6 +77,17 @@ class History:
                 excess -= own.all.pop(0).size
 
 
+def drop_unreachable(changes: list[Change]) -> int:
+    """For when the present board is lost. A small edit is undone on that board, so only a change with a
+    checkpoint can still be reached, and all the changes beyond that. Returns the number dropped."""
+    count = len(changes)
+    while changes and not changes[-1].timeline.checkpoints.leading_to(changes[-1].generation):
+        changes.pop()
+    if changes:
+        changes[-1].overwritten = None
+    return count - len(changes)
+
+
 def fits(size: int) -> bool:
     return size + _CHANGE_BYTES <= checkpoints.BUDGET
 

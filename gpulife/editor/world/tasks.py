@@ -7,6 +7,7 @@ from concurrent import futures
 from dataclasses import dataclass
 from typing import TypeVar
 
+from gpulife.core.system.errors import GpulifeError
 from gpulife.core.system.jobs import Job
 from gpulife.editor.notices import Notices, Offer
 from gpulife.gpu.gl.device import Gpu
@@ -134,12 +135,20 @@ class TaskQueue:
             yield
         return future.result()
 
-    def when_done(self, future: futures.Future[T], then: Callable[[T], object]) -> None:
+    def when_done(
+        self,
+        future: futures.Future[T],
+        then: Callable[[T], object],
+        if_failed: Callable[[GpulifeError], object] | None = None,
+    ) -> None:
+        """By default, a failure is shown as a warning."""
+
         def settled() -> bool:
             if not future.done():
                 return False
             with self._notices.catching():
-                then(future.result())
+                error = future.exception()
+                if_failed(error) if if_failed and isinstance(error, GpulifeError) else then(future.result())
             return True
 
         self._awaited.append(settled)

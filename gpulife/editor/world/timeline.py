@@ -8,12 +8,10 @@ from pathlib import Path
 from typing import Literal
 
 from gpulife.core.cells.geometry import Grid, Rect
-from gpulife.core.storage import autosave
 from gpulife.gpu.analysis.checkpoints import Checkpoint, Checkpoints
 from gpulife.gpu.engine import Board
 
 Origin = Literal["opened", "generated", "drawn"]  # of a timeline's first board; soup is generated
-Moment = Literal["generated", "drawn", "drawn later", "run"]  # each has an autosave of its own
 _MOST_SAMPLES = 512
 _serials = itertools.count()
 
@@ -26,10 +24,6 @@ class Drawing:
     output: Path | None = None  # given with -o
     subject: Rect | None = None  # around the cells that it was opened with
     opening: int = field(default_factory=_serials.__next__)  # the same after clearing and soup
-    autosaves: dict[str, Path] = field(default_factory=dict)
-
-    def autosave(self, moment: Moment) -> Path:
-        return self.autosaves.setdefault(moment, autosave.new_path(edited=moment in ("drawn", "drawn later")))
 
     def emptied(self) -> Drawing:
         return Drawing(output=self.output, opening=self.opening)
@@ -44,16 +38,8 @@ class Sizing:
 
 
 class Timeline:
-    def __init__(
-        self,
-        board: Board,
-        drawing: Drawing,
-        sizing: Sizing,
-        origin: Origin,
-        is_after_running: bool = False,
-    ) -> None:
+    def __init__(self, board: Board, drawing: Drawing, sizing: Sizing, origin: Origin) -> None:
         self.serial = next(_serials)
-        self.is_after_running = is_after_running  # whether the drawing had been run before this edit
         self.drawing, self.origin = drawing, origin
         self.rule, self.description = board.rule, board.description
         self.sizing = sizing

@@ -18,7 +18,7 @@ from gpulife.core.system.jobs import Job
 from gpulife.core.view.look import Look
 from gpulife.editor.notices import Notices
 from gpulife.editor.world import stored_past
-from gpulife.editor.world.history import Change, History, Overwritten, budget_text, fits
+from gpulife.editor.world.history import Change, History, Overwritten, budget_text, drop_unreachable, fits
 from gpulife.editor.world.tasks import Task, TaskQueue
 from gpulife.editor.world.timeline import Drawing, Origin, Sizing, Timeline
 from gpulife.gpu.analysis import checkpoints
@@ -46,6 +46,9 @@ class World:
         self.switched: Event[[]] = Event()  # to another timeline that exists already, as by undo
         self.counted: Event[[]] = Event()  # the population and hashes are the board's own
         self.trails_changed: Event[[]] = Event()  # in their mode or length
+        # Each is given the tiles that have been drawn on, before anything may remove cells from them.
+        self.drawing_keepers: list[Callable[[Places], Job[None]]] = []
+        self._drawn = NO_PLACES  # the tiles that have been drawn on since they were last called
         self.before_leaving: list[Callable[[Drawing], Job[None]]] = []  # the present drawing for that one
 
     def close(self) -> None:
@@ -60,6 +63,12 @@ class World:
     def is_whole(self) -> bool:
         """Whether the board may be read: no edit or replay is half done."""
         return self.is_on_show or not self.tasks.half_done
+
+    @property
+    def state(self) -> object:
+        """A value that is equal at two moments only if the board is the same at both."""
+        timeline, generation = self.timeline, self.board.generation
+        return timeline.serial, generation, [item for item in timeline.grids.items() if item[0] <= generation]
 
     @property
     def span(self) -> Rect:
@@ -131,9 +140,10 @@ class World:
     def advance(self, generations: int, interval: int | None, racing: bool = False) -> Job[None]:
         """Steps on, as Picture.advance_stretch does. It may stop early, as where the grid once grew."""
         board, timeline = self.board, self.timeline
+        yield from self.before_removing()
         at_start = not timeline.checkpoints and board.generation == timeline.start
         if at_start and (yield from self.checkpoint(needed=True)) is None:
-            self._give_up_history("running")
+            self._lose_present("running")
         growth = timeline.next_growth(board.generation)
         count = generations if growth is None else min(generations, growth - board.generation)
         count = yield from self._clear_of_edges(count, interval or DEEPEST)
@@ -243,17 +253,25 @@ class World:
 
     # Edits
 
-    def begin_edit(
-        self, label: str, where: Places = NO_PLACES, drawing: Drawing | None = None
-    ) -> Job[Change]:
+    def begin_edit(self, label: str, where: Places = NO_PLACES) -> Job[Change]:
         """Of a part of the board; see Edit. If those tiles are too many to keep, it asks first."""
-        board, drawing = self.board, drawing or self.drawing
-        yield from self._leave_for(drawing)
+        board = self.board
         if len(where) and not fits(board.stored_bytes(where)):
             yield from self._confirm_loss(label)
         change = Change(label, self.timeline, board.generation, Overwritten(board.generation))
-        self._record(change, drawing, self.timeline.sizing, "drawn")
+        self._record(change, self.drawing, self.timeline.sizing, "drawn")
         return change
+
+    def note_drawn(self, where: Places) -> None:
+        """Call when an edit adds cells to those tiles."""
+        if len(new := where[~places.among(where, self._drawn)]):
+            self._drawn = places.distinct(np.append(self._drawn, new))
+
+    def before_removing(self) -> Job[None]:
+        """Call before an edit or the passing of time may remove cells."""
+        for keep in self.drawing_keepers if len(self._drawn) else ():
+            yield from keep(self._drawn)
+        self._drawn = NO_PLACES
 
     def keep_overwritten(self, change: Change, where: Places) -> Job[None]:
         """Call before an edit writes to those tiles."""
@@ -265,7 +283,7 @@ class World:
             return
         yield from board.count()
         if not fits(total_bytes(kept.tiles) + board.stored_bytes(where)):
-            self._give_up_history(change.label)
+            self._lose_present(change.label)
             return
         kept.tiles += yield from board.keep(where)
         kept.scope = np.sort(np.append(kept.scope, where), kind="stable")
@@ -314,11 +332,10 @@ class World:
         if not (kept := (yield from self._keep_present())):
             yield from self._confirm_loss(label)
         yield from job
-        self._record(
-            Change(label, before, generation), drawing or self.drawing, sizing or before.sizing, origin
-        )
+        change = Change(label, before, generation)
+        self._record(change, drawing or self.drawing, sizing or before.sizing, origin)
         if not kept:
-            self.history.clear()
+            drop_unreachable(self.history.done)
         self.edited()
 
     def begin_again(self, job: Job[None]) -> Job[None]:
@@ -361,7 +378,9 @@ class World:
         else:
             yield from seek(change.generation, True)
         target = history.done if redoing else history.undone
-        target[:] = [*target, back] if reversible else []
+        target.append(back)
+        if not reversible:
+            drop_unreachable(target)
         history.trim(self.timeline, self.board.generation)
         self.notices.info(f"{verb.capitalize()}: {change.label}")
         self.switched()
@@ -382,9 +401,7 @@ class World:
         return None if tiles is None else replace(overwritten, generation=board.generation, tiles=tiles)
 
     def _record(self, change: Change, drawing: Drawing, sizing: Sizing, origin: Origin) -> None:
-        old = change.timeline
-        has_run = drawing is old.drawing and (old.is_after_running or change.generation != old.start)
-        new = Timeline(self.board, drawing, sizing, origin, has_run)
+        new = Timeline(self.board, drawing, sizing, origin)
         self.history.done.append(change)
         self.history.undone = []
         self._adopt(new)
@@ -407,13 +424,15 @@ class World:
         return bool(kept.leading_to(generation))
 
     def _leave_for(self, drawing: Drawing) -> Job[None]:
+        """Call before the board is replaced by another of this drawing, or of that one."""
+        yield from self.before_removing()
         for leave in self.before_leaving if drawing is not self.drawing else ():
             yield from leave(drawing)
 
     def _confirm_loss(self, label: str) -> Job[None]:
         yield from self.tasks.confirm(f"This {label} cannot be undone: {budget_text()}", "Go ahead")
 
-    def _give_up_history(self, label: str) -> None:
-        if self.history.done or self.history.undone:
-            self.history.clear()  # older changes cannot be reached without this one
+    def _lose_present(self, label: str) -> None:
+        """There will be no way back to the board as it is now."""
+        if drop_unreachable(self.history.done) + drop_unreachable(self.history.undone):
             self.notices.warn(f"Too large to undo ({label}): {budget_text()}")

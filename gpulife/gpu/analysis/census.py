@@ -19,7 +19,7 @@ from gpulife.core.objects import kinds, sparse
 from gpulife.core.objects.catalogue import Catalogue
 from gpulife.core.objects.kinds import Kind
 from gpulife.core.objects.sparse import Indices, Keys
-from gpulife.core.objects.survey import WIDEST, Survey
+from gpulife.core.objects.survey import LONGEST_PERIOD, WIDEST, Survey
 from gpulife.core.system.jobs import Job
 from gpulife.gpu.engine import Board
 
@@ -33,9 +33,10 @@ def take_census(
     within: Rect | None = None,
     progress: Callable[[float], None] = lambda _: None,
     catalogue: Catalogue | None = None,
+    longest_period: int = LONGEST_PERIOD,
 ) -> Job[list[Kind]]:
     """Commonest first. It only reads the board, which must hold still meanwhile.
-    On a torus, the rectangle may lie across the seam."""
+    On a torus, the rectangle may lie across the seam. An object of a longer period counts as burning."""
     sparse.check_supports(board.rule)
     yield from board.count()
     grid, tally = board.grid, board.tally()
@@ -56,7 +57,7 @@ def take_census(
         keys = yield from _read(board, _window(square, grid), (x, y))
         survey = Survey(keys, catalogue, grid.extent.moved(-x, -y) if grid.edges == "dead" else None, own)
         with closing(_PathFinder(board, keys)) as finder:
-            yield from survey.run(paths=finder.paths)
+            yield from survey.run(longest_period, finder.paths)
         for kind in kinds.merged((yield from _owned(survey, own))):
             on_grid = (kind.positions + np.array([x, y]) - grid.extent[:2]) % grid.extent[2:] + grid.extent[
                 :2

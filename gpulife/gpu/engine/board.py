@@ -17,7 +17,7 @@ from gpulife.core.cells.geometry import TILE, Grid, Rect
 from gpulife.core.cells.tiles import Tiles, merged, total_tiles
 from gpulife.core.formats.document import UNDESCRIBED
 from gpulife.core.formats.snapshot import Snapshot
-from gpulife.core.rules.rule import Rule
+from gpulife.core.rules.rule import Rule, is_wolframs
 from gpulife.core.system.errors import GpulifeError
 from gpulife.core.system.jobs import Job
 from gpulife.gpu.engine import autotune, circuit, edits, limits
@@ -215,8 +215,15 @@ class Board(BoardReader):
             stepper.settle_empty()
 
     def fill(self, rect: Rect, density: float, seed: int = 0) -> Job[None]:
-        """Replaces a rectangle with soup; at density 0 that clears it."""
-        yield from edits.fill(self._stepper, rect, density, seed)
+        """Replaces a rectangle with soup. At density 0 that clears it."""
+        area = self.soup_area(rect) if density else rect
+        yield from edits.fill(self._stepper, area, density, seed)
+        for rest in rect.without(area):
+            yield from edits.fill(self._stepper, rest, 0, seed)
+
+    def soup_area(self, rect: Rect) -> Rect:
+        """The part of a rectangle that soup fills. A Wolfram rule draws the other rows from the top one."""
+        return rect.intersection(self.grid.extent)._replace(height=1) if is_wolframs(self.rule) else rect
 
     # Other boards
 

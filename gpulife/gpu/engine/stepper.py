@@ -138,7 +138,7 @@ class Stepper:
         old, new = (() if each == "reach" else EXTRA_LAYERS[each] for each in (self.extra, extra))
         for name in set(old) - {"marks"}:
             self.pool.drop_layer(name)
-        self.extra = None
+        self.extra = self._looked_ahead = None
         if new:
             self._add_layers(extra)
             self.wake()

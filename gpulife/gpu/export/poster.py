@@ -6,6 +6,7 @@ from contextlib import closing
 from PIL import Image, ImageChops
 
 from gpulife.core.cells.geometry import Rect
+from gpulife.core.cells.shapes import laps_on
 from gpulife.core.system.jobs import Job
 from gpulife.core.view.camera import Camera
 from gpulife.core.view.look import Look
@@ -18,9 +19,21 @@ _STRIP = 256  # of the screen's pixels a side, which are matched without a pause
 
 
 def poster(picture: Picture, look: Look, camera: Camera, selection: Rect | None) -> Job[Image.Image]:
-    """Of the selection, or else of the view."""
+    """A poster of the selection, or else of the view. A selection may lie across the seam of a torus."""
     screen, times = _framing(camera.panned(0, 0), selection)
+    laps = laps_on(selection, picture.board.grid) if selection and picture.board.grid.wraps else []
+    if not any(any(shift) for _, shift in laps):
+        return (yield from _enlarged(picture, look, screen, times))
+    whole = Image.new("RGB", (screen.width * times, screen.height * times))
+    for piece, (dx, dy) in laps:
+        left, top, width, height = Camera(1, 1, screen.scale).pixels_of(piece)
+        part = yield from _enlarged(picture, look, Camera(width, height, screen.scale, left, top), times)
+        x, y = left - dx * screen.scale - screen.left, top - dy * screen.scale - screen.top
+        whole.paste(part, (round(x) * times, round(y) * times))
+    return whole
 
+
+def _enlarged(picture: Picture, look: Look, screen: Camera, times: int) -> Job[Image.Image]:
     def image(times: int) -> Job[Image.Image]:
         board, (width, height, left, top) = (
             picture.board,

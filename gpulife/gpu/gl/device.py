@@ -25,10 +25,7 @@ OVER: Blend = (moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA)
 MULTIPLY: Blend = (moderngl.ZERO, moderngl.SRC_ALPHA)
 
 _SOFTWARE = re.compile("llvmpipe|softpipe|swiftshader|software|basic render", re.IGNORECASE)
-# OpenGL does not say, so any GPU that is not known for a card is taken to share the computer's memory.
-_CARD = re.compile(
-    r"nvidia(?! tegra)|geforce|quadro|radeon(\(tm\))? (rx (?!vega)|pro )|arc(\(tm\))? [ab]\d", re.I
-)
+_LEAST_ON_A_CARD = 5 * 2**29  # bytes free; an integrated GPU reports only the little that is set aside for it
 TEXELS_A_TILE = 128
 _SLICE_SECONDS = 0.003, 0.012  # long beside the cost of waiting for a GPU, and short beside a frame
 _SLICE_TILES = 2**11, 2**18
@@ -132,6 +129,8 @@ class Gpu:
             context.info["GL_MAX_TEXTURE_SIZE"], *context.info["GL_MAX_VIEWPORT_DIMS"]
         )
         self.is_software = bool(_SOFTWARE.search(self.name))
+        self._vendor: str = context.info["GL_VENDOR"]
+        self._free_at_first = unwrapped.free_video_memory(context) or 0
         self._is_llvmpipe = "llvmpipe" in self.name
         self._flush = unwrapped.function(context, "glFlush")
         self.slice_tiles = _SLICE_TILES[0]  # the most tiles that a job draws without a pause
@@ -147,7 +146,10 @@ class Gpu:
 
     @property
     def shares_memory(self) -> bool:
-        return self.is_software or not _CARD.search(self.name)
+        """Whether its textures take the computer's own memory. OpenGL does not say, so this is assumed unless
+        the vendor makes only cards, or the driver reports a card's worth of memory."""
+        is_nvidias_card = "nvidia" in self._vendor.lower() and "tegra" not in self.name.lower()
+        return self.is_software or not (is_nvidias_card or self._free_at_first >= _LEAST_ON_A_CARD)
 
     @contextmanager
     def default_state(self) -> Iterator[None]:

@@ -24,6 +24,7 @@ class PictureCopy(NamedTuple):
     trails: TrailsCopy | None
     exposed: int
     exposing: bool
+    leapt_to: int | None = None  # the last generation that was reached by a pass of several
 
     @property
     def size(self) -> int:

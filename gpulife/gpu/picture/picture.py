@@ -42,6 +42,7 @@ class Picture:
         self._accumulated: object = None  # the board that the trails show
         self._is_watching = False  # the board has not run unseen since it was last advanced here
         self._counts_lives = False
+        self._leapt_to: int | None = None  # see PictureCopy
         self._frozen: Trails | None = None  # shown in place of the main ones while those are replayed
         self._look = Look()  # that the trails were last framed with
 
@@ -145,6 +146,7 @@ class Picture:
                 yield from board.advance(count, interval)
             finally:
                 self.exposed += board.generation - start
+                self._leapt_to = board.generation if board.generation > start + 1 else self._leapt_to
         self.accumulate(look)
 
     def next_stretch(self, generations: int, look: Look) -> tuple[int, int | None]:
@@ -192,7 +194,7 @@ class Picture:
         self.light.clear()
         for trails in self.trails.values():
             trails.clear(self.board.generation)
-        self.exposed, self._accumulated = 0, None
+        self.exposed, self._accumulated, self._leapt_to = 0, None, None
 
     def dim(self, look: Look) -> None:
         """Fades the trails to an afterimage, which cannot be taken for live cells."""
@@ -206,7 +208,7 @@ class Picture:
     def copy(self, look: Look) -> PictureCopy:
         self.accumulate(look)
         trails = self.trails[MAIN].copy() if MAIN in self.trails else None
-        return PictureCopy(self.light.copy(), trails, self.exposed, look.exposing)
+        return PictureCopy(self.light.copy(), trails, self.exposed, look.exposing, self._leapt_to)
 
     def is_exact(self, look: Look) -> bool:
         """Whether a replay in that look would leave the light and the main trails as they are."""
@@ -225,6 +227,8 @@ class Picture:
         trails, needed = self.trails.get(MAIN), min(_singly(look), self.exposed)
         if trails is None or self._affordable(needed) < needed:
             return True
+        if copy and copy.leapt_to is not None and look.exposing and generation - copy.leapt_to < _SPARE:
+            return False  # how steady a cell looks depends on each of its last generations
         flawed_at: int | None = taken_at
         if copy and copy.trails and copy.trails.area.contains(trails.used):
             flawed_at = copy.trails.state.flawed_at
@@ -241,6 +245,7 @@ class Picture:
         self.exposed, self._look, self._is_watching = copy.exposed if copy else exposed, look, False
         if copy:
             self.light.restore(copy.light)
+            self._leapt_to = copy.leapt_to
         elif exposed:
             self.light.mark_flawed(board.generation)
         kept = copy.trails if copy else None

@@ -1,0 +1,237 @@
+"""Saves the board in the user's own files, and knows which file holds which board.
+
+One rule protects those files: before one is overwritten, its contents are copied to the autosave folder.
+Ctrl+S asks first if that cannot be done, or if another program has changed the file. `-o` never asks.
+"""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from gpulife.core.formats import Snapshot
+from gpulife.core.rules.rule import Rule
+from gpulife.core.storage import autosave, files
+from gpulife.core.system.errors import GpulifeError
+from gpulife.core.system.jobs import Job
+from gpulife.core.system.plain_text import plain
+from gpulife.editor.launch import Host, Launch
+from gpulife.editor.notices import Offer
+from gpulife.editor.world.autosaver import on_host
+from gpulife.editor.world.timeline import Drawing
+from gpulife.editor.world.world import World
+from gpulife.gpu.engine import GridOptions
+
+
+class _Stamp(NamedTuple):
+    """It changes whenever any program writes the file."""
+
+    written: int
+    size: int
+
+
+class _Seen(NamedTuple):
+    """A file, as it was when it was last read or written here."""
+
+    stamp: _Stamp | None
+    board: object = None  # the World.state that it holds, if it holds one
+
+
+class Saver:
+    def __init__(self, world: World, host: Host, launch: Launch) -> None:
+        self._world, self._host = world, host
+        self._is_asking = False
+        self._saved_as: WeakKeyDictionary[Drawing, Path] = WeakKeyDictionary()
+        self._seen: dict[str, _Seen] = {}  # by real path
+        self._unwritten_output: Snapshot | None = None  # of a drawing that has been left
+        self._output = launch.output
+        if launch.output:
+            self._note(launch.output, None)
+        is_as_read = not launch.is_resumed and replace(launch.grid, seed=0) == GridOptions(
+            kernel=launch.grid.kernel
+        )
+        if launch.source and is_as_read:
+            self.note_read(launch.source)
+        world.before_leaving.append(self._leave)
+
+    @property
+    def path(self) -> Path | None:
+        """Where Ctrl+S saves without asking for a name."""
+        drawing = self._world.drawing
+        return self._saved_as.get(drawing, drawing.output)
+
+    @property
+    def file(self) -> Path | None:
+        """The file that the board belongs to."""
+        return self.path or self._world.drawing.source
+
+    @property
+    def is_saved(self) -> bool:
+        return self.file is not None and self._holds_board(self.file)
+
+    @property
+    def title(self) -> str:
+        world, file = self._world, self.file
+        is_work = world.timeline.origin != "opened" and world.population > 0
+        mark = "*" if (not self.is_saved if file else is_work) else ""
+        name = plain(file.name if file else world.board.description.name)[:80] or ("Untitled" if mark else "")
+        return f"{mark}{name} - gpulife" if name else "gpulife"
+
+    def note_read(self, path: Path) -> None:
+        """Call when the board has just been made from that file."""
+        self._note(path, self._world.state)
+
+    def ask_path(self, saving: bool, then: Callable[[Path], object]) -> None:
+        if not self._is_asking:
+            self._is_asking = True
+            near = self.path or _savable_like(self._world.drawing.source, self._world.board.rule)
+            answer = self._host.ask_path(saving, near)
+            answer.add_done_callback(lambda _: setattr(self, "_is_asking", False))
+            self._world.tasks.when_done(answer, lambda path: then(path) if path else None)
+
+    # At the user's wish
+
+    def save(self) -> None:
+        """The drawing and its file are both found when its turn comes, so neither can be another's."""
+
+        def saving() -> Job[None]:
+            yield from self._world.tasks.wait_for(lambda: None)  # an earlier save may yet be refused
+            if not (path := self.path):
+                self.save_as()
+                return
+            if self._is_changed_by_another(path):
+                yield from self._world.tasks.confirm(f"Another program has changed {path.name}", "Overwrite")
+            yield from self._save_asking(path)
+
+        self._world.tasks.add(saving(), "Saving")
+
+    def save_as(self) -> None:
+        drawing = self._world.drawing
+
+        def saving(path: Path) -> Job[None]:
+            if self._world.drawing is not drawing:
+                raise GpulifeError(f"{path.name} was not saved: the board has been replaced meanwhile")
+            if not path.suffix:  # the dialog asked about overwriting only the name as typed
+                path = path.with_suffix(".rle")
+                if path.exists():
+                    raise GpulifeError(f"{path} exists: give its whole name to replace it")
+            files.check_savable(path)
+            yield from self._save_asking(path)
+
+        self.ask_path(True, lambda path: self._world.tasks.add(saving(path), "Saving"))
+
+    def _save_asking(self, path: Path) -> Job[None]:
+        world, tasks, drawing, state = self._world, self._world.tasks, self._world.drawing, self._world.state
+        if self._holds_board(path):  # writing could only lose what the reader left out, such as notes
+            self._saved_as[drawing] = path
+            world.notices.info(f"{path.name} is up to date")
+            return
+        if obstacle := (yield from tasks.wait_for(lambda: _kept_copy(path, autosave.LARGEST_COPY))):
+            yield from tasks.confirm(f"The old {path.name} cannot be kept: {obstacle}", "Overwrite")
+        snapshot = yield from self._snapshot_on_host()
+
+        def write() -> None:
+            self._write(path, snapshot, state)
+            self._saved_as[drawing] = path
+
+        tasks.when_done(
+            tasks.in_thread(write), lambda _: world.notices.info(f"Saved {path}"), self.offer_save_as
+        )
+
+    def offer_save_as(self, reason: object) -> None:
+        self._world.notices.warn(str(reason), Offer("Save as", self.save_as))
+
+    # For -o
+
+    def save_output(self) -> None:
+        """Call on quitting."""
+        if self._is_output_due:
+            self._tell_of(self._write_output(self._world.snapshot(), self._world.state))
+        elif self._unwritten_output:
+            self._tell_of(self._write_output(self._unwritten_output, None))
+
+    @property
+    def _is_output_due(self) -> bool:
+        """A board that is as it was read, or that has had no cell yet, does not replace the file."""
+        timeline, output = self._world.timeline, self._world.drawing.output
+        if not (output and output.exists()):
+            return output is not None
+        has_had_cells = any(timeline.populations.values()) or self._world.board.population
+        is_blank = timeline.origin == "opened" and not has_had_cells
+        return (
+            not is_blank and self._seen.get(os.path.realpath(output), _Seen(None)).board != self._world.state
+        )
+
+    def _leave(self, following: Drawing) -> Job[None]:
+        """The file of -o keeps its own drawing, as that was left."""
+        if not following.output and self._is_output_due:
+            tasks, state = self._world.tasks, self._world.state
+            snapshot = self._unwritten_output = yield from self._snapshot_on_host()
+            tasks.when_done(tasks.in_thread(lambda: self._write_output(snapshot, state)), self._tell_of)
+
+    def _write_output(self, snapshot: Snapshot, state: object) -> str | None:
+        """Returns a warning, if there is one."""
+        assert self._output
+        path, was_changed = self._output, self._is_changed_by_another(self._output)
+        obstacle = _kept_copy(path, None)
+        self._write(path, snapshot, state)
+        self._unwritten_output = None
+        if obstacle:
+            return f"The old {path.name} could not be kept: {obstacle}"
+        return f"Another program had changed {path.name}: Ctrl+E lists its version" if was_changed else None
+
+    def _tell_of(self, warning: str | None) -> None:
+        notices = self._world.notices
+        notices.warn(warning) if warning else notices.info(f"Saved {self._output}")
+
+    # Files
+
+    def _snapshot_on_host(self) -> Job[Snapshot]:
+        yield from self._world.count()
+        return (yield from on_host(self._world.snapshot()))
+
+    def _write(self, path: Path, snapshot: Snapshot, state: object) -> None:
+        files.save(path, snapshot)
+        self._note(path, state)
+
+    def _note(self, path: Path, state: object) -> None:
+        self._seen[os.path.realpath(path)] = _Seen(_stamp_of(path), state)
+
+    def _holds_board(self, path: Path) -> bool:
+        return self._seen.get(os.path.realpath(path)) == (_stamp_of(path), self._world.state)
+
+    def _is_changed_by_another(self, path: Path) -> bool:
+        seen, stamp = self._seen.get(os.path.realpath(path)), _stamp_of(path)
+        return bool(seen and stamp and stamp != seen.stamp)
+
+
+def _kept_copy(path: Path, largest: int | None) -> str | None:
+    """Copies the file to the autosave folder, if there is such a file. Returns what prevented that."""
+    if not (stamp := _stamp_of(path)) or not stamp.size:
+        return None
+    if largest is not None and stamp.size > largest:
+        return f"it is larger than {largest // 2**20} MiB"
+    try:
+        autosave.keep_copy(path)
+    except GpulifeError as error:
+        return str(error)
+    return None
+
+
+def _stamp_of(path: Path) -> _Stamp | None:
+    with suppress(OSError):
+        stat = path.stat()
+        return _Stamp(stat.st_mtime_ns, stat.st_size)
+    return None
+
+
+def _savable_like(source: Path | None, rule: Rule) -> Path | None:
+    """The file's own name, unless gpulife cannot write there in that format."""
+    if source:
+        with suppress(GpulifeError):
+            files.check_savable(source, rule)
+            return source
+    return source and source.with_suffix(".rle")
