@@ -23,7 +23,8 @@ from benchmarks.measure import (
 from gpulife.core.cells.cells import Cells
 from gpulife.core.cells.geometry import Edges
 from gpulife.core.cells.shapes import run_shape
-from gpulife.core.formats import Document, rle
+from gpulife.core.formats import Document
+from gpulife.core.formats.life import rle
 from gpulife.core.rules.rule import LIFE, Rule
 from gpulife.core.storage import sources
 from gpulife.core.system.jobs import complete

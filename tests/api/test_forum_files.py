@@ -14,6 +14,10 @@ FOLDER = Path(__file__).parents[1] / "core" / "forum"
     [
         ("far_apart.rle", 50, 69),
         ("hexagonal_map.rle", 12, 24),
+        ("b_o_rows.txt", 30, 27),
+        ("b_o_rows_titled.txt", 30, 27),
+        ("counted_picture.l", 10, 15),
+        ("one_dimensional.mcl", 20, 284),
         ("negative_sum.mcl", 6, 6),
     ],
 )

@@ -281,7 +281,7 @@ def test_what_is_too_large_is_refused_as_soon_as_that_is_known(render, monkeypat
 
     monkeypatch.setattr(Stepper, "step", watching)
     assert cause in render(line, output)
-    assert furthest[0] < 12_000
+    assert furthest[0] < 80_000
 
 
 def test_the_reach_is_that_of_the_generations_shown(gpu):

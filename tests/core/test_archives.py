@@ -43,7 +43,7 @@ def test_the_one_pattern_opens(tmp_path, members):
     assert sources.load(tmp_path / "a.zip").cells == parse(zipped(members), "zip").cells == GLIDER
 
 
-@pytest.mark.parametrize("notes", ["-----------\nHello.", "x = 3;\nplot(x)"])
+@pytest.mark.parametrize("notes", ["-----------\n--o--?--o--", "x = 3;\nplot(x)"])
 def test_notes_that_look_like_a_damaged_pattern_are_left_out_with_a_warning(notes):
     document = parse(zipped({"notes.txt": notes, "glider.txt": RLE}), "zip")
     assert document.cells == GLIDER and document.warnings[0].startswith("left out 'notes.txt'")

@@ -148,7 +148,7 @@ def test_of_several_arrays_the_first_opens(text):
         ("#N/A,1,0\n0,0,1\n1,1,1", "line 1: expected 0 or 1"),
         ("0l0\n001\n111", "line 1: expected 0 or 1"),
         ("0 1 0\n0 0 1\n1 1", "line 3: this row has 2 values, but the first has 3"),
-        ("010\n001\nNext:\n111", "line 3: expected a row"),
+        ("010\n001\nNext:\n111", "line 3: expected 0 or 1"),
         ("3 4\n010\n001\n111", "'3 4' is not the size of the 3x3 grid"),
         ("4\n010\n001\n111", "'4' is not the size of the 3x3 grid"),
         ("a,b,c,Notes\n0,1,0,nose\n1,1,1,tail", "line 2: expected 0 or 1 in a grid of cells, not 'nose'"),

@@ -2,7 +2,8 @@ import pytest
 
 from gpulife.core.cells.cells import Cells
 from gpulife.core.cells.geometry import Grid
-from gpulife.core.formats import Document, parse, rle
+from gpulife.core.formats import Document, parse
+from gpulife.core.formats.life import rle
 from gpulife.core.system.errors import GpulifeError
 
 BAR = Cells.from_runs(0, [0, 1], 5)

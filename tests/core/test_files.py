@@ -10,8 +10,9 @@ import pytest
 from gpulife.core.cells.cells import Cells
 from gpulife.core.cells.geometry import Grid
 from gpulife.core.cells.tiles import BATCH, TILE, Tiles
-from gpulife.core.formats import Snapshot, parse, rle
+from gpulife.core.formats import Snapshot, parse
 from gpulife.core.formats.document import Description
+from gpulife.core.formats.life import rle
 from gpulife.core.rules.rule import LIFE, Rule
 from gpulife.core.storage import atomic, files, sources
 from gpulife.core.system.errors import GpulifeError

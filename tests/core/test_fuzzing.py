@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gpulife.core.cells.cells import Cells
-from gpulife.core.formats import Document, parse, rle
+from gpulife.core.formats import Document, parse
+from gpulife.core.formats.life import rle
 from gpulife.core.rules.rule import Rule
 from gpulife.core.system.errors import GpulifeError
 

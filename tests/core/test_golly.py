@@ -95,7 +95,9 @@ def test_the_collection_is_installed():
 @each(path for path in OURS if not path.name.startswith(HUGE))
 def test_the_collection_loads_as_golly_reads_it(path, tmp_path):
     overrides = Overrides(Rule() if FIELDS[path] == "LifeHistory" else None)  # some have boundary cells
-    assert sources.load(path, overrides).cells == cells_in(bgolly(path, tmp_path / "golly.rle"))
+    assert sources.as_document(sources.load(path, overrides)).cells == cells_in(
+        bgolly(path, tmp_path / "golly.rle")
+    )
 
 
 @pytest.mark.slow

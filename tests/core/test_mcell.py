@@ -66,7 +66,7 @@ def test_diversities_that_are_switched_off_change_nothing():
     [
         ("#GAME Generations\n#RULE 345/2/4\n#L AD", "line 4: unexpected 'D'"),
         ("#GAME Larger than Life\n#RULE R5,C0,M1,S34..58,B34..45,NM\n#L A", "Larger than Life"),
-        ("#GAME 1-D binary\n#RULE R1,W6E\n#L A", "'1-D binary'"),
+        ("#GAME 1-D binary\n#RULE R2,W6E\n#L A", "'1-D binary'"),
         (f"#GAME Weighted Life\n#RULE {EVEN_WEIGHTS},HI300,RB3\n#L A", "2 to 256"),
         ("#GAME Vote for Life\n#RULE 03\n#L A", "B0"),
         ("#BOARD 2x2\n#L 3A", "does not fit"),

@@ -5,7 +5,8 @@ import pytest
 
 from gpulife.core.cells.cells import Cells
 from gpulife.core.cells.geometry import Grid
-from gpulife.core.formats import Overrides, Snapshot, parse, rle
+from gpulife.core.formats import Overrides, Snapshot, parse
+from gpulife.core.formats.life import rle
 from gpulife.core.rules.rule import LIFE
 from gpulife.core.storage import files, sources
 from gpulife.core.system.errors import GpulifeError
@@ -61,7 +62,7 @@ def test_a_side_of_0_is_endless(suffix, edges, axis):
 def test_a_snapshot_keeps_its_open_edges_and_its_coordinates(tmp_path, grid, overrides, expected):
     loaded = sources.load(saved(tmp_path / "a.npz", grid), overrides)
     assert loaded.grid == expected
-    assert sources.as_document(loaded).placed(grid) == GLIDER
+    assert sources.as_document(loaded).position == (-168, -20)
 
 
 @pytest.mark.parametrize("changes", [{"margin": [178, 0]}, {"margin": [-1, 0]}, {"endless_axis": 2}])

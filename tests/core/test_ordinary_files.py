@@ -108,6 +108,8 @@ def test_a_live_mark_that_comes_late(marks):
         json.dumps([{"y": y, "x": x} for x, y in POINTS]),
         json.dumps([{"x": x, "y": y, "alive": (x, y) in POINTS} for x, y in np.ndindex(3, 3)]),
         "[" + lines("Cell(row={y}, col={x}),") + "]",
+        json.dumps([[str(x + 10), str(y + 10)] for x, y in POINTS]),
+        json.dumps([{"x": str(x), "y": str(y)} for x, y in POINTS]),
         lines("({x}, {y})"),
         lines('"{x}","{y}"'),
         lines("{x}.0,{y}.0,,\n,,,"),
@@ -169,7 +171,7 @@ def test_a_rule_in_a_remark_is_the_rule(text):
         ("\uff11 3\n" + lines("{x} {y}"), "line 1: expected two"),
         (
             '[{"x": null, "y": 1},\n {"x": 1, "y": 0},\n {"x": 2, "y": 1}]',
-            "line 1: expected 0 or 1, or coordinates",
+            "line 1: expected two",
         ),
         (",3\n" + lines("{x},{y}"), "line 1: expected two"),
         ("n/a,3\n" + lines("{x},{y}"), "line 1: expected two"),
@@ -188,3 +190,23 @@ def test_a_rule_in_a_remark_is_the_rule(text):
 def test_damage_is_never_dropped(text, cause):
     with pytest.raises(GpulifeError, match=f"^paste: .*{re.escape(cause)}"):
         parse(text, "paste")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("ok\nko", "not a pattern"),
+        ("no\non\nno", "not a pattern"),
+        ("local g = golly()\nlocal cells = {0, 1, 1}\ng.putcells(cells)", "it is a script"),
+        ("local sizes = {{10, 20, 30}, {5, 6, 7}}\nfunction draw(n)\nend", "it is a script"),
+    ],
+)
+def test_what_is_no_pattern_is_called_so(text, cause):
+    with pytest.raises(GpulifeError, match=cause):
+        parse(text, "paste")
+
+
+@pytest.mark.slow
+def test_a_list_may_have_more_pairs_than_a_grid_has_rows():
+    pairs = [(n % 2000, n // 2000) for n in range(1_100_000)]
+    assert parse(str(pairs), "list").cells.population == len(pairs)

@@ -6,7 +6,8 @@ import pytest
 
 from gpulife.core.cells.cells import Cells
 from gpulife.core.cells.geometry import Grid
-from gpulife.core.formats import parse, rle
+from gpulife.core.formats import parse
+from gpulife.core.formats.life import rle
 from gpulife.core.rules.rule import LIFE
 from gpulife.core.system.errors import GpulifeError
 

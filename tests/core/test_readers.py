@@ -7,7 +7,8 @@ import pytest
 
 from gpulife.core.cells.cells import Cells
 from gpulife.core.cells.geometry import Grid
-from gpulife.core.formats import Document, Overrides, parse, rle
+from gpulife.core.formats import Document, Overrides, parse
+from gpulife.core.formats.life import rle
 from gpulife.core.rules.rule import LIFE, Rule
 from gpulife.core.system.errors import GpulifeError
 
@@ -98,7 +99,7 @@ def test_tiny_patterns_are_told_apart(text, rows):
         ("Rate it:\n1\nis the best (0, 1).", "not a pattern"),
         ("Hello there!", "not a pattern"),
         ("<!DOCTYPE html>\n<html>", "not a pattern"),
-        (gzip.compress(b"3o!")[:-5], "truncated"),
+        (gzip.compress(b"3o!", mtime=0)[:-5], "truncated"),
     ],
 )
 def test_refusals_name_the_source_and_the_cause(text, cause):

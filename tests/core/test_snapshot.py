@@ -8,8 +8,9 @@ import pytest
 from gpulife.core.cells.cells import Cells
 from gpulife.core.cells.geometry import Grid
 from gpulife.core.cells.tiles import TILE, Tiles
-from gpulife.core.formats import Overrides, Snapshot, parse, rle
+from gpulife.core.formats import Overrides, Snapshot, parse
 from gpulife.core.formats.document import Description
+from gpulife.core.formats.life import rle
 from gpulife.core.rules.rule import LIFE, Rule
 from gpulife.core.storage import files, sources
 from gpulife.core.system.errors import GpulifeError

@@ -10,7 +10,8 @@ import pytest
 from gpulife.core.cells.cells import Cells
 from gpulife.core.cells.geometry import Grid
 from gpulife.core.cells.tiles import TILE
-from gpulife.core.formats import Document, Overrides, Snapshot, parse, rle
+from gpulife.core.formats import Document, Overrides, Snapshot, parse
+from gpulife.core.formats.life import rle
 from gpulife.core.rules.rule import Rule
 from gpulife.core.storage import files, sources
 from gpulife.core.system.errors import GpulifeError

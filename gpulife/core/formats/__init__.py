@@ -1,4 +1,10 @@
-"""Pattern files. detection picks a reader by content; each format has its own module."""
+"""Pattern files. `detection` picks a reader by a file's content.
+
+life/    the formats of Life programs, such as RLE and macrocell
+loose/   text in no standard format: drawings, grids of 0 and 1, and lists of cells
+
+Snapshots, images, numpy's arrays and zip archives have a module each. The rest is shared by the readers.
+"""
 
 from gpulife.core.formats.detection import parse
 from gpulife.core.formats.document import Document

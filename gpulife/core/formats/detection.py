@@ -8,26 +8,20 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
-from gpulife.core.formats import (
+from gpulife.core.formats import archive, loose, numpy_array, picture, snapshot
+from gpulife.core.formats.comments import annotated, tagged
+from gpulife.core.formats.document import Document
+from gpulife.core.formats.life import (
     apgcode,
-    archive,
-    array_literal,
+    dblife,
     life105,
     life106,
     macrocell,
-    marks,
     mcell,
-    numpy_array,
-    pair_lines,
-    picture,
     plaintext,
     rle,
-    snapshot,
-    table,
     viewer_script,
 )
-from gpulife.core.formats.comments import annotated, tagged
-from gpulife.core.formats.document import Document
 from gpulife.core.formats.limits import MAX_PREAMBLE_BYTES, SAMPLE_BYTES
 from gpulife.core.formats.overrides import NO_OVERRIDES, Overrides
 from gpulife.core.formats.snapshot import Snapshot
@@ -39,8 +33,13 @@ _FIRST_CONTENT = re.compile(rb"\n[ \t]*(?=[^\s#!])[`\"']?")
 _BARE_RLE = re.compile(
     rb"[0-9bo.A-Fxyz\s]*\$"  # up to the end of a row
     rb"|[0-9bo.A\s]*[boA] ?!"  # a single row
-    rb"|(?=[0-9]*b|o+[0-9b]|[0-9]+o)[0-9bo\s]*\Z"  # a row left open, unless it is a picture drawn in o
+    rb"|(?=[bo\s]*[0-9]+[bo]|o*b[bo]*\s*\Z)[0-9bo\s]*\Z"  # a row left open, unless it is a picture in b and o
 )
+_GOLLY_SCRIPT = re.compile(
+    rb"(?m)^[ \t]*(?:(?:local +)?\w+ *= *golly\(\)|import golly|from golly import|from glife )"
+)
+_PROGRAM = re.compile(rb"(?m)^[ \t]*(?:local \w+ *=|(?:local )?function [\w.:]+ ?\(|def \w+\(|#include *<)")
+_IS_A_SCRIPT = "not a pattern: it is a script, and gpulife runs none; save the pattern that it makes"
 _BLOCK_LINE = re.compile(rb"\n[ \t]*#P(?![a-zA-Z])")
 
 
@@ -92,6 +91,8 @@ def _read_text(text: bytes, overrides: Overrides) -> Document | Snapshot:
         return macrocell.read(text, overrides)
     if opening.startswith(b"#mcell"):
         return mcell.read(text, overrides)
+    if _GOLLY_SCRIPT.search(head, 0, SAMPLE_BYTES):
+        raise NotAPattern(_IS_A_SCRIPT)
     if (header := rle.header_offset(head)) is not None:
         return rle.read(text, header, overrides)
 
@@ -106,23 +107,30 @@ def _read_text(text: bytes, overrides: Overrides) -> Document | Snapshot:
         return apgcode.read(text, start, overrides)
     if _BARE_RLE.match(head, start, start + SAMPLE_BYTES):
         return rle.read(text, start, overrides)
-    if not opening.startswith(b"#life 1.0") and (redrawn := marks.redrawn(text)):
-        return annotated(plaintext.read(redrawn[0]).warned(*redrawn[1]), text, overrides)
-    if not is_row and (layout := pair_lines.layout_of(text, start)):
-        return life106.read(text, overrides, layout)
-    if opening.startswith(b"#life 1.0"):
-        return life105.read(text, overrides)
+    if opening.startswith(b"#life 1.0") or (tagged(head[:start], "#R") and not is_row):
+        is_pair = head[start:].lstrip(b"+-")[:1].isdigit()
+        return life106.read(text, overrides) if is_pair else life105.read(text, overrides)
     if content is None and len(head) < len(text):
         raise GpulifeError(f"too large: no pattern starts in the first {MAX_PREAMBLE_BYTES >> 20} MiB")
+    if plaintext.matches(text):
+        return annotated(plaintext.read(text), text, overrides)
+    if dblife.matches(text):
+        return dblife.read(text)
+    if document := _read_loose(text):
+        return annotated(document, text, overrides)
     if content is None:
         raise NotAPattern("there is no pattern, only comments" if opening else "it is empty")
-    if not is_row and array_literal.matches(text):
-        return annotated(array_literal.read(text), text, overrides)
-    if not is_row and table.matches(text, start):
-        return annotated(table.read(text), text, overrides)
-    if is_row or opening.startswith(b"!"):
-        return annotated(plaintext.read(text), text, overrides)
     raise NotAPattern(
         f"not a pattern: line {line_number(head, start)}, {line_at(head, start)}, "
         "is not RLE, macrocell, MCell, an apgcode, a picture in two marks, coordinates or a grid of 0 and 1"
     )
+
+
+def _read_loose(text: bytes) -> Document | None:
+    """A program may hold an array of cells. If it does not, the message must say that it is a program."""
+    try:
+        return loose.read(text)
+    except GpulifeError as error:
+        if _PROGRAM.search(text, 0, SAMPLE_BYTES) and str(error).startswith("line "):
+            raise NotAPattern(f"{_IS_A_SCRIPT}. Its first array is no pattern either ({error})") from None
+        raise

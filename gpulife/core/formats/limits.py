@@ -5,6 +5,7 @@ from gpulife.core.system.errors import GpulifeError
 from gpulife.core.system.plain_text import LONGEST_LINE
 
 MAX_SIDE = 1 << 20  # in the formats that spell out every dead cell; the others may span MAX_SPAN
+MAX_POINTS = 10_000_000  # lines, in a list of cells
 MAX_TEXT_BYTES = 128 << 20
 MAX_GZIP_RATIO = 100
 ANY_RATIO_BYTES = 32 << 20  # gzip may expand to this size from any other

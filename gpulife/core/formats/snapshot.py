@@ -92,7 +92,7 @@ def write(file: IO[bytes], snapshot: Snapshot) -> None:
             for plane, bits in enumerate(planes):
                 _write_array(archive, _bits_name(number, plane), bits, deflate=_is_mostly_blank(bits))
             blocks.append(positions)
-            spanned = spanned.around(places.bounds_of(places.places_of(positions)))
+            spanned = spanned.around(_bounds_of(positions, planes[0])) if grid.is_open else spanned
         # Only now is it known how far an open grid's cells have spread.
         area = grid.grown_to(spanned)
         for number, positions in enumerate(blocks):
@@ -124,6 +124,16 @@ def write(file: IO[bytes], snapshot: Snapshot) -> None:
         if sum(array.nbytes + _MOST_HEADER_BYTES for array in attached.values()) <= MAX_ATTACHED_BYTES:
             for name, array in attached.items():
                 _write_array(archive, _ATTACHED + name, array, deflate=_is_mostly_blank(array))
+
+
+def _bounds_of(positions: NDArray[np.int32], bits: NDArray[np.uint8]) -> Rect:
+    """The rectangle around the cells of those tiles, none of which is blank."""
+    columns = np.unpackbits(np.bitwise_or.reduce(bits, axis=1), axis=1, bitorder="little")
+    is_used = np.stack([columns > 0, bits.any(axis=2)], axis=1)  # by tile, axis and line
+    corners = positions.astype(np.int64) * TILE
+    left, top = (corners + is_used.argmax(axis=2)).min(axis=0).tolist()
+    right, bottom = (corners + TILE - 1 - is_used[..., ::-1].argmax(axis=2)).max(axis=0).tolist()
+    return Rect.spanning((left, top), (right, bottom))
 
 
 def _within_limits(description: Description) -> Description:

@@ -10,7 +10,8 @@ from typing import BinaryIO
 
 from gpulife.core.cells.packing import TooManyWords
 from gpulife.core.cells.runs import TooManyRuns, TooWide
-from gpulife.core.formats import Document, Snapshot, life106, macrocell_writer, plaintext, rle
+from gpulife.core.formats import Document, Snapshot
+from gpulife.core.formats.life import life106, macrocell_writer, plaintext, rle
 from gpulife.core.formats.limits import MAX_TEXT_BYTES, TooLargeForText, most_unzipped
 from gpulife.core.formats.snapshot import write as write_snapshot
 from gpulife.core.rules.rule import LIFE, Rule

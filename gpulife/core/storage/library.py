@@ -14,7 +14,8 @@ import platformdirs
 
 from gpulife.core import formats
 from gpulife.core.cells.shapes import MAX_RUN_LENGTH, SHAPES, Shape, run_shape
-from gpulife.core.formats import Document, rle
+from gpulife.core.formats import Document
+from gpulife.core.formats.life import rle
 from gpulife.core.rules.gallery import entry_for
 from gpulife.core.rules.rule import LIFE
 from gpulife.core.storage.atomic import atomic_write

@@ -7,8 +7,9 @@ import sys
 from pathlib import Path
 from typing import IO
 
-from gpulife.core.formats import Document, Overrides, Snapshot, apgcode, archive, parse
+from gpulife.core.formats import Document, Overrides, Snapshot, archive, parse
 from gpulife.core.formats.detection import as_document, parse_lazily, parse_zip
+from gpulife.core.formats.life import apgcode
 from gpulife.core.formats.overrides import NO_OVERRIDES
 from gpulife.core.formats.text import read_limited
 from gpulife.core.storage import library

@@ -15,7 +15,8 @@ from gpulife.core.cells.cells import Cells
 from gpulife.core.cells.geometry import NOWHERE, Grid, Point, Rect
 from gpulife.core.cells.shapes import laps_on, pieces_on
 from gpulife.core.cells.symmetry import Orientation, Symmetry
-from gpulife.core.formats import Document, rle
+from gpulife.core.formats import Document
+from gpulife.core.formats.life import rle
 from gpulife.core.storage import library
 from gpulife.core.system.errors import GpulifeError
 from gpulife.core.system.jobs import Job

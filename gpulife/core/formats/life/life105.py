@@ -7,9 +7,9 @@ import re
 import numpy as np
 
 from gpulife.core.cells.cells import Cells
-from gpulife.core.formats import plaintext
 from gpulife.core.formats.comments import described, tagged, without_comments
 from gpulife.core.formats.document import Document
+from gpulife.core.formats.life import plaintext
 from gpulife.core.formats.overrides import Overrides
 from gpulife.core.formats.text import line_at, line_error
 from gpulife.core.formats.universe import Universe

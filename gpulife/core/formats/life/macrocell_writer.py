@@ -12,8 +12,8 @@ from gpulife.core.cells.runs import Runs, points
 from gpulife.core.cells.tiles import TILE
 from gpulife.core.formats.comments import Extension, description_lines
 from gpulife.core.formats.document import Document
+from gpulife.core.formats.life.macrocell import MAX_LINES
 from gpulife.core.formats.limits import TooLargeForText
-from gpulife.core.formats.macrocell import MAX_LINES
 from gpulife.core.formats.universe import rule_field
 from gpulife.core.rules.rule import LIFE
 

@@ -17,6 +17,10 @@ def spelling(family: str, rule: str) -> str:
     """The rule of a file's #GAME and #RULE lines, as Golly would spell it."""
     if family.lower() in ("life", "generations", "larger than life"):  # Rule refuses the last by name
         return rule
+    if family.lower() == "1-d binary" and (
+        wolframs := re.fullmatch(r"(?i)R1,W([0-9A-F]{1,2})(?:,H[012])?", rule)
+    ):
+        return f"W{int(wolframs[1], 16)}"
     outcome = _FAMILIES[family.lower()](rule) if family.lower() in _FAMILIES else None
     if outcome is None or outcome(0):  # these files hold the real cells of a B0 rule, not as Golly shows them
         raise GpulifeError(

@@ -6,9 +6,10 @@ import re
 from dataclasses import replace
 
 from gpulife.core.cells.cells import Cells
-from gpulife.core.formats import mcell_rules, rle, symbols
+from gpulife.core.formats import symbols
 from gpulife.core.formats.comments import comment_lines, described, tagged
 from gpulife.core.formats.document import Document
+from gpulife.core.formats.life import mcell_rules, rle
 from gpulife.core.formats.limits import MAX_PREAMBLE_BYTES
 from gpulife.core.formats.overrides import Overrides
 from gpulife.core.formats.states import COLOURS, States

@@ -11,19 +11,35 @@ import numpy as np
 from gpulife.core.cells.cells import Cells
 from gpulife.core.cells.geometry import Rect
 from gpulife.core.cells.runs import MAX_RUNS
-from gpulife.core.formats import marks, symbols
+from gpulife.core.formats import symbols
 from gpulife.core.formats.comments import Extension, description_lines, without_comments
 from gpulife.core.formats.document import Document
-from gpulife.core.formats.limits import MAX_TEXT_BYTES, TooLargeForText
+from gpulife.core.formats.limits import MAX_COMMENT_MARKS, MAX_TEXT_BYTES, TooLargeForText
+from gpulife.core.formats.loose.drawing import DEAD, LIVE
 from gpulife.core.formats.text import character_at, line_error
 from gpulife.core.formats.universe import rule_field
 
-_DEAD, _LIVE = marks.DEAD.encode(), marks.LIVE.encode()
+_DEAD, _LIVE = DEAD.encode(), LIVE.encode()
 _TABLE = symbols.symbol_table(_DEAD + b" ", _LIVE, b"\n")
 ROW = re.compile(rb"[-._Oo*Xx@ \t]+(?:\n|\Z)")
 _COMMENT_LINE = re.compile(rb"\n[ \t]*[#!].*")
 _SHAPES = bytes(b"c"[0] if code in _DEAD + _LIVE else code for code in range(256))
 _CELLS_A_BAND = 1 << 22
+
+
+def matches(text: bytes) -> bool:
+    """Whether all but its comments is in this format's marks. A picture that has # for cells, or two of the
+    live marks and no dead one, or tabs between its marks, is left to the reader of loose text."""
+    if text.count(b"#") > MAX_COMMENT_MARKS:
+        return False
+    uncommented = without_comments(text, b"!")
+    picture = without_comments(uncommented, b"#", _DEAD + _LIVE)
+    if picture.translate(None, _DEAD + _LIVE + b" \t\n"):
+        return False
+    live = [mark for mark in _LIVE if mark in picture]
+    if _has_dead_marks(picture):
+        return bool(live) or b"#" not in uncommented
+    return len(live) == 1 and not re.search(rb"\S\t+\S", picture)
 
 
 def read(text: bytes) -> Document:

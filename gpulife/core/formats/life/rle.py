@@ -17,12 +17,12 @@ from gpulife.core.cells.runs import MAX_RUNS, TooManyRuns
 from gpulife.core.formats import symbols
 from gpulife.core.formats.comments import Extension, described, description_lines, tagged, without_comments
 from gpulife.core.formats.document import SEVERAL_PATTERNS, Document
+from gpulife.core.formats.life.viewer_script import without_scripts
 from gpulife.core.formats.limits import MAX_COMMENTS_KEPT, MAX_PREAMBLE_BYTES
 from gpulife.core.formats.overrides import Overrides
 from gpulife.core.formats.states import States
 from gpulife.core.formats.text import character_at, line_at, line_error
 from gpulife.core.formats.universe import Universe, rule_field
-from gpulife.core.formats.viewer_script import without_scripts
 from gpulife.core.rules.rule import LIFE
 from gpulife.core.system.errors import GpulifeError
 

@@ -1,0 +1,1 @@
+"""The formats of Life programs, with a module for each."""
