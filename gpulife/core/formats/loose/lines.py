@@ -109,7 +109,7 @@ def _is_heading(row: Row, below: Row) -> bool:
     if any(number(value) is not None for value in row.fields[:100]) or len(set(row.filled)) < len(row.filled):
         return False
     numbers = sum(number(value) is not None for value in below.fields[:100])
-    has_letters = any(map(str.isalpha, row.text[:1000]))
+    has_letters = any(map(str.isalpha, row.text[:1000])) and not row.sizes
     return columns_named(row.fields) is not None or (
         has_letters and numbers >= (1 if len(row.filled) > 1 else 2)
     )
