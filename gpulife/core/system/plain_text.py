@@ -12,3 +12,8 @@ def plain(text: str) -> str:
     """One line of valid Unicode that cannot steer a terminal, or start a new line in a saved file."""
     line = _SEPARATORS.sub(" ", text[:LONGEST_LINE])
     return _SURROGATES.sub("\ufffd", _CONTROLS.sub("", line)).rstrip()
+
+
+def counted(number: int, noun: str) -> str:
+    """The number with its noun, as in "1 cell" and "1,234 cells"."""
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
