@@ -9,17 +9,17 @@ from gpulife.core.cells.shapes import MAX_BRUSH_SIZE, SHAPES, Shape
 from gpulife.core.rules.gallery import RuleEntry
 from gpulife.core.system.errors import GpulifeError
 from gpulife.core.view.look import TRAIL_MODES
+from gpulife.editor.doing import Doing
 from gpulife.editor.editor import Editor, Sheet
 from gpulife.editor.modes.atlas import AtlasMode
+from gpulife.editor.modes.mode import Page
 from gpulife.editor.modes.rules import take_to_board
 from gpulife.editor.pacing import next_speed
 from gpulife.editor.settings import OWN_COLOURS
 from gpulife.editor.tools.stamp import STAMP_MODES
-from gpulife.editor.views.atlas import AtlasView
 from gpulife.editor.world import edits
 from gpulife.editor.world.edits import StampMode
 from gpulife.editor.world.seeker import Seeker
-from gpulife.gpu.analysis.atlas import Atlas
 
 T = TypeVar("T")
 MOST_ARMS = 50
@@ -39,7 +39,7 @@ def escape(editor: Editor) -> None:
         if editor.sheet == "census":
             editor.world.tasks.cancel()
         editor.sheet = None
-    elif not editor.mode.shows_board:
+    elif editor.doing is Doing.BROWSING:
         editor.enter(None)
     elif editor.notices.offering:
         editor.notices.answer(accepted=False)
@@ -115,12 +115,6 @@ def set_stamp_mode(editor: Editor, mode: StampMode | None = None) -> None:
     stamp_tool = editor.pointer.stamp_tool
     stamp_tool.mode = mode or _after(stamp_tool.mode, STAMP_MODES)
     editor.notices.info(f"Stamps {stamp_tool.mode}")
-
-
-def take_stamp(editor: Editor, name: str) -> None:
-    editor.pointer.stamp_tool.take(name)
-    editor.sheet = None
-    editor.enter(None)
 
 
 def adopt_stamps_rule(editor: Editor) -> None:
@@ -230,39 +224,14 @@ def copy_apgcode(editor: Editor) -> None:
     editor.notices.info(f"Copied {named.apgcode[:60]}")
 
 
-def toggle_atlas(editor: Editor) -> None:
-    if isinstance(editor.mode, AtlasMode):
-        editor.enter(None)
-    else:
-        show_atlas_of(editor, editor.pointer.pen.shape)
-
-
-def show_atlas_of(editor: Editor, shape: Shape) -> None:
-    pen, before = editor.pointer.pen, editor.mode
+def toggle_page(editor: Editor, page: Page) -> None:
     editor.sheet = None
-    atlas = Atlas(
-        shape=shape, arms=min(pen.arms, 28), rule=editor.world.board.rule, kernel=editor.world.board.kernel
-    )
-    view = AtlasView(editor.gpu, editor.notices, atlas, editor.camera)
-    editor.enter(
-        AtlasMode(view, editor.pointer, lambda: editor.camera, lambda name: take_stamp(editor, name))
-    )
-    if isinstance(before, AtlasMode) and before.view.by_lifetime:
-        view.sort(True)
+    editor.enter(None if editor.mode is page else page)
 
 
-def sort_atlas(editor: Editor, by_lifetime: bool) -> None:
-    if isinstance(editor.mode, AtlasMode):
-        editor.mode.view.sort(by_lifetime)
-
-
-def toggle_rules(editor: Editor) -> None:
-    if editor.mode is editor.rules:
-        editor.enter(None)
-    else:
-        editor.sheet = None
-        editor.rules.catch_up()
-        editor.enter(editor.rules)
+def open_atlas(editor: Editor) -> AtlasMode:
+    editor.enter(editor.atlas)
+    return editor.atlas
 
 
 def take_rule(editor: Editor, entry: RuleEntry) -> None:

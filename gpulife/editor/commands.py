@@ -6,6 +6,7 @@ from typing import Concatenate, Generic, ParamSpec
 
 from gpulife.core.cells import symmetry
 from gpulife.core.cells.geometry import Edges
+from gpulife.core.cells.shapes import Shape
 from gpulife.core.objects.kinds import Kind
 from gpulife.core.rules.gallery import RuleEntry
 from gpulife.core.rules.rule import Rule
@@ -76,9 +77,9 @@ ARMS = Command("Draw", "Spiral arms", "", actions.set_arms)
 SNAP = Command("Draw", "Snap runs to the centre lines", "J", actions.toggle_snapping, in_drag=True)
 FORESIGHT: Command[[]] = Command("Draw", "Show what a run or stamp would do", "", lambda e: e.choose(foresight=not e.settings.foresight))
 
-STAMP_KEY: Command[[int]] = Command("Stamps", "Choose a stamp", "1 2 3 4 5 6 7 8 9", lambda e, n: actions.take_stamp(e, e.settings.stamp_keys[n - 1]), numbered="1 to 9")
+STAMP_KEY: Command[[int]] = Command("Stamps", "Choose a stamp", "1 2 3 4 5 6 7 8 9", lambda e, n: e.take_stamp(e.settings.stamp_keys[n - 1]), numbered="1 to 9")
 LIBRARY: Command[[]] = Command("Stamps", "Pattern library", "P", lambda e: actions.toggle_sheet(e, "library"))
-ATLAS = Command("Stamps", "Atlas of runs", "Shift+A", actions.toggle_atlas, in_any_mode=True)
+ATLAS: Command[[]] = Command("Stamps", "Atlas of runs", "Shift+A", lambda e: actions.toggle_page(e, e.atlas), in_any_mode=True)
 ROTATE: Command[[]] = Command("Stamps", "Rotate clockwise", "> R", lambda e: e.pointer.turn("rotate", symmetry.CLOCKWISE), in_row=True)
 ROTATE_BACK: Command[[]] = Command("Stamps", "Rotate anticlockwise", "< Shift+R", lambda e: e.pointer.turn("rotate", symmetry.ANTICLOCKWISE), in_row=True)
 FLIP_X: Command[[]] = Command("Stamps", "Flip left to right", "X", lambda e: e.pointer.turn("flip", symmetry.FLIP_X), in_row=True)
@@ -90,10 +91,10 @@ SCATTER: Command[[]] = Command("Stamps", "Fill with a scatter of the stamp", "Sh
 GAP: Command[[int]] = Command("Stamps", "The gap between copies in a row, lattice or scatter", "", lambda e, gap: setattr(e.pointer.stamp_tool, "gap", gap))
 STAMP_MODE = Command("Stamps", "Add, replace or toggle", "I", actions.set_stamp_mode)
 STAMP_RULE = Command("Stamps", "Switch to the stamp's rule", "U", actions.adopt_stamps_rule)
-STAMP = Command("Stamps", "Make this the stamp", "", actions.take_stamp, in_any_mode=True)
+STAMP = Command("Stamps", "Make this the stamp", "", Editor.take_stamp, in_any_mode=True)
 ASSIGN_KEY = Command("Stamps", "Put this pattern on a key", "", actions.assign_key)
-ATLAS_SHAPE = Command("Stamps", "The shape of the atlas's runs", "", actions.show_atlas_of, in_any_mode=True)
-ATLAS_ORDER = Command("Stamps", "Sort the atlas", "", actions.sort_atlas, in_any_mode=True)
+ATLAS_SHAPE: Command[[Shape]] = Command("Stamps", "The shape of the atlas's runs", "", lambda e, shape: actions.open_atlas(e).show(shape), in_any_mode=True)
+ATLAS_ORDER: Command[[bool]] = Command("Stamps", "Sort the atlas", "", lambda e, by_lifetime: actions.open_atlas(e).view.sort(by_lifetime), in_any_mode=True)
 
 UNDO = Command("Edit", "Undo", "Ctrl+Z", actions.undo, repeats=True)
 REDO: Command[[]] = Command("Edit", "Redo", "Ctrl+Shift+Z Ctrl+Y", lambda e: actions.undo(e, redoing=True), repeats=True)
@@ -117,9 +118,10 @@ EDGES: Command[[Edges]] = Command("Edit", "What lies past the edges", "", lambda
 RESIZE: Command[[tuple[int, int]]] = Command("Edit", "Grid size", "", lambda e, size: e.fitter.resize(size))
 FILL_WINDOW: Command[[float]] = Command("Edit", "A grid that fills the window with cells of this size", "", lambda e, size: e.fitter.fill_window(size))
 
-RULES = Command("Edit", "Atlas of rules", "Shift+U", actions.toggle_rules, in_any_mode=True)
+RULES: Command[[]] = Command("Edit", "Rule browser", "Shift+U", lambda e: actions.toggle_page(e, e.rules), in_any_mode=True)
+RULES_LAYOUT: Command[[range, int]] = Command("Edit", "The rules that are on the screen", "", lambda e, in_view, room: e.rules.note_layout(in_view, room), in_any_mode=True)
 TAKE_RULE = Command("Edit", "Take this rule to the board", "", actions.take_rule)
-RULES_SHELF: Command[[Shelf]] = Command("Edit", "Which rules the atlas shows", "", lambda e, shelf: e.rules.show(shelf), in_any_mode=True)
+RULES_SHELF: Command[[Shelf]] = Command("Edit", "Which rules the browser shows", "", lambda e, shelf: e.rules.show(shelf), in_any_mode=True)
 SIMILAR_RULES: Command[[RuleEntry]] = Command("Edit", "Find lively rules near this one", "", lambda e, entry: e.rules.show_similar(entry), in_any_mode=True)
 EDIT_RULE: Command[[RuleEntry]] = Command("Edit", "Edit this rule", "", lambda e, entry: e.rules.edit(entry), in_any_mode=True)
 TYPE_RULE: Command[[str]] = Command("Edit", "Type a rule to edit, or its name", "", lambda e, text: e.rules.type_rule(text), in_any_mode=True)

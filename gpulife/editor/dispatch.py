@@ -2,6 +2,7 @@
 
 from gpulife.editor import commands
 from gpulife.editor.commands import Command, P
+from gpulife.editor.doing import Doing
 from gpulife.editor.editor import Editor
 from gpulife.editor.tools.aimed import Aimed, Row, Run
 from gpulife.editor.tools.drags import Drag
@@ -14,7 +15,7 @@ def perform(editor: Editor, command: Command[P], *args: P.args, **kwargs: P.kwar
     with editor.notices.catching():
         if not _goes_on_with(editor.pointer.drag, command):
             editor.pointer.release()
-        if not (editor.mode.shows_board or command.in_any_mode):
+        if editor.doing is Doing.BROWSING and not command.in_any_mode:
             editor.enter(None)
         command.function(editor, *args, **kwargs)
         editor.pointer.move(editor.pointer.pixel)  # the view may have moved under a drag

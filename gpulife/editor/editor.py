@@ -14,10 +14,12 @@ from gpulife.core.system.jobs import complete
 from gpulife.core.view.camera import Camera
 from gpulife.core.view.look import Look
 from gpulife.editor import settings
+from gpulife.editor.doing import Doing
 from gpulife.editor.launch import Host, Launch
 from gpulife.editor.modes.ambient import Ambient
+from gpulife.editor.modes.atlas import AtlasMode
 from gpulife.editor.modes.editing import Editing
-from gpulife.editor.modes.mode import Mode
+from gpulife.editor.modes.mode import Mode, Page
 from gpulife.editor.modes.rules import RulesMode
 from gpulife.editor.notices import Notices
 from gpulife.editor.tools.library_list import LibraryList
@@ -43,7 +45,7 @@ from gpulife.editor.world.timeline import Sizing
 from gpulife.editor.world.world import World
 from gpulife.gpu.engine import limits
 from gpulife.gpu.gl.device import Gpu, Target
-from gpulife.gpu.picture.renderer import Ghost, draw_to_image
+from gpulife.gpu.picture.renderer import draw_to_image
 
 Sheet = Literal["help", "library", "census", "about", "recent"]
 _THREAD_POLL = 0.05  # seconds
@@ -68,7 +70,7 @@ class Editor:
             board, drawing, Sizing(fills_window, launch.cell_size), self.settings, self.notices
         )
         self.seeker = Seeker(world)
-        self.playback = Playback(world, self.seeker)
+        self.playback = Playback(world, self.seeker, self._is_time_held)
         self.watch, self.autosaver = SettleWatch(world), Autosaver(world, lambda: self.saver.file)
         self.saver = Saver(world, host, launch)
         self.documents = Documents(
@@ -96,6 +98,9 @@ class Editor:
             lambda: self.overlays,
         )
         self.rules = RulesMode(world)
+        self.atlas = AtlasMode(
+            world, self.pointer, lambda: self.camera, lambda: self.ui_scale, self.take_stamp
+        )
         self.mode: Mode = self._editing
         self._lasting_parts: list[Part] = [
             *(self.playback, self.watch, self.autosaver),
@@ -127,6 +132,32 @@ class Editor:
     def camera(self) -> Camera:
         return self.camera_controller.camera
 
+    @property
+    def doing(self) -> Doing:
+        tasks = self.world.tasks
+        if isinstance(self.mode, Page):
+            return Doing.BROWSING
+        if tasks.current:
+            return Doing.CHANGING if tasks.is_changing_board else Doing.WORKING
+        if not self.playback.playing:
+            return Doing.PAUSED
+        if not self.playback.is_running:
+            return Doing.HELD
+        return Doing.SETTLING if self.watch.is_searching else Doing.RUNNING
+
+    @property
+    def is_board_covered(self) -> bool:
+        return self.sheet is not None or self.doing is Doing.BROWSING
+
+    def take_stamp(self, name: str) -> None:
+        """Puts that pattern in hand, and brings back the board to lay it on."""
+        self.pointer.stamp_tool.take(name)
+        self.sheet = None
+        self.enter(None)
+
+    def note_generation_focused(self) -> None:
+        self.wants_generation = False
+
     def choose(self, **changes: Any) -> None:
         """Changes settings, to be remembered."""
         self.settings = replace(self.settings, **changes)
@@ -138,6 +169,7 @@ class Editor:
         if (mode := mode or self._editing) is not self.mode:
             self.mode.leave()
             self.mode = mode
+            mode.enter()
             self._hand_out_settings()  # a mode may have chosen a look and speed of its own
 
     def catch_up(self) -> None:
@@ -172,9 +204,13 @@ class Editor:
 
     def stays_open_after(self, failure: GpulifeError) -> bool:
         """For when the user quits and `close` fails. They get one chance to save the board elsewhere."""
-        if isinstance(failure, Fatal) or self.saver.is_saved or self._unsaved_at_quit == self.world.state:
+        if (
+            isinstance(failure, Fatal)
+            or self.saver.is_saved
+            or self._unsaved_at_quit == self.world.fingerprint
+        ):
             return False
-        self._unsaved_at_quit = self.world.state
+        self._unsaved_at_quit = self.world.fingerprint
         self.playback.play(False)
         self.sheet = None
         self.enter(None)
@@ -189,28 +225,21 @@ class Editor:
 
     def tick(self, budget: float) -> bool:
         """Works for about `budget` seconds at each of its duties. Says if there is anything new to draw."""
-        world, tasks, mode, drag, began = (
-            self.world,
-            self.world.tasks,
-            self.mode,
-            self.pointer.drag,
-            self.gpu.clock(),
-        )
-        is_wanted = mode.shows_board and (mode.runs_unseen or not self.is_hidden)
-        self.playback.is_held = not is_wanted or bool(drag and drag.holds_simulation)
+        tasks, began = self.world.tasks, self.gpu.clock()
         news = tasks.collect() or self._is_animated
-        if not (self.display.is_half_done and world.is_on_show):  # or a long task would never be seen
+        # A long task waits for its picture, or it would never be seen.
+        if not (self.doing is Doing.WORKING and tasks.has_begun and self.display.is_refreshing):
             self._change_board(budget)
         progress = tasks.ended, tasks.current and not tasks.question and self.gpu.clock() // _PROGRESS
         news, self._tasks_shown = news or progress != self._tasks_shown, progress
-        if mode.shows_board and world.is_whole:
+        if self.doing not in (Doing.BROWSING, Doing.CHANGING):
             news |= self._run_and_show(budget)
         for part in self._parts:
             part.update()
 
-        # Background jobs get the budget that is left, or all of it if the board has nothing new to show.
-        board_first = self.playback.is_running and not self.watch.is_urgent
-        left = budget - (self.gpu.clock() - began) if board_first else budget * (1 if mode.shows_board else 3)
+        # Background jobs get the budget that is left, or more if the board has nothing new to show.
+        spare = {Doing.RUNNING: budget - (self.gpu.clock() - began), Doing.BROWSING: 3 * budget}
+        left = spare.get(self.doing, budget)
         for slot in self._background():
             slot.run_until(self.gpu.clock() + left)
             news |= not slot
@@ -221,7 +250,7 @@ class Editor:
         """Whether anything that was asked for is unfinished, apart from what a thread is doing."""
         if (self.world.tasks.current and not self.world.tasks.question) or self._counting:
             return True
-        if self.is_hidden or not self.mode.shows_board:
+        if self.is_hidden or self.doing is Doing.BROWSING:
             return bool(self._background())
         return any(part.is_busy for part in self._parts) or not self._is_shown
 
@@ -233,7 +262,10 @@ class Editor:
         return max(0, min(*waits, *(part.due_at - self.gpu.clock() for part in self._parts)))
 
     def draw(self, target: Target) -> None:
-        self._draw(target, self.camera, self.mode.ghosts())
+        if isinstance(self.mode, Page):
+            self.mode.draw(target, self.world.look)
+        else:
+            self.display.draw(target, self.camera, self._look, self.mode.ghosts())
 
     @property
     def _parts(self) -> list[Part]:
@@ -256,7 +288,7 @@ class Editor:
         """Stepping waits until the last count and picture are done. The camera moves regardless."""
         world, clock, playback, before = self.world, self.gpu.clock, self.playback, self.camera
         news = self.camera_controller.is_busy
-        if not (world.tasks.current or self._counting or self.display.is_half_done):
+        if not (world.tasks.current or self._counting or self.display.is_refreshing):
             playback.run_until(clock() + budget)
         if not (world.is_counted or world.tasks.current or self._counting):
             self._counting.start(world.count(hurried=playback.is_hurried))
@@ -283,12 +315,16 @@ class Editor:
 
     @property
     def _is_resting(self) -> bool:
-        moving = self.playback.is_running or self.pointer.drag or self.camera_controller.is_busy
-        return not (moving or self.world.tasks.current) and self._is_shown
+        is_moving = self.pointer.drag or self.camera_controller.is_busy
+        return self.doing is Doing.PAUSED and not is_moving and self._is_shown
 
     @property
     def _is_animated(self) -> bool:
         return self.pointer.is_scrolling or self.mode.is_animated
+
+    def _is_time_held(self) -> bool:
+        drag, is_unseen = self.pointer.drag, self.is_hidden and not self.mode.runs_unseen
+        return isinstance(self.mode, Page) or is_unseen or bool(drag and drag.holds_simulation)
 
     def _window_cells(self, pixels: tuple[int, int]) -> tuple[int, int]:
         cell_size = self._launch.cell_size or default_cell_size(self.host.content_scale)
@@ -325,16 +361,9 @@ class Editor:
             else look
         )
 
-    def _draw(self, target: Target, camera: Camera, ghosts: list[Ghost]) -> None:
-        if self.mode.shows_board:
-            self.display.draw(target, camera, self._look, ghosts)
-        else:
-            self.mode.draw(target, self.world.look)
-
     def _draw_to_image(self, size: tuple[int, int] | None) -> Image.Image:
         camera = self.camera.resized(*size) if size else self.camera
-        if isinstance(self.mode, RulesMode):
-            return self.mode.picture((camera.width, camera.height))
-        return draw_to_image(
-            self.gpu, (camera.width, camera.height), lambda film: self._draw(film, camera, [])
-        )
+        size = camera.width, camera.height
+        if isinstance(self.mode, Page):
+            return self.mode.picture(self.gpu, size, self.world.look)
+        return draw_to_image(self.gpu, size, lambda target: self.display.draw(target, camera, self._look))

@@ -10,12 +10,13 @@ from gpulife.core.system.plain_text import plain
 from gpulife.editor.editor import Editor
 from gpulife.editor.launch import Launch
 from gpulife.editor.loop import Loop
+from gpulife.editor.modes.mode import Cursor
 from gpulife.gpu.gl.device import ContextLost, Gpu
 from gpulife.ui import monitors
 from gpulife.ui.events import Events
 from gpulife.ui.overlays import Overlays
 from gpulife.ui.screensaver import close_on_input
-from gpulife.ui.window import Cursor, Window
+from gpulife.ui.window import Window
 
 _REST, _FADE = 2.5, 0.4  # seconds until the panel leaves a full screen, and for its going
 _TOOLTIP_DELAY = 0.2
@@ -120,13 +121,10 @@ class App:
         window.show_cursor(self._cursor())
 
     def _cursor(self) -> Cursor:
-        mode = self.editor.mode
-        if not (mode.shows_cursor and (self._opacity() or self.editor.pointer.is_aiming)):
+        pointer = self.editor.pointer
+        if pointer.loupe_pixel or not (self._opacity() or pointer.is_aiming):  # The loupe marks its own cell.
             return "hidden"
-        if self.editor.pointer.loupe_pixel:  # which marks the cell itself
-            return "hidden"
-        is_on_board = self.editor.pointer.drag or (mode.shows_board and not self._events.is_over_overlay)
-        return "crosshair" if is_on_board else "arrow"
+        return "arrow" if self._events.is_over_overlay and not pointer.drag else self.editor.mode.cursor
 
     def _follow_size(self) -> None:
         editor, window = self.editor, self._window
@@ -144,9 +142,7 @@ class App:
 
     def _opacity(self) -> float:
         editor = self.editor
-        in_use = (
-            editor.pointer.drag or editor.sheet or not editor.mode.shows_board or self._overlays.takes_keys
-        )
+        in_use = editor.pointer.drag or editor.is_board_covered or self._overlays.takes_keys
         if in_use or not self._window.is_fullscreen:
             return 1.0
         return max(0.0, min(1.0, 1 - (self._gpu.clock() - self._events.last_input - _REST) / _FADE))

@@ -3,21 +3,20 @@
 from slimgui import imgui
 
 from gpulife.editor import commands
-from gpulife.editor.views.atlas import AtlasView
+from gpulife.editor.views.atlas import LABEL, TOOLBAR, AtlasView
 from gpulife.ui.panel import SHAPE_NAMES
 from gpulife.ui.style import packed
 from gpulife.ui.widgets import Widgets
 
-_TOOLBAR, _LABEL = 50, 72
 _SMALL = 13.5  # the size of the lines that say what a run leaves
 
 
-def draw(ui: Widgets, view: AtlasView, scale: float) -> None:
-    view.top_margin, view.label_height = round(_TOOLBAR * scale), round(_LABEL * scale)
+def draw(ui: Widgets) -> None:
+    view, scale = ui.editor.atlas.view, ui.editor.ui_scale
     _labels(ui, view, scale)
     width = imgui.get_io().display_size[0]
     imgui.push_style_var(imgui.StyleVar.WINDOW_ROUNDING, 0)
-    with ui.card("atlas", (0, 0), size=(width, _TOOLBAR)):
+    with ui.card("atlas", (0, 0), size=(width, TOOLBAR)):
         imgui.align_text_to_frame_padding()
         with ui.bold():
             imgui.text("Atlas of runs")
@@ -43,7 +42,7 @@ def _labels(ui: Widgets, view: AtlasView, scale: float) -> None:
         draw.add_rect((left, top), (right + 1, bottom + 1), packed(palette.control))
         if length == hovered:
             draw.add_rect((left + 1, top + 1), (right, bottom), packed(palette.accent), 3, thickness=1.5)
-        y = bottom - _LABEL
+        y = bottom - LABEL
         with ui.bold(21):
             draw.add_text((left + 10, y), packed(palette.lead), str(length))
         if run := view.fates.get(length):

@@ -111,7 +111,7 @@ class Events:
 
     def _button(self, number: int, action: int, modifiers: int) -> None:
         editor, io, pressed = self._editor, imgui.get_io(), action == glfw.PRESS
-        if number not in _BUTTONS or not editor.mode.shows_cursor:
+        if number not in _BUTTONS:
             return
         # A click beside a field or a menu only closes it.
         for_overlay = not editor.pointer.drag and (self.is_over_overlay or io.want_text_input)
@@ -122,7 +122,7 @@ class Events:
             io.add_mouse_button_event(number, pressed)
             self.frames_owed = _FRAMES_TO_REACT
         elif not pressed:
-            editor.pointer.release(_BUTTONS[number])
+            editor.mode.release(_BUTTONS[number])
         else:
             with editor.notices.catching():
                 self._command(

@@ -126,7 +126,7 @@ def messages(ui: Widgets) -> None:
 def _offer(ui: Widgets) -> float:
     """A message with a button. Returns the height that it takes."""
     notice, room = ui.editor.notices.offering, imgui.get_io().display_size
-    if ui.editor.sheet or not ui.editor.mode.shows_board:  # it waits beneath them, and Esc closes them first
+    if ui.editor.is_board_covered:  # The offer waits beneath, and Esc closes what covers it first.
         return 0
     if not (notice and notice.offer and (ui.editor.overlays or notice.level == "warning")):
         return 0

@@ -1,11 +1,13 @@
 """Decides which overlays a frame has, and draws them."""
 
+from collections.abc import Callable
+from functools import partial
+
 from slimgui import imgui
 
 from gpulife.core.view.camera import Pixel
 from gpulife.editor.editor import Editor
-from gpulife.editor.modes.atlas import AtlasMode
-from gpulife.editor.modes.rules import RulesMode
+from gpulife.editor.modes.mode import Mode
 from gpulife.gpu.gl.device import Target
 from gpulife.ui import atlas_page, census_sheet, hud, insets, marks, panel, recent_sheet, sheets
 from gpulife.ui.imgui_glue import Imgui
@@ -23,7 +25,10 @@ class Overlays:
         self._ui = Widgets(editor, self._glue)
         self._library = sheets.LibrarySheet(self._ui)
         self._recent = recent_sheet.RecentSheet(self._ui)
-        self._rules = RulesPage(self._ui)
+        self._pages: dict[Mode, Callable[[], None]] = {
+            editor.atlas: partial(atlas_page.draw, self._ui),
+            editor.rules: RulesPage(self._ui).draw,
+        }
         self._ui.palette.apply()
         self._menu_open = False
 
@@ -53,27 +58,10 @@ class Overlays:
             ui.palette.apply()
         self._glue.begin(target.viewport[2:], editor.ui_scale, seconds)
         ui.solid = []
-        if isinstance(editor.mode, AtlasMode):
-            atlas_page.draw(ui, editor.mode.view, editor.ui_scale)
-        elif isinstance(editor.mode, RulesMode):
-            self._rules.draw(editor.mode)
+        if draw_page := self._pages.get(editor.mode):
+            draw_page()
         else:
-            marks.draw(ui)
-            insets.loupe(ui)
-            if editor.overlays and editor.sheet is None:
-                hud.hint(ui, _PANEL_RIGHT)
-            if editor.overlays and opacity and editor.sheet != "help":
-                imgui.push_style_var(imgui.StyleVar.ALPHA, opacity)
-                if editor.sheet != "census":
-                    panel.draw(ui)
-                if editor.sheet in (None, "census"):
-                    insets.minimap(ui)
-                imgui.pop_style_var()
-            if editor.overlays and editor.sheet not in ("help", "about"):
-                imgui.push_style_var(imgui.StyleVar.ALPHA, 1.0 if editor.pointer.is_aiming else opacity)
-                hud.status(ui)
-                imgui.pop_style_var()
-            marks.caption(ui)
+            self._draw_over_board(opacity)
         match editor.sheet:
             case "help":
                 sheets.draw_help(ui)
@@ -89,3 +77,22 @@ class Overlays:
         hud.recording(ui)
         self._menu_open = imgui.is_popup_open("", imgui.PopupFlags.ANY_POPUP)
         self._glue.draw(target)
+
+    def _draw_over_board(self, opacity: float) -> None:
+        editor, ui = self._editor, self._ui
+        marks.draw(ui)
+        insets.loupe(ui)
+        if editor.overlays and editor.sheet is None:
+            hud.hint(ui, _PANEL_RIGHT)
+        if editor.overlays and opacity and editor.sheet != "help":
+            imgui.push_style_var(imgui.StyleVar.ALPHA, opacity)
+            if editor.sheet != "census":
+                panel.draw(ui)
+            if editor.sheet in (None, "census"):
+                insets.minimap(ui)
+            imgui.pop_style_var()
+        if editor.overlays and editor.sheet not in ("help", "about"):
+            imgui.push_style_var(imgui.StyleVar.ALPHA, 1.0 if editor.pointer.is_aiming else opacity)
+            hud.status(ui)
+            imgui.pop_style_var()
+        marks.caption(ui)

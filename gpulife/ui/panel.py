@@ -162,7 +162,8 @@ def _time(ui: Widgets) -> None:
     ui.label("Go to")
     if editor.wants_generation:
         imgui.set_keyboard_focus_here()
-        editor.wants_generation = imgui.is_window_appearing()  # which takes no focus yet
+        if not imgui.is_window_appearing():  # A window takes no focus in its first frame.
+            editor.note_generation_focused()
     now = editor.display.generation
     ui.field(
         do.GO_TO, lambda text: parsing.generation(text, now), "", "generation, or +100", do.ASK_GENERATION

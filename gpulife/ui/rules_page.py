@@ -1,4 +1,4 @@
-"""The atlas of rules: the rule being edited at the left, and the cards beside it."""
+"""The rule browser: the rule being edited at the left, and the cards beside it."""
 
 import math
 
@@ -67,8 +67,11 @@ class RulesPage:
     def __init__(self, ui: Widgets) -> None:
         self._ui, self._draft = ui, _Picture(ui, DRAFT_CELLS)
         self._pictures: list[_Picture] = []  # as many as there have been cards in view
+        self._layout = range(0), 0  # the cards in view, and how many there is room for
+        self._panned, self._pages_shown = 0.0, 0  # the mode's, when they were last acted on
 
-    def draw(self, mode: RulesMode) -> None:
+    def draw(self) -> None:
+        mode = self._ui.editor.rules
         ui, (width, height) = self._ui, imgui.get_io().display_size
         imgui.push_style_var(imgui.StyleVar.WINDOW_BORDER_SIZE, 0)
         imgui.set_next_window_bg_alpha(0)
@@ -82,12 +85,14 @@ class RulesPage:
         imgui.set_next_window_size_constraints((WIDTH, 0), (WIDTH, max(40, height - 2 * MARGIN)))
         with ui.card("rule editor", (MARGIN, MARGIN), size=(WIDTH, 0)):
             self._editor(mode, height)
+        if self._layout != (mode.in_view, mode.room):
+            ui.perform(do.RULES_LAYOUT, *self._layout)
 
     def _toolbar(self, mode: RulesMode) -> None:
         ui, width = self._ui, imgui.get_content_region_avail()[0]
         if width > 560:
             with ui.bold(23):
-                imgui.text("Atlas of rules")
+                imgui.text("Rule browser")
             imgui.same_line(spacing=24)
         shelves: dict[Shelf, str] = {"named": "Named", "yours": "Yours", "random": "Surprise me"}
         ui.choice(do.RULES_SHELF, shelves, mode.shelf, width=96)
@@ -106,14 +111,17 @@ class RulesPage:
         height = _CELL * CARD_CELLS[1] + _LABEL
         (x, y), scrolled, pitch = imgui.get_cursor_screen_pos(), imgui.get_scroll_y(), height + _GAP
         first, last = (columns * int(edge // pitch) for edge in (scrolled, scrolled + room[1] + pitch))
-        mode.in_view, mode.room = range(first, min(count, last)), columns * math.ceil(room[1] / pitch - 0.2)
-        while len(self._pictures) < len(mode.in_view):
+        in_view = range(first, min(count, last))
+        self._layout = in_view, columns * math.ceil(room[1] / pitch - 0.2)
+        while len(self._pictures) < len(in_view):
             self._pictures.append(_Picture(self._ui, CARD_CELLS))
-        if mode.scroll_by:
-            imgui.set_scroll_y(max(0, scrolled + mode.scroll_by))
-            mode.scroll_by = 0
+        if mode.pages_shown != self._pages_shown:
+            imgui.set_scroll_y(0)
+        elif mode.panned != self._panned:
+            imgui.set_scroll_y(max(0, scrolled + mode.panned - self._panned))
+        self._panned, self._pages_shown = mode.panned, mode.pages_shown
         entries = mode.entries  # a click may put up others
-        for index in mode.in_view:
+        for index in in_view:
             at = x + index % columns * (width + _GAP), y + index // columns * pitch
             corner = at[0] + width, at[1] + height
             imgui.get_window_draw_list().add_rect_filled(at, corner, packed(self._ui.palette.card), _ROUNDING)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import glfw
 from moderngl_window.context.glfw.window import Window as GlfwWindow
@@ -16,13 +16,13 @@ from PIL import Image, ImageDraw
 from gpulife.core.cells.geometry import Rect
 from gpulife.core.system.errors import GpulifeError
 from gpulife.core.view.camera import Pixel
+from gpulife.editor.modes.mode import Cursor
 from gpulife.gpu.gl.context import cause_of, with_best_version
 from gpulife.ui import monitors
 from gpulife.ui.clipboard import Clipboard
 from gpulife.ui.file_dialog import FileDialog
 
 _DEFAULT_SIZE = 1280, 720
-Cursor = Literal["arrow", "crosshair", "hidden"]
 
 
 class Window(GlfwWindow):

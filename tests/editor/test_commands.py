@@ -16,7 +16,8 @@ from PIL import Image
 from gpulife.core.rules.gallery import RuleEntry
 from gpulife.core.storage import own_rules, sources
 from gpulife.core.system import places
-from gpulife.editor import actions, commands
+from gpulife.editor import commands
+from gpulife.editor.modes import atlas
 
 GLIDER = oracle.picture(".O./..O/OOO")
 
@@ -192,8 +193,9 @@ CASES = {
     "escape": ("F11 1", (), after("Esc", "Esc", lambda app: not (app.editor.pointer.stamp_tool.stamp or app.host.is_fullscreen or app.host.closed))),
     "keep_selection": ("select", ("My ship",), lambda app: app.editor.library_list.matching("my ship")[0].document.cells.population == 5),
     "density": ("", (1.0,), after("S", lambda app: app.cells.all())),
-    "rules": ("", (), toggles(lambda app: not app.editor.mode.shows_board)),
-    "take_rule": ("Shift+U", (RuleEntry("/2/3"),), lambda app: app.editor.world.board.rule.states == 3 and app.editor.mode.shows_board and lives(AT_FIRST)(app)),
+    "rules": ("", (), toggles(lambda app: app.editor.is_board_covered)),
+    "rules_layout": ("Shift+U", (range(3), 5), lambda app: app.editor.rules.room == 5),
+    "take_rule": ("Shift+U", (RuleEntry("/2/3"),), lambda app: app.editor.world.board.rule.states == 3 and not app.editor.is_board_covered and lives(AT_FIRST)(app)),
     "rules_shelf": ("Shift+U", ("yours",), lambda app: app.editor.mode.entries == []),
     "similar_rules": ("Shift+U", (RuleEntry("/2/3"),), lambda app: app.editor.mode.shelf == "similar" and draft("/2/3")(app)),
     "edit_rule": ("Shift+U", (RuleEntry("/2/3"),), draft("/2/3")),
@@ -252,7 +254,7 @@ play zoom_out new open open_path open_clipboard"""
 
 @pytest.mark.parametrize("name", commands.COMMANDS)
 def test_command(app, tmp_path, monkeypatch, name):
-    monkeypatch.setattr(actions, "Atlas", partial(actions.Atlas, lengths=(1, 5, 41, 49)))
+    monkeypatch.setattr(atlas, "Atlas", partial(atlas.Atlas, lengths=(1, 5, 41, 49)))
     app.host.chosen_path = tmp_path / "board.rle"
     app.host.clipboard = "x = 3, y = 1, rule = B36/S23\n3o!"
     app.key("1")

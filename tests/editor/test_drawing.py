@@ -214,14 +214,15 @@ def test_undo_and_redo_take_the_selection_along_with_its_cells(app, hasty):
     app.drag((10, 10), (16, 10))
     app.drag((10, 10), (16, 10), held="Ctrl")
     selection.move(3, 5)
-    for key in ("R", "Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "R"):
+    for key in ("R", "Ctrl+Z", "Ctrl+Y", "R", "Ctrl+Z"):
         dispatch.press_key(app.editor, key)
         if not hasty:
             app.rest()
     app.rest()
     assert (app.live, selection.outline) == ({(16, y) for y in range(12, 19)}, (16, 12, 1, 7))
-    app.key("Ctrl+Z", "Ctrl+Z")
-    assert (app.live, selection.outline) == ({(x, 10) for x in range(10, 17)}, (10, 10, 7, 1))
+    selection.move(-6, -5)
+    app.key("R", "Ctrl+Z")
+    assert (app.live, selection.outline) == ({(16, y) for y in range(12, 19)}, (16, 12, 1, 7))
 
 
 def test_a_selection_turns_about_its_middle_with_its_empty_margin(app):
@@ -287,7 +288,7 @@ def test_esc_closes_what_lies_over_an_offer_first(app, cover):
     app.key("Ctrl+V")
     app.give({"P": "library", "Shift+U": "rules", "Shift+A": "atlas"}[cover])
     app.key("Esc")
-    assert app.editor.notices.offering and not app.editor.sheet and app.editor.mode.shows_board
+    assert app.editor.notices.offering and not app.editor.sheet and not app.editor.is_board_covered
 
 
 def test_browsing_the_atlas_of_runs_leaves_the_pen(app):

@@ -71,7 +71,6 @@ def centred_run(length):
 def test_the_atlas_runs_in_a_window_that_its_toolbar_covers(gpu):
     app = Driver(gpu, pixels=(40, 20))
     app.give("atlas")
-    app.editor.mode.view.top_margin = 50
     for _ in range(3):
         app.tick(0.1, budget=0)
     assert app.editor.mode.view.board.generation > 0 and app.screen().shape == (20, 40, 3)

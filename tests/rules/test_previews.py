@@ -27,7 +27,7 @@ def found(candidates, wanted):
 
 
 def is_lively(rule):
-    """The filter as docs/rules.md states it, on the oracle."""
+    """The filter as docs/contributing/behaviour.md states it, on the oracle."""
     boards = {0: lively.first_soup()}
     for before, now in itertools.pairwise((0, 140, 188, 198, 200)):
         boards[now] = oracle.step(boards[before], now - before, rule, "wrap")

@@ -43,7 +43,10 @@ def test_a_rule_goes_to_the_board_with_its_soup_on_offer_and_both_can_be_undone(
     drawn = app.live
     app.key("Shift+U")
     app.do("take_rule", NAMED["Persian Rug"])
-    assert app.editor.mode.shows_board and (app.editor.world.board.rule, app.live) == (Rule("B234/S"), drawn)
+    assert not app.editor.is_board_covered and (app.editor.world.board.rule, app.live) == (
+        Rule("B234/S"),
+        drawn,
+    )
     app.key("Ctrl+Enter")
     block = np.pad(np.ones((2, 2), bool), 3)
     assert app.editor.playback.playing

@@ -115,7 +115,7 @@ click("Keep")
 until(lambda: editor.mode.own)
 point_at_card()
 user.button(0, [1, 0])
-until(lambda: editor.mode.shows_board and not editor.world.tasks.current)
+until(lambda: not editor.is_board_covered and not editor.world.tasks.current)
 print(editor.world.board.rule, editor.notices.current()[-1].text)
 """
     assert python("-c", USER + program) == "4/2/3 Rule: Mine\n"

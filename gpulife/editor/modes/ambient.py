@@ -30,8 +30,6 @@ from gpulife.editor.world.tasks import JobSlot
 from gpulife.editor.world.world import World
 from gpulife.gpu.engine import Board
 from gpulife.gpu.picture.light import half_life
-from gpulife.gpu.picture.picture import MAIN
-from gpulife.gpu.picture.view import View
 
 _FADE = 2.0  # seconds
 _SHORTEST, _LONGEST = 6.0, 90.0  # seconds of a scene, whatever the speed
@@ -57,7 +55,7 @@ class Plan(NamedTuple):
 class Ambient(Mode):
     """What was given as a flag holds for every scene: the look, speed, rule, and the size of grid or cell."""
 
-    shows_cursor = runs_unseen = False
+    cursor, runs_unseen = "hidden", False
 
     def __init__(
         self,
@@ -144,18 +142,11 @@ class Ambient(Mode):
 
     def _show(self, board: Board, plan: Plan) -> Job[None]:
         world = self._world
-
-        def replace_board() -> Job[None]:
-            world.picture.hide(MAIN)
-            world.board.replace_with(board)
-            world.picture.clear()
-            yield from world.count()
-
-        self._display.freeze(self._camera_controller.camera, world.look, _FADE)
-        yield from world.begin_again(replace_board())
+        self._display.dissolve(self._camera_controller.camera, world.look, _FADE)
+        yield from world.begin_again(board)
         world.notices.answer(False)
         self._begin(plan)
-        world.picture.frame(View.of(self._camera_controller.camera, world.board.grid), world.look)
+        self._display.prepare(self._camera_controller.camera)
         world.tasks.add(world.advance(plan.lead, 1))  # after any work that the new look has queued
         self.scenes += 1
         self._prepare_next()

@@ -1,38 +1,54 @@
-"""The atlas in place of the board. A click chooses one of its runs."""
+"""The atlas of runs in place of the board. A click chooses one of its runs."""
 
 from collections.abc import Callable, Collection
 
+from gpulife.core.cells.shapes import Shape
 from gpulife.core.view.camera import Camera, Pixel
 from gpulife.core.view.look import Look
-from gpulife.editor.modes.mode import Mode
+from gpulife.editor.modes.mode import Page
 from gpulife.editor.tools.pointer import Button, Pointer
 from gpulife.editor.views.atlas import AtlasView
+from gpulife.editor.world.world import World
+from gpulife.gpu.analysis.atlas import Atlas
 from gpulife.gpu.gl.device import Target
 
 _NOTCH = 1 / 8  # of the window's height
+_LONGEST_ARMS = 28  # Longer ones would not fit a run's picture.
 
 
-class AtlasMode(Mode):
-    shows_board = False
+class AtlasMode(Page):
+    view: AtlasView  # It exists only while this is the editor's mode.
 
     def __init__(
-        self, view: AtlasView, pointer: Pointer, window: Callable[[], Camera], choose: Callable[[str], object]
+        self,
+        world: World,
+        pointer: Pointer,
+        window: Callable[[], Camera],
+        ui_scale: Callable[[], float],
+        choose: Callable[[str], object],
     ) -> None:
-        self.view, self._pointer, self._window, self._choose = view, pointer, window, choose
-        self.slot = view.slot
+        self._world, self._pointer, self._choose = world, pointer, choose
+        self._window, self._ui_scale = window, ui_scale
 
-    @property
-    def is_animated(self) -> bool:
-        return True
+    def enter(self) -> None:
+        self._open(self._pointer.pen.shape)
 
     def leave(self) -> None:
         self.view.close()
+
+    def show(self, shape: Shape) -> None:
+        """Shows runs of another shape, in the same order."""
+        by_lifetime = self.view.by_lifetime
+        self.view.close()
+        self._open(shape)
+        if by_lifetime:
+            self.view.sort(True)
 
     def pass_time(self, seconds: float) -> None:
         self.view.pass_time(seconds)
 
     def update(self) -> None:
-        self.view.tick(self._window())
+        self.view.tick(self._window(), self._ui_scale())
 
     def move(self, pixel: Pixel | None) -> None:
         self._pointer.move(pixel)
@@ -49,3 +65,9 @@ class AtlasMode(Mode):
 
     def draw(self, target: Target, look: Look) -> None:
         self.view.draw(target, look)
+
+    def _open(self, shape: Shape) -> None:
+        world, arms = self._world, min(self._pointer.pen.arms, _LONGEST_ARMS)
+        atlas = Atlas(shape=shape, arms=arms, rule=world.board.rule, kernel=world.board.kernel)
+        self.view = AtlasView(world.gpu, world.notices, atlas, self._window())
+        self.slot = self.view.slot

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from gpulife.core.cells.cells import Cells
 from gpulife.core.cells.geometry import Grid, Rect
+from gpulife.core.objects.cycles import period_at_end
 from gpulife.core.system.jobs import Job
 from gpulife.core.view.camera import ZOOMS, Camera
 from gpulife.core.view.motion import eased
@@ -83,16 +84,15 @@ def _subjects_to_come(board: Board, step: int) -> Job[list[Rect]]:
                 yield from copy.count()
                 subjects.append(_subject(copy) if copy.population else subjects[-1])
                 populations.append(copy.population)
-                if len(subjects) > _FEWEST_LOOKS and _repeats(np.diff(populations).tolist()):
+                if len(subjects) > _FEWEST_LOOKS and _population_repeats(np.diff(populations).tolist()):
                     return subjects
                 work += step * len(copy.tally())
     return subjects + subjects[-1:] * (_MOST_LOOKS + 1 - len(subjects))
 
 
-def _repeats(changes: list[int]) -> bool:
+def _population_repeats(changes: list[int]) -> bool:
     """Of the population. Ash, ships and guns all change it in a cycle."""
-    cycles = range(1, _LONGEST_CYCLE + 1)
-    return any(changes[-_REPEATS:] == changes[-_REPEATS - cycle : -cycle] for cycle in cycles)
+    return period_at_end(changes, _REPEATS, _LONGEST_CYCLE, whole=False) > 0
 
 
 def _subject(board: Board) -> Rect:

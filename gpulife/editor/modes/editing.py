@@ -20,7 +20,7 @@ from gpulife.gpu.analysis.forecast import Aim
 from gpulife.gpu.picture.renderer import Ghost
 
 
-@dataclass
+@dataclass(eq=False)
 class Editing(Mode):
     world: World
     playback: Playback
@@ -43,6 +43,9 @@ class Editing(Mode):
 
     def press(self, button: Button, pixel: Pixel, modifiers: Collection[str] = ()) -> None:
         self.pointer.press(button, pixel, modifiers)
+
+    def release(self, button: Button) -> None:
+        self.pointer.release(button)
 
     def wheel(self, notches: float) -> None:
         self.pointer.wheel(notches)

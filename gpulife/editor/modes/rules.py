@@ -1,13 +1,11 @@
-"""The atlas of rules in place of the board: a page of small soups, and one whose rule can be edited."""
+"""The rule browser in place of the board: a page of small soups, and one whose rule can be edited."""
 
 import random
 from collections.abc import Callable, Iterable
 from typing import Literal
 
-import numpy as np
 from PIL import Image, ImageOps
 
-from gpulife.core.cells.cells import Cells
 from gpulife.core.rules import lively
 from gpulife.core.rules.counts import Counts
 from gpulife.core.rules.gallery import GALLERY, RuleEntry, entry_for
@@ -18,12 +16,12 @@ from gpulife.core.system.jobs import Job
 from gpulife.core.view.look import Look
 from gpulife.core.view.rule_preview import RulePreview
 from gpulife.core.view.rule_sheet import contact_sheet
-from gpulife.editor.modes.mode import Mode
+from gpulife.editor.modes.mode import Page
 from gpulife.editor.notices import Offer
 from gpulife.editor.world import edits
 from gpulife.editor.world.tasks import JobSlot
 from gpulife.editor.world.world import World
-from gpulife.gpu.gl.device import Target
+from gpulife.gpu.gl.device import Gpu, Target
 
 Shelf = Literal["named", "yours", "random", "similar"]
 CARD_CELLS, DRAFT_CELLS = (128, 76), (124, 124)
@@ -33,10 +31,8 @@ _SHARE, _LEAST, _MOST = 0.25, 0.004, 0.015  # of a frame, and in seconds: for th
 _FEWEST_FOUND = 12
 
 
-class RulesMode(Mode):
+class RulesMode(Page):
     """An editor has one, so that a page of finds is still there after one has been tried on the board."""
-
-    shows_board = False
 
     def __init__(self, world: World) -> None:
         self._world, self._search = world, JobSlot(world.gpu, world.notices)
@@ -51,27 +47,27 @@ class RulesMode(Mode):
         self.versions: dict[RulePreview, int] = {}  # each counts its changes, for whoever keeps its picture
         self._due: dict[RulePreview, float] = {}
         self._now, self._budget = 0.0, _LEAST
-        # The page lays the cards out, and scrolls them.
-        self.in_view, self.room = range(_FEWEST_FOUND), _FEWEST_FOUND
-        self.scroll_by = 0.0
-
-    @property
-    def is_animated(self) -> bool:
-        return True
+        self.in_view, self.room = range(_FEWEST_FOUND), _FEWEST_FOUND  # See `note_layout`.
+        # The overlay scrolls by as much as the first grows, and goes to the top whenever the second does.
+        self.panned, self.pages_shown = 0.0, 0
 
     @property
     def counts(self) -> Counts | None:
         return Counts.of(self.draft.entry.rule)
 
-    def catch_up(self) -> None:
-        """With what has changed while the page was closed."""
+    def enter(self) -> None:
+        """Catches up with what has changed while the page was closed."""
         if self._boards_rule != (rule := self._world.board.rule):
             self._boards_rule = rule
             self.edit(self._entry_for(rule))
         self._change_own(lambda: None)
 
     def pan(self, dx: float, dy: float) -> None:
-        self.scroll_by += dy
+        self.panned += dy
+
+    def note_layout(self, in_view: range, room: int) -> None:
+        """Takes the numbers of the cards that are on the screen, and how many the screen has room for."""
+        self.in_view, self.room = in_view, room
 
     def pass_time(self, seconds: float) -> None:
         self._now, self._budget = self._now + seconds, max(_LEAST, min(_MOST, _SHARE * seconds))
@@ -101,10 +97,10 @@ class RulesMode(Mode):
     def draw(self, target: Target, look: Look) -> None:
         self._world.gpu.clear(target, (*look.active_theme.background, 1.0))
 
-    def picture(self, size: tuple[int, int]) -> Image.Image:
+    def picture(self, gpu: Gpu, size: tuple[int, int], look: Look) -> Image.Image:
         """For a screenshot, since it is the overlays that draw the page."""
         previews = [self.previews[entry] for entry in self._entries_in_view if entry in self.previews]
-        sheet = contact_sheet(previews or [self.draft], self._world.look)
+        sheet = contact_sheet(previews or [self.draft], look)
         return ImageOps.pad(sheet, size, color=tuple(sheet.crop((0, 0, 1, 1)).tobytes()))
 
     # The cards
@@ -128,7 +124,8 @@ class RulesMode(Mode):
 
     def _put_up(self, shelf: Shelf, entries: Iterable[RuleEntry]) -> None:
         self._search.drop()
-        self.shelf, self.entries, self.awaited, self.scroll_by = shelf, list(entries), 0, -1e6
+        self.shelf, self.entries, self.awaited = shelf, list(entries), 0
+        self.pages_shown += 1
         self.previews, self.versions, self._due = {}, {}, {}
 
     def _find(self, shelf: Shelf, candidates: Iterable[Counts]) -> None:
@@ -213,16 +210,8 @@ class RulesMode(Mode):
 def take_to_board(world: World, entry: RuleEntry, play: Callable[[], object]) -> None:
     """The cells stay. But what one rule leaves may do nothing under another, so its soup is on offer."""
 
-    def filling() -> Job[None]:
-        board = world.board
-        yield from board.reset(0 if entry.patch else entry.density, random.getrandbits(63))
-        if entry.patch:
-            x, y = (middle - entry.patch // 2 for middle in board.grid.centre)
-            yield from board.paint(Cells.from_array(entry.patch_of_soup(np.random.default_rng())).moved(x, y))
-        world.picture.clear()
-
     def making_soup() -> Job[None]:
-        yield from world.replace_all("soup", filling(), "generated", world.drawing.emptied())
+        yield from edits.soup_for_rule(world, entry)
         play()
 
     def offering() -> Job[None]:

@@ -1,15 +1,14 @@
 """The selected rectangle, and what can be done with it.
 
-A selection that is moved, turned or advanced stays lifted: the board shows it in its new place, but what lies
-beneath is remembered, and comes back if it moves on.
-Another edit, a step or a new selection puts it down.
+A selection that is moved, turned or advanced is lifted: its cells are held as a stamp's are, and laid by one
+edit. When it moves on, that edit is taken back and made again, so whatever it passed over comes back. Another
+edit, a step or a new selection puts it down.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import reduce
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from gpulife.core.cells.cells import Cells
 from gpulife.core.cells.geometry import NOWHERE, Grid, Point, Rect
@@ -22,38 +21,35 @@ from gpulife.core.system.errors import GpulifeError
 from gpulife.core.system.jobs import Job
 from gpulife.editor.tools.stamp import least_advance, stepped
 from gpulife.editor.world import edits
-from gpulife.editor.world.timeline import Timeline
 from gpulife.editor.world.world import World
 
 _MOST_BYTES_LIFTED = 64 * 2**20
+_ONLY_MOVING = "move", "rotate", "flip"  # the edits that put back every cell that they take up
 
 
 class Lifted(NamedTuple):
-    """Both are measured from the selection's corner."""
-
-    cells: Cells
-    beneath: Cells = Cells.empty()
-    pushed: Point = (0, 0)  # by an edge, in a turn; the next turn takes that back
-
-
-class Place(NamedTuple):
-    rect: Rect
-    lifted: Lifted | None = None
-
-    def on(self, grid: Grid) -> Rect:
-        """It may lie across the seam of a torus."""
-        fits = self.rect.width <= grid.extent.width and self.rect.height <= grid.extent.height
-        return self.rect if grid.wraps and fits else self.rect.intersection(grid.extent)
+    cells: Cells  # measured from the selection's corner
+    edit: edits.Edit  # It has taken them from `origin`, and laid them where the selection is.
+    origin: Rect
+    pushed: Point = (0, 0)  # how far an edge pushed it in a turn, which the next turn takes back
 
 
 @dataclass
 class Area:
     """One selection. A command holds on to the one that it was given for, whatever is selected later.
-    Select All and a move fill in `place` when their task runs, which is before any later command's."""
+    Select All and a move fill it in when their task runs, which is before any later command's does."""
 
-    place: Place
-    # Where it lay before and after each of its moves and turns, for undo and redo to take it along.
-    places: WeakKeyDictionary[Timeline, Place] = field(default_factory=WeakKeyDictionary)
+    rect: Rect
+    lifted: Lifted | None = None
+
+    def on(self, grid: Grid) -> Rect:
+        """Returns the part that is on the grid. It may lie across the seam of a torus."""
+        fits = self.rect.width <= grid.extent.width and self.rect.height <= grid.extent.height
+        return self.rect if grid.wraps and fits else self.rect.intersection(grid.extent)
+
+    @property
+    def still_lifted(self) -> Lifted | None:
+        return self.lifted if self.lifted and self.lifted.edit.can_be_amended else None
 
 
 def kept_on(rect: Rect, grid: Grid) -> Rect:
@@ -70,13 +66,15 @@ class Selection:
     def __init__(self, world: World) -> None:
         self._world = world
         self.area: Area | None = None
-        self._carried: Area | None = None  # by the last move or turn that has had its turn
+        # Undo and redo take the last selection that was lifted along with its cells. For that, this has its
+        # rectangle before and after the edit, by the serial number of the timeline.
+        self._carried, self._ends = Area(NOWHERE), dict[int, Rect]()
         world.switched.listen(self._follow_cells)
 
     @property
     def outline(self) -> Rect | None:
         """The selected rectangle. On a torus it may run on past the seam."""
-        rect = self.area and self.area.place.on(self._world.board.grid)
+        rect = self.area and self.area.on(self._world.board.grid)
         return rect if rect and rect.area else None
 
     @property
@@ -93,26 +91,24 @@ class Selection:
     def select(self, rect: Rect | None) -> None:
         grid = self._world.board.grid
         rect = rect and rect.intersection(grid.extent)
-        self.area = Area(Place(rect)) if rect and rect.area else None
+        self.area = Area(rect) if rect and rect.area else None
 
     def select_all(self) -> None:
         board = self._world.board
-        area = self.area = Area(Place(NOWHERE))
+        area = self.area = Area(NOWHERE)
 
         def job() -> Job[None]:
             yield from self._world.count()
-            area.place = Place(board.bounds or board.grid.rect)
+            area.rect = board.bounds or board.grid.rect
 
         self._world.submit(job(), "Selecting")
 
     def shrink(self) -> None:
         def job(area: Area, rect: Rect) -> Job[None]:
-            after.place, self._carried = area.place, after
-            cells, beneath, _ = yield from self._live_cells(area, rect)
-            x, y, _, _ = bounds = cells.bounds
-            lifted = Lifted(cells.at_origin(), beneath.clipped(bounds).moved(-x, -y)) if beneath else None
-            after.place = Place(bounds.moved(rect.x, rect.y), lifted)
-            after.places[self._world.timeline] = after.place
+            after.rect, after.lifted = area.rect, area.lifted
+            cells = yield from self._live_cells(area, rect)
+            after.rect = cells.bounds.moved(rect.x, rect.y)
+            after.lifted = area.lifted and area.lifted._replace(cells=cells.at_origin())
 
         after = self._replace(job, "Selecting", lambda rect: rect)
 
@@ -183,13 +179,13 @@ class Selection:
         """Hands on its cells, measured from its corner."""
 
         def job(area: Area, rect: Rect) -> Job[None]:
-            then((yield from self._lift(area, rect)).cells)
+            then((yield from self._cells(area, rect)))
 
         self._submit(job, "Lifting")
 
     def _submit(self, job: Callable[[Area, Rect], Job[None]], label: str) -> Area:
         def when_due(area: Area) -> Job[None]:
-            rect = area.place.on(self._world.board.grid)
+            rect = area.on(self._world.board.grid)
             if not rect.area:
                 raise GpulifeError("the selection is no longer on the grid")
             yield from job(area, rect)
@@ -203,8 +199,9 @@ class Selection:
         self, job: Callable[[Area, Rect], Job[None]], label: str, target_of: Callable[[Rect], Rect]
     ) -> Area:
         """Selects where the job is expected to leave the selection. The job has the last word."""
-        before, expected = self._submit(job, label), self.outline and target_of(self.outline)
-        self.area = Area(Place(expected or NOWHERE), before.places)
+        self._submit(job, label)
+        expected = self.outline and target_of(self.outline)
+        self.area = Area(expected or NOWHERE)
         return self.area
 
     def _carry(
@@ -217,66 +214,61 @@ class Selection:
         world, board = self._world, self._world.board
 
         def job(area: Area, source: Rect) -> Job[None]:
-            after.place, self._carried, grid = Place(source), after, board.grid
-            lifted = yield from self._lift(area, source)
-            wanted = target_of(source.moved(*(-cells * is_turn for cells in lifted.pushed)))
+            after.rect, after.lifted, self._carried, grid = source, area.lifted, after, board.grid
+            lifted, cells = area.still_lifted, (yield from self._cells(area, source))
+            pushed_x, pushed_y = lifted.pushed if lifted and is_turn else (0, 0)
+            wanted = target_of(source.moved(-pushed_x, -pushed_y))
             target, room = kept_on(wanted, grid), grid.extent
             if target.width > room.width or target.height > room.height:
                 raise GpulifeError("the selection would not fit the grid once turned")
             if target == source and label == "move":
                 return
             self._check_size(target)
-            cells = yield from change(lifted.cells, source._replace(x=0, y=0))
-            pushed = target.x - wanted.x, target.y - wanted.y
-            self._forget_large(after.places)
-            after.places[world.timeline] = Place(source, self._still_lifted(area))
-
-            edit = yield from edits.Edit.begin(world, label, [source, target], only_moves=label != "advance")
-            yield from edit.fill(source, 0)
-            yield from edit.paint(lifted.beneath.moved(*source[:2]), "add")
-            lifted = Lifted(cells, (yield from self._read(target)), pushed)
+            cells = yield from change(cells, source._replace(x=0, y=0))
+            if not lifted:
+                self._ends = {world.timeline.serial: source}
+            edit, origin = yield from self._take_up(label, area, source, target)
             yield from edit.paint(cells.moved(*target[:2]), "add")
-            target = target.moved(
-                *laps_on(target, grid)[0][1]
-            )  # on a torus, its corner comes back on the grid
-            after.place = after.places[world.timeline] = Place(target, lifted)
+            after.rect = target.moved(*laps_on(target, grid)[0][1])  # On a torus its corner comes back.
+            after.lifted = Lifted(cells, edit, origin, (target.x - wanted.x, target.y - wanted.y))
+            self._ends = dict(list(self._ends.items())[:1]) | {world.timeline.serial: after.rect}
             edit.finish()
 
         after = self._replace(job, "Moving", target_of)
 
     def _delete(self, label: str, area: Area, rect: Rect) -> Job[None]:
-        lifted = self._still_lifted(area)
-        edit = yield from edits.Edit.begin(self._world, label, [rect])
-        yield from edit.fill(rect, 0)
-        if lifted:
-            yield from edit.paint(lifted.beneath.moved(*rect[:2]), "add")
+        edit, _ = yield from self._take_up(label, area, rect, rect)
+        area.lifted = None
         edit.finish()
 
-    def _still_lifted(self, area: Area) -> Lifted | None:
-        world = self._world
-        place = area.places.get(world.timeline)
-        is_there = place and place.on(world.board.grid) == area.place.on(world.board.grid)
-        return place.lifted if place and is_there and world.board.generation == world.timeline.start else None
+    def _take_up(self, label: str, area: Area, rect: Rect, target: Rect) -> Job[tuple[edits.Edit, Rect]]:
+        """Removes its own cells from the board. Returns the edit, and where they first came from."""
+        if label not in _ONLY_MOVING:
+            yield from self._world.before_removing()
+        if lifted := area.still_lifted:
+            edit, origin = lifted.edit, lifted.origin
+            yield from edit.fill(rect, 0)  # This takes their light away.
+            yield from edit.take_back()
+        else:
+            edit, origin = (
+                (yield from edits.Edit.begin(self._world, label, [rect, target], only_moves=True)),
+                rect,
+            )
+        yield from edit.fill(origin, 0)
+        return edit, origin
 
-    def _forget_large(self, places: WeakKeyDictionary[Timeline, Place]) -> None:
-        """Undo's budget does not count these, so undoing leaves a large selection put down."""
-        for timeline, (rect, lifted) in list(places.items()):
-            is_large = lifted and lifted.cells.population + lifted.beneath.population > edits.MANY_CELLS
-            if is_large and timeline is not self._world.timeline:
-                places[timeline] = Place(rect)
+    def _cells(self, area: Area, rect: Rect) -> Job[Cells]:
+        """Returns its own cells, measured from its corner, and none of those that it only lies over."""
+        return lifted.cells if (lifted := area.still_lifted) else (yield from self._read(rect))
 
-    def _lift(self, area: Area, rect: Rect) -> Job[Lifted]:
-        return self._still_lifted(area) or Lifted((yield from self._read(rect)))
-
-    def _live_cells(self, area: Area, rect: Rect) -> Job[Lifted]:
-        lifted = yield from self._lift(area, rect)
-        if not lifted.cells:
+    def _live_cells(self, area: Area, rect: Rect) -> Job[Cells]:
+        if not (cells := (yield from self._cells(area, rect))):
             raise GpulifeError("the selection holds no live cells")
-        return lifted
+        return cells
 
     def _document(self, area: Area, rect: Rect) -> Job[Document]:
         """Under a rule that alternates, it says whether its generation is odd."""
-        cells, board = (yield from self._live_cells(area, rect)).cells, self._world.board
+        cells, board = (yield from self._live_cells(area, rect)), self._world.board
         return Document(cells, board.rule, generation=board.generation % least_advance(self._world))
 
     def _read(self, rect: Rect) -> Job[Cells]:
@@ -299,5 +291,4 @@ class Selection:
             raise GpulifeError("the selection holds too much to lift: select less, or save the board")
 
     def _follow_cells(self) -> None:
-        if (area := self._carried) and (place := area.places.get(self._world.timeline)):
-            area.place = place
+        self._carried.rect = self._ends.get(self._world.timeline.serial, self._carried.rect)

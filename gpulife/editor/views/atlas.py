@@ -21,6 +21,7 @@ from gpulife.gpu.picture.picture import Picture
 from gpulife.gpu.picture.renderer import Renderer
 from gpulife.gpu.picture.view import View
 
+TOOLBAR, LABEL = 50, 72  # the heights of the toolbar and of the words under a run, in the overlays' units
 _SPEED = 30  # generations a second
 _LONGEST_FRAME = 0.25  # seconds that count
 _REPLAY_AT = 1200  # generations
@@ -38,8 +39,7 @@ class AtlasView:
         self.fates = _known.setdefault(atlas, {})  # by length, as they arrive
         self.lengths = list(atlas.lengths)  # in the order shown
         self.slot = JobSlot(gpu, notices)
-        self.top_margin = 0  # pixels that the toolbar covers
-        self.label_height = 0  # pixels under each picture
+        self._top_margin, self._label_height = TOOLBAR, LABEL  # pixels
         self._scrolled = 0  # pixels
         self.board = self._new_board()
         self._picture, self._renderer = Picture(self.board), Renderer(gpu)
@@ -66,7 +66,7 @@ class AtlasView:
     def cards(self) -> Iterator[tuple[int, Rect]]:
         """The index in `lengths` of each run in view, and the pixels of its picture with its label."""
         width, height = self._card_size
-        left, top = (self._window.width - self._columns * width) // 2, self.top_margin - self._scrolled
+        left, top = (self._window.width - self._columns * width) // 2, self._top_margin - self._scrolled
         for index in range(len(self.lengths)):
             row, column = divmod(index, self._columns)
             card = Rect(left + column * width, top + row * height, width, height)
@@ -82,14 +82,15 @@ class AtlasView:
         self._search_seconds = min(seconds, _LONGEST_FRAME) / 2
         self._pacer.pass_time(min(seconds, 2 / _SPEED if self.slot else _LONGEST_FRAME), _SPEED)
 
-    def tick(self, window: Camera) -> None:
+    def tick(self, window: Camera, ui_scale: float = 1) -> None:
         self._window = window
-        page_height = self.top_margin + -(-len(self.lengths) // self._columns) * self._card_size[1]
+        self._top_margin, self._label_height = round(TOOLBAR * ui_scale), round(LABEL * ui_scale)
+        page_height = self._top_margin + -(-len(self.lengths) // self._columns) * self._card_size[1]
         self._scrolled = max(0, min(self._scrolled, page_height - window.height))
         if self.board.generation >= _REPLAY_AT or Boxes.of(self.board).columns != self._columns:
             self._replay()
         in_view = [self._shown(index) for index, _ in self.cards()] or [self._shown(0)]
-        self._picture.frame(View.close_up(functools.reduce(Rect.around, in_view)), _EXPOSURE, "page")
+        self._picture.track(View.close_up(functools.reduce(Rect.around, in_view)), _EXPOSURE, "page")
         owed = int(self._pacer.owed(_SPEED))
         complete(self._picture.advance(owed, _EXPOSURE))
         self._pacer.paid(owed)
@@ -102,7 +103,7 @@ class AtlasView:
         window, least = Camera(self._window.width, self._window.height), self._scale
         for index, card in self.cards():
             length, cells, pixels = self.lengths[index], self._shown(index), card._replace(height=card.width)
-            span = max(self.fates[length].frame[2:]) if length in self.fates else 2 * length + 8
+            span = max(self.fates[length].subject[2:]) if length in self.fates else 2 * length + 8
             camera = window.showing(
                 (cells.x + cells.width / 2, cells.y + cells.height / 2),
                 (pixels.x + pixels.width / 2, pixels.y + pixels.height / 2),
@@ -118,7 +119,7 @@ class AtlasView:
 
     @property
     def _card_size(self) -> tuple[int, int]:
-        return self._scale * _SHOWN, self._scale * _SHOWN + self.label_height
+        return self._scale * _SHOWN, self._scale * _SHOWN + self._label_height
 
     @property
     def _columns(self) -> int:

@@ -52,7 +52,7 @@ class Census:
             self.generation, self.within, self.progress = world.board.generation, within, 0
             catalogue = Catalogue(world.board.rule)
             try:
-                with world.showing():
+                with world.tasks.leaving_board_readable():
                     for longest_period in (_SETTLED_PERIOD, LONGEST_PERIOD):
                         self.kinds = yield from take_census(
                             world.board, within, partial(setattr, self, "progress"), catalogue, longest_period

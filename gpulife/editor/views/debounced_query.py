@@ -39,7 +39,7 @@ class DebouncedQuery(Part, Generic[Question, Answer]):
             self._forget()
             self._grid = world.board.grid
             self._question, self.due_at = question, math.inf if question is None else now + self._delay
-        elif question is not None and now >= self.due_at and world.is_whole:
+        elif question is not None and now >= self.due_at and not world.tasks.is_changing_board:
             self.due_at, self._moment = math.inf, moment
             self.slot.start(self._answer(question))
         elif question is not None and moment != self._moment and not self.is_pending:

@@ -62,7 +62,9 @@ class Display(Part):
         self.cross_fade: CrossFade | None = None
 
     def pass_time(self, seconds: float) -> None:
-        if self.cross_fade and not self._slot and self._world.is_whole:  # it waits for what is to follow
+        if (
+            self.cross_fade and not self._slot and not self._world.tasks.is_changing_board
+        ):  # it waits for what is to follow
             self.cross_fade.age += seconds
 
     def aim_insets(
@@ -107,10 +109,10 @@ class Display(Part):
 
     @property
     def is_busy(self) -> bool:
-        return self.is_half_done or self.cross_fade is not None
+        return self.is_refreshing or self.cross_fade is not None
 
     @property
-    def is_half_done(self) -> bool:
+    def is_refreshing(self) -> bool:
         return bool(self._slot)
 
     def stop_work(self) -> None:
@@ -125,12 +127,18 @@ class Display(Part):
             self.cross_fade.draw(target)
         self._renderer.draw_ghosts(target, ghosts, camera, camera.visible)
 
-    def freeze(self, camera: Camera, look: Look, seconds: float) -> None:
-        """The present frame dissolves into those to come."""
+    def prepare(self, camera: Camera) -> None:
+        """Starts to keep the trails that this camera will show, before it shows them."""
+        world = self._world
+        world.picture.track(View.of(camera, world.board.grid), world.look)
+
+    def dissolve(self, camera: Camera, look: Look, seconds: float) -> None:
+        """Lets the present frame dissolve into those to come, and drops the view that it showed."""
         new = CrossFade(self._world.gpu, camera, lambda film: self.draw(film, camera, look), seconds)
         if self.cross_fade:
             self.cross_fade.close()
         self.cross_fade = new
+        self._world.picture.hide(MAIN)
 
     def _refresh(self, camera: Camera, look: Look, running: bool) -> Job[None]:
         world = self._world

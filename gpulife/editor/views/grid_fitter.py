@@ -127,7 +127,8 @@ class GridFitter(Part):
         if cell_size >= self.scale:
             return None
         if not world.timeline.is_clear_of_edges or (
-            world.is_whole and not board.grid.rect.grown(-1).contains(board.bounds or NOWHERE)
+            not world.tasks.is_changing_board
+            and not board.grid.rect.grown(-1).contains(board.bounds or NOWHERE)
         ):
             return "Life has met the edge, so the grid no longer grows by itself"
         return "A larger grid would be slow on this machine" if cell_size < self.smallest_cell_size else None

@@ -71,9 +71,6 @@ class TrailRebuilder(Part):
             yield from scratch.restore(cells, base.generation)
             yield from scratch.advance(first - base.generation)
             replay.keeps_light = not view.close_cells
-            replay.frame(view, look, "replay")
+            replay.track(view, look, "replay")
             yield from replay.fast_forward(now - first, look)
-            if view.close_cells:
-                world.picture.replace_trails(replay.trails.pop("replay"))
-            else:
-                world.picture.light.take_from(replay.light, "replay", MAIN)
+            world.take_replayed(replay, "replay")

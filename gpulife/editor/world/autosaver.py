@@ -70,11 +70,11 @@ class Autosaver(Part):
         """A small board is kept whole. Of a large one only those tiles are, so that the file stays small."""
         world, board = self._world, self._world.board
         yield from board.count()
-        is_whole = board.stored_bytes() < autosave.SMALL
-        kept = yield from board.keep(None if is_whole else tiles)
+        is_small = board.stored_bytes() < autosave.SMALL
+        kept = yield from board.keep(None if is_small else tiles)
         snapshot = replace(board.snapshot(), count=total_tiles(kept), tiles=kept.__iter__)
-        path = self._latest_path("drawn") if is_whole else autosave.new_path("part")
-        if is_whole:  # that is the latest board too, and the next one gets another file
+        path = self._latest_path("drawn") if is_small else autosave.new_path("part")
+        if is_small:  # that is the latest board too, and the next one gets another file
             del self._latest[world.drawing]["drawn"]
             self._is_edited = False
         self._write(path, snapshot)

@@ -15,6 +15,7 @@ from gpulife.core.cells.places import NO_PLACES
 from gpulife.core.cells.shapes import laps_on, onto, pieces_on
 from gpulife.core.cells.symmetry import Symmetry
 from gpulife.core.cells.tiles import Tiles
+from gpulife.core.rules.gallery import RuleEntry
 from gpulife.core.rules.rule import Rule
 from gpulife.core.system.errors import GpulifeError
 from gpulife.core.system.jobs import Job
@@ -58,6 +59,15 @@ class Edit:
         """Whether nothing else has happened to the board since."""
         untouched = self._world.timeline is self._timeline and not self._timeline.checkpoints
         return untouched and self._world.board.grid == self._grid
+
+    @property
+    def can_be_amended(self) -> bool:
+        return self.can_go_on and self._change in self._world.history.done[-1:]
+
+    def take_back(self) -> Job[None]:
+        """Restores all that it has changed, so that it can be made again in another way."""
+        yield from self._world.amend(self._change)
+        self._timeline = self._world.timeline
 
     def paint(self, cells: Cells, mode: Mode) -> Job[None]:
         """On a torus they wrap."""
@@ -234,6 +244,20 @@ def soup(world: World, density: float, symmetry: Symmetry) -> None:
         yield from world.replace_all("soup", filling(), "generated", world.drawing.emptied())
 
     world.submit(job(), "Making soup")
+
+
+def soup_for_rule(world: World, entry: RuleEntry) -> Job[None]:
+    """Replaces the board with the kind of soup that shows that rule best."""
+
+    def filling() -> Job[None]:
+        board = world.board
+        yield from board.reset(0 if entry.patch else entry.density, random.getrandbits(63))
+        if entry.patch:
+            x, y = (middle - entry.patch // 2 for middle in board.grid.centre)
+            yield from board.paint(Cells.from_array(entry.patch_of_soup(np.random.default_rng())).moved(x, y))
+        world.picture.clear()
+
+    yield from world.replace_all("soup", filling(), "generated", world.drawing.emptied())
 
 
 def soup_on_new_grid(

@@ -1,6 +1,7 @@
 """Running the board at a speed."""
 
 import math
+from collections.abc import Callable
 
 from gpulife.core.system.jobs import Job, timed
 from gpulife.editor.pacing import Pacer
@@ -19,11 +20,10 @@ _MOST_ASLEEP = 2**16  # generations a frame
 
 
 class Playback(Part):
-    def __init__(self, world: World, seeker: Seeker) -> None:
-        self._world, self._seeker = world, seeker
+    def __init__(self, world: World, seeker: Seeker, is_held: Callable[[], bool]) -> None:
+        self._world, self._seeker, self._is_held = world, seeker, is_held
         self._slot = JobSlot(world.gpu, world.notices)
         self.playing = False
-        self.is_held = False  # by a drag, or by a mode that hides the board
         self.speed = 1.0
         self.pacer = Pacer()
         self._interval = 1
@@ -33,7 +33,7 @@ class Playback(Part):
 
     @property
     def is_running(self) -> bool:
-        return self.playing and not self.is_held
+        return self.playing and not self._is_held()
 
     @property
     def is_hurried(self) -> bool:

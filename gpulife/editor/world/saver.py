@@ -26,7 +26,7 @@ from gpulife.editor.world.world import World
 from gpulife.gpu.engine import GridOptions
 
 
-class _Stamp(NamedTuple):
+class _Version(NamedTuple):
     """It changes whenever any program writes the file."""
 
     written: int
@@ -36,8 +36,8 @@ class _Stamp(NamedTuple):
 class _Seen(NamedTuple):
     """A file, as it was when it was last read or written here."""
 
-    stamp: _Stamp | None
-    board: object = None  # the World.state that it holds, if it holds one
+    version: _Version | None
+    board: object = None  # the World.fingerprint that it holds, if it holds one
 
 
 class Saver:
@@ -82,7 +82,7 @@ class Saver:
 
     def note_read(self, path: Path) -> None:
         """Call when the board has just been made from that file."""
-        self._note(path, self._world.state)
+        self._note(path, self._world.fingerprint)
 
     def ask_path(self, saving: bool, then: Callable[[Path], object]) -> None:
         if not self._is_asking:
@@ -124,7 +124,12 @@ class Saver:
         self.ask_path(True, lambda path: self._world.tasks.add(saving(path), "Saving"))
 
     def _save_asking(self, path: Path) -> Job[None]:
-        world, tasks, drawing, state = self._world, self._world.tasks, self._world.drawing, self._world.state
+        world, tasks, drawing, state = (
+            self._world,
+            self._world.tasks,
+            self._world.drawing,
+            self._world.fingerprint,
+        )
         if self._holds_board(path):  # writing could only lose what the reader left out, such as notes
             self._saved_as[drawing] = path
             world.notices.info(f"{path.name} is up to date")
@@ -149,7 +154,7 @@ class Saver:
     def save_output(self) -> None:
         """Call on quitting."""
         if self._is_output_due:
-            self._tell_of(self._write_output(self._world.snapshot(), self._world.state))
+            self._tell_of(self._write_output(self._world.snapshot(), self._world.fingerprint))
         elif self._unwritten_output:
             self._tell_of(self._write_output(self._unwritten_output, None))
 
@@ -162,13 +167,14 @@ class Saver:
         has_had_cells = any(timeline.populations.values()) or self._world.board.population
         is_blank = timeline.origin == "opened" and not has_had_cells
         return (
-            not is_blank and self._seen.get(os.path.realpath(output), _Seen(None)).board != self._world.state
+            not is_blank
+            and self._seen.get(os.path.realpath(output), _Seen(None)).board != self._world.fingerprint
         )
 
     def _leave(self, following: Drawing) -> Job[None]:
         """The file of -o keeps its own drawing, as that was left."""
         if not following.output and self._is_output_due:
-            tasks, state = self._world.tasks, self._world.state
+            tasks, state = self._world.tasks, self._world.fingerprint
             snapshot = self._unwritten_output = yield from self._snapshot_on_host()
             tasks.when_done(tasks.in_thread(lambda: self._write_output(snapshot, state)), self._tell_of)
 
@@ -198,21 +204,21 @@ class Saver:
         self._note(path, state)
 
     def _note(self, path: Path, state: object) -> None:
-        self._seen[os.path.realpath(path)] = _Seen(_stamp_of(path), state)
+        self._seen[os.path.realpath(path)] = _Seen(_version_of(path), state)
 
     def _holds_board(self, path: Path) -> bool:
-        return self._seen.get(os.path.realpath(path)) == (_stamp_of(path), self._world.state)
+        return self._seen.get(os.path.realpath(path)) == (_version_of(path), self._world.fingerprint)
 
     def _is_changed_by_another(self, path: Path) -> bool:
-        seen, stamp = self._seen.get(os.path.realpath(path)), _stamp_of(path)
-        return bool(seen and stamp and stamp != seen.stamp)
+        seen, version = self._seen.get(os.path.realpath(path)), _version_of(path)
+        return bool(seen and version and version != seen.version)
 
 
 def _kept_copy(path: Path, largest: int | None) -> str | None:
     """Copies the file to the autosave folder, if there is such a file. Returns what prevented that."""
-    if not (stamp := _stamp_of(path)) or not stamp.size:
+    if not (version := _version_of(path)) or not version.size:
         return None
-    if largest is not None and stamp.size > largest:
+    if largest is not None and version.size > largest:
         return f"it is larger than {largest // 2**20} MiB"
     try:
         autosave.keep_copy(path)
@@ -221,10 +227,10 @@ def _kept_copy(path: Path, largest: int | None) -> str | None:
     return None
 
 
-def _stamp_of(path: Path) -> _Stamp | None:
+def _version_of(path: Path) -> _Version | None:
     with suppress(OSError):
         stat = path.stat()
-        return _Stamp(stat.st_mtime_ns, stat.st_size)
+        return _Version(stat.st_mtime_ns, stat.st_size)
     return None
 
 

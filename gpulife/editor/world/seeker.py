@@ -131,7 +131,7 @@ class Seeker:
             if base and (back or base.generation > board.generation):
                 yield from self._replay(base, target, cancellable=not switching)
             else:
-                with world.showing():
+                with world.tasks.leaving_board_readable():
                     yield from self._run_to(target, closing_in=False)
         finally:
             self.target = None

@@ -18,6 +18,7 @@ from gpulife.editor.world.tasks import JobSlot
 from gpulife.editor.world.timeline import Timeline
 from gpulife.editor.world.world import World
 from gpulife.gpu.analysis import fate
+from gpulife.gpu.analysis.checkpoints import Checkpoints
 from gpulife.gpu.engine import Board
 
 _MOST_SAMPLES = 50_000
@@ -44,7 +45,7 @@ class SettleWatch(Part):
         world = self._world
         if world.timeline is not self._timeline:  # an edit is under way
             self.slot.drop()
-        elif self.verdict or not world.is_whole:
+        elif self.verdict or world.tasks.is_changing_board:
             return
         elif self._coming and world.board.generation >= self._coming.settled_at:
             self._announce(self._coming, self._coming.settled_at == self._timeline.start)
@@ -56,7 +57,7 @@ class SettleWatch(Part):
             self.slot.start(self._foresee())
 
     @property
-    def is_urgent(self) -> bool:
+    def is_searching(self) -> bool:
         """Whether the board only repeats itself while its verdict is being found."""
         return self._has_searched and bool(self.slot)
 
@@ -92,14 +93,14 @@ class SettleWatch(Part):
         kept = world.timeline.since_last_growth(log.generations[-1])
         if not kept or kept[-1].generation > log.generations[0]:
             return
-        checkpoints = {one.generation: one.tiles for one in kept}
+        checkpoints = Checkpoints(kept)
         with closing(Board(board.gpu, board.grid, board.rule, board.kernel)) as scratch:
             try:
                 found, _ = (yield from fate.find_exact(scratch, log, checkpoints))[0]
             except fate.HashCollision:  # it has not settled after all
                 self._log, self._has_searched = fate.HashLog([0]), False
                 return
-        self._announce(found, found.settled_at == min(checkpoints))
+        self._announce(found, found.settled_at == checkpoints.first.generation)
 
     def _announce(self, found: Fate, from_the_start: bool) -> None:
         if from_the_start and not found.population:

@@ -1,4 +1,7 @@
-"""A board's timeline and trails, as the attachments of its snapshot. docs/formats.md lists the arrays."""
+"""A board's timeline and trails, as the attachments of its snapshot.
+
+docs/contributing/snapshots.md lists the arrays.
+"""
 
 import io
 import json

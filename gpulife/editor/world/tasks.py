@@ -2,8 +2,9 @@
 
 import math
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent import futures
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -66,6 +67,7 @@ class TaskQueue:
         self._tasks: deque[Task] = deque()
         self._thread = futures.ThreadPoolExecutor(1)
         self._awaited: list[Callable[[], bool]] = []
+        self._leaves_board_readable = False
         self.ended = 0  # tasks
         self.question: str | None = None  # that the present task waits to have answered
 
@@ -78,8 +80,23 @@ class TaskQueue:
         return self._tasks[-1] if self._tasks else None
 
     @property
-    def half_done(self) -> bool:
+    def has_begun(self) -> bool:
+        """Whether the current task has had a slice of time, and is not waiting for an answer."""
         return bool(self._slot) and not self.question
+
+    @property
+    def is_changing_board(self) -> bool:
+        """Whether a task has paused with the board half changed."""
+        return self.has_begun and not self._leaves_board_readable
+
+    @contextmanager
+    def leaving_board_readable(self) -> Iterator[None]:
+        """Surrounds a part of a task at whose every pause the board may be read and drawn."""
+        self._leaves_board_readable = True
+        try:
+            yield
+        finally:
+            self._leaves_board_readable = False
 
     @property
     def waiting(self) -> bool:

@@ -1,7 +1,10 @@
-"""The board and its picture on a timeline, with the history of its edits. Nothing else writes these."""
+"""The board and its picture on a timeline, with the history of its edits.
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+Only this package changes the board, and only it changes what the picture has recorded. Which parts of the
+picture are on view is up to views/display.py.
+"""
+
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -25,7 +28,7 @@ from gpulife.gpu.analysis import checkpoints
 from gpulife.gpu.analysis.checkpoints import Checkpoint
 from gpulife.gpu.engine import DEEPEST, Board
 from gpulife.gpu.picture.heat import Areas
-from gpulife.gpu.picture.picture import Picture
+from gpulife.gpu.picture.picture import MAIN, Picture
 
 Seek = Callable[[int, bool], Job[None]]  # Seeker.to
 _COUNT_EVERY = 16  # passes, on a large running board
@@ -39,7 +42,6 @@ class World:
         self._adopt(Timeline(board, drawing, sizing, "opened"))
         self.population = 0  # as last counted
         self._occupied = NOWHERE  # around the tiles that held cells then
-        self.is_on_show = False  # see `showing`
         self._counted_version = -_COUNT_EVERY
 
         self.edited: Event[[]] = Event()  # once, when an edit is complete
@@ -60,12 +62,7 @@ class World:
         return self.timeline.drawing
 
     @property
-    def is_whole(self) -> bool:
-        """Whether the board may be read: no edit or replay is half done."""
-        return self.is_on_show or not self.tasks.half_done
-
-    @property
-    def state(self) -> object:
+    def fingerprint(self) -> object:
         """A value that is equal at two moments only if the board is the same at both."""
         timeline, generation = self.timeline, self.board.generation
         return timeline.serial, generation, [item for item in timeline.grids.items() if item[0] <= generation]
@@ -79,15 +76,6 @@ class World:
         if both == grid.rect or grid.rect.aligned(TILE).contains(both):
             return grid.rect
         return both.aligned(1 << max(both[2:]).bit_length() - 4).intersection(grid.extent)
-
-    @contextmanager
-    def showing(self) -> Iterator[None]:
-        """For a task that leaves the board whole at each of its pauses, so that it can be drawn meanwhile."""
-        self.is_on_show = True
-        try:
-            yield
-        finally:
-            self.is_on_show = False
 
     def submit(
         self, job: Job[None], label: str = "Working", progress: Callable[[], float] | None = None
@@ -115,6 +103,13 @@ class World:
         self.picture.clear()
         for kept in self.timeline.checkpoints.all:
             kept.picture = None
+
+    def take_replayed(self, replayed: Picture, name: str) -> None:
+        """Replaces the guessed trails or light of the main view by those of a replay to this generation."""
+        if name in replayed.trails:
+            self.picture.replace_trails(replayed.trails.pop(name))
+        else:
+            self.picture.light.take_from(replayed.light, name, MAIN)
 
     # Counting
 
@@ -338,14 +333,23 @@ class World:
             drop_unreachable(self.history.done)
         self.edited()
 
-    def begin_again(self, job: Job[None]) -> Job[None]:
-        """Runs a job that replaces the board, and clears undo."""
+    def begin_again(self, board: Board) -> Job[None]:
+        """Takes over that board's cells in place of the present ones, and clears undo."""
         drawing = Drawing()
         yield from self._leave_for(drawing)
-        yield from job
+        self.board.replace_with(board)
+        self.picture.clear()
         self.history.clear()
         self._adopt(Timeline(self.board, drawing, Sizing(cell_size=self.timeline.sizing.cell_size), "opened"))
+        yield from self.count()
         self.edited()
+
+    def amend(self, change: Change) -> Job[None]:
+        """Puts back what the last edit overwrote, so that it can be made again as the same edit."""
+        assert change.overwritten and change in self.history.done[-1:]
+        yield from self.board.clear(change.overwritten.scope)
+        yield from self.board.put(change.overwritten.tiles)
+        self._adopt(Timeline(self.board, self.drawing, self.timeline.sizing, "drawn"))
 
     # Undo
 
