@@ -1,4 +1,4 @@
-"""How much a pattern file may hold. docs/formats.md lists these for users."""
+"""How much a pattern file may hold. docs/contributing/reading-files.md lists these limits."""
 
 from gpulife.core.cells.runs import check_span
 from gpulife.core.system.errors import GpulifeError
