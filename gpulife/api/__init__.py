@@ -1,1 +1,1 @@
-"""What `import gpulife` gives: `Life` and `Pattern`."""
+"""The classes `Life` and `Pattern`, which `import gpulife` offers to Python programs."""

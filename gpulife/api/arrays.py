@@ -13,7 +13,10 @@ from gpulife.core.system.errors import GpulifeError
 
 
 def as_array(cells: ArrayLike | Image.Image, states_of: Rule | None = None) -> NDArray[Any]:
-    """Indexed [y, x], and not 0 where a cell is alive. Given a rule, each element must be a state of it."""
+    """Returns the caller's cells as a checked 2-D array, indexed [y, x], in which all but 0 is alive.
+
+    If `states_of` is a rule, each element must be one of that rule's states.
+    """
     if isinstance(cells, Image.Image):  # as an array, its white paper would be alive
         raise GpulifeError("a picture is not an array of cells: stamp it, or pass numpy.asarray(picture)")
     try:
@@ -40,7 +43,11 @@ def cells_of(array: NDArray[Any], states: bool = False) -> Cells:
 
 
 def _are_points(given: object, array: NDArray[Any]) -> bool:
-    """Pairs of whole numbers. Two columns of cells would mark all that are alive alike, as with 1 or 255."""
+    """Returns whether an array of two columns is really a list of (x, y) points.
+
+    Two columns of cells would mark every live cell with the same number, such as 1 or 255. So whole numbers
+    that vary are taken for points, and so is a list of tuples that holds anything but 0 and 1.
+    """
     if array.shape[1:] != (2,) or array.dtype.kind not in "iuf" or (array != np.trunc(array)).any():
         return False
     marks = np.unique(array[array != 0]).tolist()
@@ -49,6 +56,7 @@ def _are_points(given: object, array: NDArray[Any]) -> bool:
 
 
 def cells_at(points: Iterable[tuple[int, int]]) -> Cells:
+    """Returns the cells at these (x, y) points, which must be pairs of whole numbers."""
     try:
         pairs = np.asarray(points if isinstance(points, np.ndarray) else [tuple(point) for point in points])
         if not len(pairs):

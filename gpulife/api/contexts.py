@@ -15,16 +15,19 @@ from gpulife.gpu.gl import current
 from gpulife.gpu.gl.context import headless_gpu
 from gpulife.gpu.gl.device import Gpu, explaining_loss
 
-_lock = threading.RLock()  # a context can be current in one thread only
+_lock = threading.RLock()  # A context can be current in only one thread at a time.
 _borrowed: weakref.WeakValueDictionary[int, Gpu] = weakref.WeakValueDictionary()
-_first_process = functools.cache(os.getpid)  # a forked child inherits the answer
-dropped: list[Board] = []  # closed or collected; each is freed once its context is next current
+# A forked child inherits the cached answer, so it can tell that it is not the first process.
+_first_process = functools.cache(os.getpid)
+# These boards were closed or garbage-collected. Each is freed when its context is next current.
+dropped: list[Board] = []
 
 
 @contextmanager
 def using(context: moderngl.Context | None) -> Iterator[Gpu]:
-    """Makes the caller's context current, or with None our own."""
-    if _first_process() != os.getpid():  # before the lock, which the fork may have copied while held
+    """Makes the caller's context current for the block, or gpulife's own context if `context` is None."""
+    # This is checked before taking the lock, because a fork may have copied the lock while it was held.
+    if _first_process() != os.getpid():
         raise GpulifeError(
             "OpenGL cannot be used in a process that was forked after using it: "
             "start workers with multiprocessing.get_context('spawn')"
@@ -40,7 +43,11 @@ def using(context: moderngl.Context | None) -> Iterator[Gpu]:
 
 @contextmanager
 def _ours() -> Iterator[Gpu]:
-    """Afterwards any thread can take it, and the context that was current before is so again."""
+    """Makes gpulife's own context current for the block.
+
+    Afterwards it releases that context, so that any thread can take it, and restores the one that was current
+    before.
+    """
     before = current.release()
     try:
         gpu = headless_gpu()
@@ -53,7 +60,7 @@ def _ours() -> Iterator[Gpu]:
 
 @contextmanager
 def _theirs(context: moderngl.Context) -> Iterator[Gpu]:
-    """It stays current afterwards."""
+    """Makes the caller's context current, and leaves it current after the block."""
     if not isinstance(context, moderngl.Context) or context.version_code < 330:
         raise GpulifeError("ctx must be a moderngl context of OpenGL 3.3 or later")
     context.__enter__()

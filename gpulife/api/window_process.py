@@ -1,4 +1,4 @@
-"""Runs the window for `Life.show`, in a process of its own, because EGL and glfw crash in one."""
+"""Runs the window for `Life.show` in a process of its own, because EGL and glfw crash if they share one."""
 
 import pickle
 import subprocess
@@ -22,8 +22,10 @@ class Exchange:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.options, self.given = folder / "options.pickle", folder / "given.npz"
-        self.result, self.left = folder / "result.pickle", folder / "board.npz"
+        self.options = folder / "options.pickle"
+        self.given = folder / "given.npz"  # The window starts with this board.
+        self.result = folder / "result.pickle"
+        self.left = folder / "board.npz"  # The window saves its board here as it closes.
 
 
 class WindowResult(NamedTuple):
@@ -32,15 +34,15 @@ class WindowResult(NamedTuple):
 
 
 def run(exchange: Exchange, options: Mapping[str, Any]) -> WindowResult:
-    """Shows the board `given`, and waits until the window has closed and saved its board as `left`."""
+    """Shows the board in `exchange.given`, and waits for the window to close and save `exchange.left`."""
     exchange.options.write_bytes(pickle.dumps(options))
     command = [sys.executable, "-c", _PROGRAM, str(exchange.folder), *_import_path()]
-    # In a session of its own, so that Ctrl+C does not signal it twice.
+    # The window gets a process group of its own, so that Ctrl+C does not signal it twice.
     window = subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True)
     try:
         window.wait()
-    except KeyboardInterrupt:  # or a notebook's stop button
-        if sys.platform != "win32":  # the window saves on this signal, but Windows would kill it outright
+    except KeyboardInterrupt:  # A notebook's stop button raises this too.
+        if sys.platform != "win32":  # The window saves on this signal, but Windows would kill it outright.
             window.terminate()
         window.wait()
         raise
@@ -54,7 +56,7 @@ def run(exchange: Exchange, options: Mapping[str, Any]) -> WindowResult:
 
 
 def _import_path() -> list[str]:
-    """This process's own, without the current folder. It leads to this gpulife, wherever that was found."""
+    """Returns this process's import path without the current folder, and with the folder of this gpulife."""
     return [
         *(entry for entry in sys.path if Path(entry).resolve() != Path.cwd()),
         str(Path(__file__).parents[2]),

@@ -1,4 +1,7 @@
-"""The command line. Each subcommand has a module with `add_arguments` and `main`."""
+"""The command line.
+
+Each subcommand has a module with `add_arguments` and `main`. That module's docstring is its text in --help.
+"""
 
 import argparse
 import difflib
@@ -28,7 +31,8 @@ SUBCOMMANDS = {
     "info": info,
     "bench": bench,
 }
-_CLOSED_PIPE = errno.EPIPE, errno.EINVAL  # as under `| head`; Windows reports the second
+# Writing to a closed pipe, as under `| head`, raises the first of these, or on Windows the second.
+_CLOSED_PIPE = errno.EPIPE, errno.EINVAL
 
 
 class _Parser(argparse.ArgumentParser):
@@ -38,8 +42,9 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Runs the command line, reports any error in one line, and returns the exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a console's code page holds few characters
+        sys.stdout.reconfigure(errors="backslashreplace")  # A console's code page may hold few characters.
     try:
         interruptible = signals.handling(signals.INTERRUPTS, signal.default_int_handler)
         with interruptible, explaining_loss(), warnings.catch_warnings():
@@ -61,14 +66,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return 1
         if error.errno not in _CLOSED_PIPE:
             tell(f"cannot write the output: {error.strerror or error}")
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try again on exit
+        # Discard the rest of the output, or Python would try to write it again on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 1
 
 
 def _perform(words: list[str]) -> int:
+    """Runs the subcommand that the first word names, or else the window, and returns the exit status."""
     name = words.pop(0) if words and words[0] in SUBCOMMANDS else ""
     command = SUBCOMMANDS.get(name, window)
-    # No abbreviations: a new flag would break the scripts that used them.
+    # Abbreviated flags are not allowed, because a new flag would break the scripts that used them.
     parser = _Parser(
         prog=f"gpulife {name}".strip(),
         description=command.__doc__,
@@ -82,7 +89,8 @@ def _perform(words: list[str]) -> int:
     command.add_arguments(parser)
     args, unknown = parser.parse_known_args(words)
     if unknown:
-        parser.error(f"unrecognized arguments: {' '.join(unknown)}{'' if name else _meant(args.pattern)}")
+        hint = "" if name else _subcommand_hint(args.pattern)
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}{hint}")
     try:
         status: int = command.main(args) or 0
     except UsageError as error:
@@ -90,7 +98,7 @@ def _perform(words: list[str]) -> int:
     return status
 
 
-def _meant(pattern: str | None) -> str:
-    """A misspelt or misplaced subcommand is taken for the window's pattern."""
+def _subcommand_hint(pattern: str | None) -> str:
+    """Returns a hint if the window's pattern looks like a misspelt or misplaced subcommand, or else ""."""
     near = difflib.get_close_matches(pattern or "", SUBCOMMANDS, 1)
     return f"; did you mean `gpulife {near[0]} ...`, with that word first?" if near else ""

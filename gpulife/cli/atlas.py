@@ -47,8 +47,8 @@ def main(args: argparse.Namespace) -> None:
     with_progress(explore(gpu, atlas, runs.append), len(atlas.lengths), lambda: len(runs), "runs")
     if args.output:
         look = Look(args.theme)
-        frames = progress_bar(len(runs), "exposures", contact_sheet.exposures(gpu, atlas, runs, look))
-        media.save_png(args.output, contact_sheet.compose(runs, frames, look))
+        pictures = progress_bar(len(runs), "exposures", contact_sheet.exposures(gpu, atlas, runs, look))
+        media.save_png(args.output, contact_sheet.compose(runs, pictures, look))
     if args.json:
         print(json.dumps([_record(run) for run in runs]))
     else:
@@ -59,25 +59,27 @@ def main(args: argparse.Namespace) -> None:
 def _row(run: RunFate) -> str:
     if not (run.fate and run.fate.population):
         return run.when
-    when, population = f"{run.when}, {cycle_text(run.fate.period)}", f"population {run.fate.population:,}"
+    when = f"{run.when}, {cycle_text(run.fate.period)}"
+    population = f"population {run.fate.population:,}"
     return f"{when:<37} {population:<17} {'; '.join(run.details)}"
 
 
 def _record(run: RunFate) -> dict[str, object]:
     fate = run.fate
-    counted = kinds.merged(fate.ash + fate.ships) if fate else []
-    is_counted = fate and (counted or not fate.population)  # some rules have no census
+    leaves = kinds.merged(fate.ash + fate.ships) if fate else []
+    is_counted = fate and (leaves or not fate.population)  # Under some rules, objects cannot be counted.
     return {
         "length": run.length,
         "settled_at": fate and fate.settled_at,
         "period": fate and fate.period,
         "population": fate and fate.population,
         "touched_edge": run.touched_edge,
-        "leaves": [kind.as_json() for kind in counted] if is_counted else None,
+        "leaves": [kind.as_json() for kind in leaves] if is_counted else None,
     }
 
 
 def _lengths(text: str) -> list[int]:
+    """Parses a list of lengths and ranges, such as "8,41,49-60"."""
     spans = []
     for part in text.split(","):
         match = re.fullmatch(r"\s*(\d{1,9})\s*(?:[-–]\s*(\d{1,9})\s*)?", part)

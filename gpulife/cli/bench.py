@@ -30,8 +30,8 @@ from gpulife.gpu.gl.device import Gpu
 Size = tuple[int, int]
 Say = Callable[[str], None]
 SPARSE_GENERATIONS = 2048
-OLD_AT = 4096  # the old soup is timed from this generation to twice that
-# Cells to a pixel's side, and the look.
+OLD_AT = 4096  # The old soup is timed from this generation to twice that.
+# Each frame that is timed has a number of cells along a pixel's side, and a look.
 FRAMES = {
     "trails_on": (1, Look()),
     "trails_off": (1, Look(trails=0)),
@@ -70,7 +70,7 @@ def main(args: argparse.Namespace) -> None:
     for kernel, fault in faults.items():
         say(f"check     {fault or f'the {kernel} kernel agrees with the CPU'}")
     figures = {**_machine(gpu), **sizes, "check": {name: fault or "passed" for name, fault in faults.items()}}
-    if not faults["fragment"]:  # without that kernel no board can run
+    if not faults["fragment"]:  # Without that kernel no board can be stepped.
         figures["auto_kernel"] = complete(fastest_kernel(gpu))
         say(f"auto      takes the {figures['auto_kernel']} kernel for large grids")
         timed = [kernel for kernel, fault in faults.items() if not fault and args.kernel in ("auto", kernel)]
@@ -102,7 +102,7 @@ def _time_kernel(
 
     timing.warm_up(gpu, kernel)
     with closing(timing.soup(gpu, dense_size, kernel)) as board:
-        complete(board.advance(DEEPEST))  # the first pass also plans the rest
+        complete(board.advance(DEEPEST))  # The first pass is not timed, because it also plans the rest.
         dense = timing.speed_of(board, 256 if gpu.is_software else 1024)
     tell("young soup", dense_size, f"{dense.updates_per_second / 1e9:,.1f} billion cell updates", dense)
     with closing(timing.soup(gpu, old_size, kernel)) as board:
@@ -123,7 +123,7 @@ def _time_kernel(
 
 
 def _time_frames(gpu: Gpu, kernel: KernelChoice, say: Say) -> dict[str, float]:
-    """Leaves out a grid that the GPU cannot hold."""
+    """Returns the milliseconds that each of FRAMES takes, but for those whose grid the GPU cannot hold."""
     frames = {}
     for name, (block, look) in FRAMES.items():
         size = timing.SCREEN[0] * block, timing.SCREEN[1] * block

@@ -23,11 +23,12 @@ def main(args: argparse.Namespace) -> None:
     grid = options.grid_options(args)
     loaded = options.load_pattern(args)
     with closing(complete(open_board(headless_gpu(), loaded, grid))) as board:
-        sparse.check_supports(board.rule)  # before the run, which may be long
-        start, shares = board.generation, [0.0]
+        sparse.check_supports(board.rule)  # Refuse the rule before stepping, which may take long.
+        start = board.generation
         with_progress(board.advance(args.generations), args.generations, lambda: board.generation - start)
-        job = take_census(board, None, shares.append)
-        kinds = with_progress(job, 100, lambda: int(100 * shares[-1]), "%")
+        shares_done = [0.0]
+        counting = take_census(board, None, shares_done.append)
+        kinds = with_progress(counting, 100, lambda: int(100 * shares_done[-1]), "%")
     if args.json:
         print(json.dumps([kind.as_json() for kind in kinds]))
     elif kinds:

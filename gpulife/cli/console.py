@@ -1,4 +1,4 @@
-"""Messages, progress and Ctrl+C."""
+"""Prints messages and progress bars on standard error, and lets Ctrl+C stop long work cleanly."""
 
 import io
 import signal
@@ -18,14 +18,14 @@ INTERRUPTED = 130
 
 
 def tell(message: str) -> None:
-    with suppress(OSError):  # there is nowhere left to complain of that
+    with suppress(OSError):  # If standard error fails, there is nowhere left to report that.
         print(f"gpulife: {plain(message)}", file=sys.stderr or io.StringIO())
 
 
 def progress_bar(total: int, unit: str, items: Iterable[object] | None = None) -> Any:
-    """Shows only on a terminal, and only once the work has proved long."""
-    # tqdm reckons in floats, and a count can be larger than any.
+    """Returns a progress bar that shows only on a terminal, and only once the work has proved long."""
     style = {"disable": None if sys.stderr else True, "delay": 0.5, "leave": False, "dynamic_ncols": True}
+    # The total is capped because tqdm reckons in floats, and a count can be larger than any float.
     return tqdm(items, total=min(total, 2**63), unit=f" {unit}", **style)
 
 
@@ -36,7 +36,11 @@ def with_progress(
     unit: str = "generations",
     stopped_by: Iterable[signal.Signals] = signals.INTERRUPTS,
 ) -> T:
-    """Runs a job that steps a board. Ctrl+C is held back until the job is between slices."""
+    """Runs a job to its end under a progress bar, and returns its result.
+
+    `done` returns how much of the total is finished. The signals in `stopped_by` are held back until the job
+    is between slices, so that they never leave a board half stepped.
+    """
     with signals.held_back(stopped_by) as caught, progress_bar(total, unit) as bar, closing(job):
         while not caught:
             try:

@@ -12,7 +12,7 @@ from gpulife.gpu.gl.context import headless_gpu
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """There are none."""
+    """Adds nothing, because this subcommand has no arguments."""
 
 
 def main(args: argparse.Namespace) -> None:

@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 
 def typed(parse: Callable[[str], T]) -> Callable[[str], T]:
-    """Lets argparse report the parser's own message."""
+    """Wraps a parser as an argparse type, so that argparse reports the parser's own message."""
 
     def parsed(text: str) -> T:
         try:
@@ -27,17 +27,22 @@ def typed(parse: Callable[[str], T]) -> Callable[[str], T]:
 
 
 def add(parser: argparse._ActionsContainer, *names: str, **changes: Any) -> None:
-    """An option that is not given is None, unless `changes` has a default. Those are argparse's keywords."""
+    """Adds the table's options of these names to a parser.
+
+    `changes` are keywords for argparse's `add_argument`. An option that the user does not give is None,
+    unless they include a default.
+    """
     for name in names:
         parse, metavar, help = table.ALL[name]
         how: dict[str, Any]
-        if metavar is None:  # the window remembers its look, so those switches need a --no- form
+        if metavar is None:
+            # The window remembers its look, so the look's switches also need a --no- form.
             how = {"action": argparse.BooleanOptionalAction if name in table.LOOK else "store_true"}
-        else:  # a rule that cannot be run is an error, as it is in a file, and not wrong usage
+        else:
+            # A rule that cannot be run is an ordinary error, as it is in a file, and not wrong usage.
             how = {"type": parse if name == "rule" else typed(parse), "metavar": metavar}
-        parser.add_argument(
-            f"--{name.replace('_', '-')}", **{"default": None, "help": help, **how, **changes}
-        )
+        flag = f"--{name.replace('_', '-')}"
+        parser.add_argument(flag, **{"default": None, "help": help, **how, **changes})
 
 
 def add_grid(parser: argparse.ArgumentParser) -> None:
@@ -55,6 +60,7 @@ def grid_options(args: argparse.Namespace) -> GridOptions:
 
 
 def load_pattern(args: argparse.Namespace) -> Document | Snapshot | None:
+    """Loads the PATTERN argument and prints its warnings. Returns None if no pattern was given."""
     loaded = None if args.pattern is None else sources.load(args.pattern, grid_options(args).overrides)
     for warning in loaded.warnings if loaded else ():
         tell(f"warning: {warning}")

@@ -31,18 +31,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> None:
     if args.generations is None and not args.loop:
         raise UsageError("the following arguments are required: --generations")
-    chosen, wanted = RenderOptions.of(vars(args)), options.grid_options(args)
+    chosen = RenderOptions.of(vars(args))
+    wanted = options.grid_options(args)
     for warning in render_job.check(chosen, args.output):
         tell(f"warning: {warning}")
-    loaded, gpu = options.load_pattern(args), headless_gpu()
+    loaded = options.load_pattern(args)
+    gpu = headless_gpu()
     at_least = _DEFAULT_SIZE
     if chosen.resolution and not (is_sized(loaded, wanted) or (loaded and chosen.fit)):
+        # Nothing else decides the size of the grid, so it is made to fill the picture.
         at_least = cells_to_fill(chosen.resolution, chosen.cell_size or DEFAULT_CELL)
-    render_job.check_framing(grid_for(loaded, wanted, at_least), chosen, args.output)
+    render_job.check_whole_grid(grid_for(loaded, wanted, at_least), chosen, args.output)
     with closing(complete(open_board(gpu, loaded, wanted, at_least))) as board:
         job = render_job.RenderJob(board, chosen, args.output)
         total = max(0, (chosen.start or 0) - board.generation) + chosen.generations
         try:
             with_progress(job.run(), total, lambda: job.done)
-        except BrokenPipeError:  # the reader of `-o -` has had enough, which is no failure
+        except BrokenPipeError:  # The reader of `-o -` has had enough, which is no failure.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -18,7 +18,9 @@ from gpulife.core.view.rule_preview import RulePreview
 from gpulife.core.view.rule_sheet import contact_sheet
 
 MOST_RANDOM = 1000
-_SOUP, _GENERATIONS = (128, 76), 150  # of a picture on the sheet
+# Each picture on the contact sheet shows a soup of this size, after at most this many generations.
+_SOUP = (128, 76)
+_GENERATIONS = 150
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -45,9 +47,8 @@ def main(args: argparse.Namespace) -> None:
         previews = [_grown(entry, args.seed or 0) for entry in progress_bar(len(entries), "rules", entries)]
         media.save_png(args.output, contact_sheet(previews, Look(args.theme)))
     if args.json:
-        print(
-            json.dumps([{"rule": entry.rule, "name": entry.name, "about": entry.about} for entry in entries])
-        )
+        records = [{"rule": entry.rule, "name": entry.name, "about": entry.about} for entry in entries]
+        print(json.dumps(records))
     else:
         width = max((len(entry.name or "") for entry in entries), default=0)
         for entry in entries:
@@ -55,6 +56,7 @@ def main(args: argparse.Namespace) -> None:
 
 
 def _matching(words: list[str]) -> list[RuleEntry]:
+    """Returns the named rules and the user's own that match every word."""
     own, problems = own_rules.listed()
     for problem in problems:
         tell(f"warning: {problem}")
@@ -67,7 +69,7 @@ def _matching(words: list[str]) -> list[RuleEntry]:
     entries = [*NAMED, *own]
     if found := list(filter(matches, entries)):
         return found
-    try:  # it may be a rule in another spelling, or one that has no name
+    try:  # The words may be a rule in another spelling, or one that has no name.
         rule = str(Rule.parse(" ".join(words)))
     except UnknownRule:
         return []
@@ -79,13 +81,13 @@ def _random(count: int, seed: int | None) -> list[RuleEntry]:
         seed = random.randrange(10**6)
         tell(f"--seed {seed} finds these again")
     found: list[RuleEntry] = []
-    with_progress(
-        lively.search(lively.random_rules(seed), count, found.append), count, found.__len__, "rules"
-    )
+    searching = lively.search(lively.random_rules(seed), count, found.append)
+    with_progress(searching, count, lambda: len(found), "rules")
     return found
 
 
 def _grown(entry: RuleEntry, seed: int) -> RulePreview:
+    """Returns a preview of the rule, stepped far enough to show its character."""
     preview = RulePreview(entry, _SOUP, seed % 2**64)
     for _ in range(min(_GENERATIONS, entry.lasts)):
         preview.step()

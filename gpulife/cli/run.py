@@ -32,14 +32,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> None:
-    loaded, wanted = options.load_pattern(args), options.grid_options(args)
+    loaded = options.load_pattern(args)
+    wanted = options.grid_options(args)
     if args.output:
         files.check_savable(args.output, wanted.rule or (loaded and loaded.rule) or LIFE)
     board = complete(open_board(headless_gpu(), loaded, wanted))
-    # However it is asked to end, it first saves and prints what it has reached.
+    # Whichever signal asks the program to end, it first saves and prints what it has reached.
     with signals.held_back(signals.ENDINGS), closing(board):
         try:
-            found = _run(board, args.generations, args.until_settled)
+            found = _step(board, args.generations, args.until_settled)
         except Outgrown:
             _save(board, args.output)
             raise
@@ -53,7 +54,8 @@ def main(args: argparse.Namespace) -> None:
         print(json.dumps(result) if args.json else "\n".join(lines), flush=True)
 
 
-def _run(board: Board, generations: int, until_settled: bool) -> Fate | None:
+def _step(board: Board, generations: int, until_settled: bool) -> Fate | None:
+    """Steps the board until it is done or interrupted. Returns its fate, if that was asked for and found."""
     start = board.generation
     job: Job[Any] = fate.settle(board, generations) if until_settled else board.advance(generations)
     try:
@@ -67,7 +69,8 @@ def _run(board: Board, generations: int, until_settled: bool) -> Fate | None:
 
 
 def _describe(board: Board) -> dict[str, object]:
-    bounds, (x, y) = board.bounds, board.grid.corner
+    bounds = board.bounds
+    x, y = board.grid.corner
     grid = board.grid.grown_to(bounds)
     return {
         "generation": board.generation,
@@ -80,13 +83,18 @@ def _describe(board: Board) -> dict[str, object]:
 
 
 def _save(board: Board, path: Path | None) -> None:
+    """Saves the board, if there is a path.
+
+    Some failures show only now, after what may have been hours of stepping. The board is then rescued into an
+    .npz file, which the error names.
+    """
     if path is None:
         return
     try:
         files.save(path, board.snapshot())
     except Fatal:
         raise
-    except GpulifeError as error:  # known only now, and the run may have taken hours
+    except GpulifeError as error:
         folder = path.parent if isinstance(error, files.TooLargeForText) else places.autosave_folder()
         rescue = places.unused_path(folder, path.name, ".npz")
         try:

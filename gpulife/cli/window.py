@@ -3,7 +3,6 @@
 import argparse
 import os
 import random
-from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -35,7 +34,12 @@ def main(args: argparse.Namespace) -> None:
     if args.resume and (args.pattern or args.soup):
         raise GpulifeError("--resume brings back a whole board: leave out the pattern and --soup")
     folder = _path_named(args.pattern, Path.is_dir) if args.ambient or args.screensaver else None
-    loaded, skipped = _resumed(args) if args.resume else (None if folder else options.load_pattern(args), ())
+    loaded: Document | Snapshot | None = None
+    skipped: tuple[str, ...] = ()
+    if args.resume:
+        loaded, skipped = _resumed(args)
+    elif not folder:
+        loaded = options.load_pattern(args)
     if args.output:
         files.check_savable(args.output, args.rule or (loaded and loaded.rule) or LIFE)
     source = autosave.file_of(loaded) if args.resume else _path_named(args.pattern, Path.is_file)
@@ -45,11 +49,16 @@ def main(args: argparse.Namespace) -> None:
 
 
 def show(values: Mapping[str, Any], **others: Any) -> list[str]:
-    """Runs the window with parsed options and other fields of Launch. Returns the last warnings."""
-    from gpulife.ui.app import run_window  # the only way in to a window library
+    """Opens the window, and returns the warnings that are left to print once it has closed.
+
+    `values` are the parsed options, and `others` are further fields of `Launch`.
+    """
+    # This is imported late, so that no other command loads a window library.
+    from gpulife.ui.app import run_window
 
     grid = replace(GridOptions(seed=random.getrandbits(63)), **table.picked(values, table.GRID))
-    window, choices = table.picked(values, table.WINDOW), table.picked(values, table.LOOK)
+    window = table.picked(values, table.WINDOW)
+    choices = table.picked(values, table.LOOK)
     if "speed" in window:
         choices["speed"] = window.pop("speed")
     window["overlays"] = not window.pop("no_panel", False)
@@ -58,13 +67,15 @@ def show(values: Mapping[str, Any], **others: Any) -> list[str]:
 
 
 def _resumed(args: argparse.Namespace) -> tuple[Document | Snapshot | None, tuple[str, ...]]:
-    """The newest autosave that can be read to its end, and a warning if that is not the newest of all."""
+    """Returns the newest autosave that can be read to its end, and a warning if a newer one could not."""
     failures: list[str] = []
     for path in autosave.newest_first():
         args.pattern = str(path)
         try:
             loaded = options.load_pattern(args)
-            deque(loaded.tiles() if isinstance(loaded, Snapshot) else (), maxlen=0)
+            if isinstance(loaded, Snapshot):
+                for _ in loaded.tiles():  # Damage shows only when the tiles are read.
+                    pass
         except GpulifeError as error:
             failures.append(str(error))
         else:
@@ -73,7 +84,7 @@ def _resumed(args: argparse.Namespace) -> tuple[Document | Snapshot | None, tupl
 
 
 def _path_named(pattern: str | None, is_wanted: Callable[[Path], bool]) -> Path | None:
-    """Not a bundled name, an apgcode, standard input or a pipe."""
+    """Returns the path that PATTERN names, if it passes `is_wanted`. A bundled name or "-" names no path."""
     if pattern is None or pattern == "-" or library.find(pattern):
         return None
     path = Path(os.path.expanduser(pattern))  # noqa: PTH111 (pathlib's raises for an unknown user)

@@ -19,7 +19,7 @@ from gpulife.ui.widgets import Widgets
 
 _WIDTH, _ROW, _THUMBNAIL = 520, 64, (84, 54)
 _MOST_TILES_SHOWN = 256  # a fuller board gets no thumbnail
-_NAMES = {"drawn": "As it was drawn", "run": "As it had run", "part": "What was drawn on a large board"}
+_NAMES = {"drawn": "As it was drawn", "played": "As it had run", "part": "What was drawn on a large board"}
 
 
 class _Preview(NamedTuple):
@@ -79,6 +79,6 @@ def _preview(saved: Autosave) -> _Preview:
             size = "open edges" if grid.edges == "open" else f"{grid.width:,} × {grid.height:,}"
             about = f"{size}  ·  generation {board.generation:,}  ·  {board.rule}"
             cells = Cells.from_tiles(board.tiles() if board.count <= _MOST_TILES_SHOWN else ())
-            name = "Soup" if saved.kind == "run" and not board.generation else name
+            name = "Soup" if saved.kind == "played" and not board.generation else name
             return _Preview(plain(board.description.name) or name, about, cells)
     return _Preview(name, "This file cannot be read.")

@@ -16,20 +16,22 @@ from gpulife.core.cells.tiles import TILE, Tiles, dying_planes, weight_of
 from gpulife.core.system.errors import GpulifeError
 
 MAX_ARRAY_CELLS = 1 << 30
-_FEW_CELLS = 1 << 20  # so few can be handled one by one
+_FEW_CELLS = 1 << 20  # Up to this many cells are handled one by one, and more as packed tiles.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Cells:
-    """Cells anywhere on the plane, in memory that follows their number. Make one with from_*.
+    """Cells anywhere on the plane, stored as horizontal runs so that empty space takes no memory.
 
-    Bounds, population and runs take in every state but 0, as Golly does.
+    Make one with a `from_` method. The bounds, population and runs take in every state but 0, as Golly does.
     """
 
     bounds: Rect
     population: int
-    _runs: Runs  # tidy, measured from the top-left of bounds, and shared between moved copies
-    dying: tuple[Cells, ...] = ()  # planes 1 and up (see tiles.py), placed alike; the last is never empty
+    # The runs are tidy (see runs.py) and measured from the top-left of `bounds`, so moved copies share them.
+    _runs: Runs
+    # These are planes 1 and up (see tiles.py), in the same coordinates. The last is never empty.
+    dying: tuple[Cells, ...] = ()
 
     @classmethod
     def empty(cls) -> Cells:
@@ -37,7 +39,7 @@ class Cells:
 
     @classmethod
     def from_array(cls, array: ArrayLike, x: int = 0, y: int = 0) -> Cells:
-        """The non-zero elements of an array indexed [y, x] whose first element lies at (x, y)."""
+        """Returns the non-zero elements of an array, indexed [y, x], whose first element lies at (x, y)."""
         try:
             values = np.asarray(array)
         except ValueError:
@@ -50,10 +52,9 @@ class Cells:
 
     @classmethod
     def from_states(cls, array: NDArray[np.uint8], x: int = 0, y: int = 0) -> Cells:
-        """The same, with each element the state of its cell."""
-        return cls.from_array(array, x, y).with_dying(
-            cls.from_array(plane, x, y) for plane in dying_planes(array)
-        )
+        """Is like `from_array`, but each element is the state of its cell."""
+        dying = (cls.from_array(plane, x, y) for plane in dying_planes(array))
+        return cls.from_array(array, x, y).with_dying(dying)
 
     @classmethod
     def from_points(cls, xs: ArrayLike, ys: ArrayLike) -> Cells:
@@ -61,20 +62,24 @@ class Cells:
 
     @classmethod
     def from_runs(cls, xs: ArrayLike, ys: ArrayLike, lengths: ArrayLike, states: ArrayLike = 1) -> Cells:
-        """Runs that start at (x, y) and go right, in any order. Where they overlap, the lowest state wins."""
-        columns = [xs, ys, lengths, *([states] if np.max(states, initial=0) > 1 else [])]
+        """Returns the cells of runs that start at (x, y) and go right.
+
+        The runs may come in any order. Where they overlap, the lowest state wins.
+        """
+        has_dying = np.max(states, initial=0) > 1
+        columns = [xs, ys, lengths, states] if has_dying else [xs, ys, lengths]
         flat: list[NDArray[Any]] = [part.reshape(-1) for part in np.broadcast_arrays(*columns)]
         if flat[2].size and flat[2].min() < 1:
             flat = [part[flat[2] > 0] for part in flat]
-        lefts, rows, counts, *varied = flat
+        lefts, rows, counts = flat[:3]
         if not counts.size:
             return cls.empty()
         x, y = int(lefts.min()), int(rows.min())
         check_span(max(int(lefts.max()) - x + 1, int(counts.max())), int(rows.max()) - y + 1)
         runs = Runs(_offsets(lefts, x), _offsets(rows, y), counts.astype(np.int32))
         cells = cls.from_tidy_runs(tidied(runs))
-        if varied:
-            planes = state_runs.to_planes(runs, varied[0], overlap=cells.population < counts.sum())
+        if has_dying:
+            planes = state_runs.to_planes(runs, flat[3], overlap=cells.population < counts.sum())
             cells = cells.with_dying(map(cls.from_tidy_runs, planes))
         return cells.moved(x, y)
 
@@ -82,7 +87,8 @@ class Cells:
     def from_tiles(cls, batches: Iterable[Tiles]) -> Cells:
         dying: list[list[packing.Words]] = []
 
-        def first_plane() -> Iterator[packing.Words]:  # a stream, so that too many cells are refused early
+        # Plane 0 is streamed, so that too many cells are refused before all the tiles have been read.
+        def first_plane() -> Iterator[packing.Words]:
             for tiles in batches:
                 dying.extend([] for _ in range(len(dying), tiles.plane))
                 if tiles.plane:
@@ -99,7 +105,7 @@ class Cells:
 
     @classmethod
     def from_tidy_runs(cls, runs: Runs) -> Cells:
-        """Keeps the arrays, so the caller must not change them afterwards."""
+        """Returns the cells of tidy runs. It keeps their arrays, so the caller must not change them."""
         xs, ys, lengths = runs
         if not len(xs):
             return cls.empty()
@@ -112,14 +118,14 @@ class Cells:
         return cls(bounds, int(lengths.sum(dtype=np.int64)), runs)
 
     def with_dying(self, planes: Iterable[Cells]) -> Cells:
-        """In the states that these planes give. They must hold no other cells."""
+        """Returns the same cells in the states that these planes give. Those must hold no other cells."""
         dying = list(planes)
         while dying and not dying[-1]:
             dying.pop()
         return replace(self, dying=tuple(dying)) if dying or self.dying else self
 
     def within_states(self, count: int) -> Cells:
-        """Without the cells whose state a rule of so many lacks. With 2, that leaves the live ones."""
+        """Leaves out the cells whose state a rule of `count` states lacks. With 2, only live cells stay."""
         if 1 << len(self.dying) < count:
             return self
         xs, ys, lengths, states = self.at_origin().state_runs()
@@ -152,12 +158,12 @@ class Cells:
         return f"<Cells: {self.population} in {self.bounds}>"
 
     def runs(self) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
-        """(xs, ys, lengths), row-major, with no two runs touching."""
+        """Returns the runs as (xs, ys, lengths), in reading order. No two of them touch."""
         xs, ys, lengths = (column.astype(np.int64) for column in self._runs)
         return xs + self.bounds.x, ys + self.bounds.y, lengths
 
     def state_runs(self) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64], NDArray[np.uint8]]:
-        """(xs, ys, lengths, states): the runs, split wherever the state changes."""
+        """Returns the runs as (xs, ys, lengths, states), split wherever the state changes."""
         if not self.dying:
             return *self.runs(), np.ones(len(self._runs.xs), np.uint8)
         x, y, _, _ = self.bounds
@@ -167,7 +173,7 @@ class Cells:
         return xs + x, ys + y, lengths, states
 
     def local_runs(self) -> Runs:
-        """The runs measured from the top-left of bounds: read-only, and not copied."""
+        """Returns the runs measured from the top-left of the bounds. They are read-only, and not copied."""
         return self._runs
 
     def moved(self, dx: int, dy: int) -> Cells:
@@ -194,7 +200,7 @@ class Cells:
         return cells.with_dying(plane.clipped(rect) for plane in self.dying)
 
     def union(self, *others: Cells) -> Cells:
-        """Where they overlap, the lowest state wins."""
+        """Returns all of these cells together. Where they overlap, the lowest state wins."""
         parts = [part for part in (self, *others) if part]
         if len(parts) < 2:
             return parts[0] if parts else self
@@ -213,14 +219,14 @@ class Cells:
         return Cells.from_tidy_runs(tidied(joined(shifted))).moved(x, y)
 
     def flipped_x(self) -> Cells:
-        """Mirrored so that x becomes -x - 1."""
+        """Returns the cells mirrored so that x becomes -x - 1."""
         xs, ys, lengths = self._runs.select(slice(None, None, -1))
         mirrored = Runs(np.int32(self.width) - xs - lengths, ys, lengths)
         cells = _with_rows_sorted(mirrored).moved(-self.bounds.right, self.bounds.y)
         return cells.with_dying(map(Cells.flipped_x, self.dying))
 
     def flipped_y(self) -> Cells:
-        """Mirrored so that y becomes -y - 1."""
+        """Returns the cells mirrored so that y becomes -y - 1."""
         xs, ys, lengths = self._runs
         mirrored = Runs(xs, np.int32(self.height - 1) - ys, lengths)
         cells = _with_rows_sorted(mirrored).moved(self.bounds.x, -self.bounds.bottom)
@@ -239,7 +245,7 @@ class Cells:
     @overload
     def to_array(self, states: bool) -> NDArray[Any]: ...
     def to_array(self, states: bool = False) -> NDArray[Any]:
-        """Indexed [y, x] and cropped to bounds: booleans, or the states as uint8."""
+        """Returns an array of the bounds, indexed [y, x]. It holds booleans, or the states as uint8."""
         if self.bounds.area > MAX_ARRAY_CELLS:
             raise GpulifeError(
                 f"a {self.width}x{self.height} pattern is too large for an array: "
@@ -261,15 +267,17 @@ class Cells:
         return values
 
     def tiles(self) -> Iterator[Tiles]:
-        """Each tile that holds a cell, once, row-major; and then the same for each further plane."""
+        """Yields each tile that holds a cell, once, in reading order, a plane at a time from plane 0."""
         for number, plane in enumerate((self, *self.dying)):
-            (column, x), (row, y) = (divmod(at, TILE) for at in plane.bounds[:2])
+            column, x = divmod(plane.bounds.x, TILE)
+            row, y = divmod(plane.bounds.y, TILE)
             for positions, bits, _ in packing.tiles_of_runs(plane._runs, x, y):
                 yield Tiles(positions + np.array([column, row], np.int32), bits, number)
 
     def tile_count(self) -> int:
-        """How many tiles hold a cell. It is quick even where packing them all would take minutes."""
-        (xs, ys, lengths), (x, y) = self._runs, (at % TILE for at in self.bounds[:2])
+        """Returns how many tiles hold a cell. It is quick even where packing them would take minutes."""
+        xs, ys, lengths = self._runs
+        x, y = self.bounds.x % TILE, self.bounds.y % TILE
         firsts, lasts = (xs + np.int32(x)) // TILE, (xs + lengths + np.int32(x - 1)) // TILE
         spans = tidied(Runs(firsts, (ys + np.int32(y)) // TILE, lasts - firsts + 1))
         return int(spans.lengths.sum(dtype=np.int64))

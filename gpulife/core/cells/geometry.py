@@ -20,7 +20,7 @@ class Rect(NamedTuple):
 
     @classmethod
     def spanning(cls, a: Point, b: Point) -> Rect:
-        """The smallest rectangle that holds both cells."""
+        """Returns the smallest rectangle that holds both cells."""
         return cls(min(a[0], b[0]), min(a[1], b[1]), abs(a[0] - b[0]) + 1, abs(a[1] - b[1]) + 1)
 
     @property
@@ -37,7 +37,7 @@ class Rect(NamedTuple):
 
     @property
     def slices(self) -> tuple[slice, slice]:
-        """Indexes an array laid out [y, x]."""
+        """The slices that take this rectangle out of an array indexed [y, x]."""
         return slice(self.y, self.bottom), slice(self.x, self.right)
 
     @property
@@ -48,7 +48,7 @@ class Rect(NamedTuple):
         return self.x <= point[0] < self.right and self.y <= point[1] < self.bottom
 
     def contains(self, other: Rect) -> bool:
-        """Whether every cell of the other rectangle lies in this one."""
+        """Returns whether every cell of the other rectangle lies in this one."""
         return self.intersection(other).area == other.area
 
     def moved(self, dx: int, dy: int) -> Rect:
@@ -61,31 +61,31 @@ class Rect(NamedTuple):
         return Rect(*(value * factor for value in self))
 
     def in_blocks(self, side: int) -> Rect:
-        """The square blocks of this side that the rectangle touches."""
+        """Returns the square blocks of this side that the rectangle touches, measured in blocks."""
         x, y = self.x // side, self.y // side
         if not self.area:
             return Rect(x, y, 0, 0)
         return Rect(x, y, -(-self.right // side) - x, -(-self.bottom // side) - y)
 
     def aligned(self, side: int) -> Rect:
-        """The cells of those blocks."""
+        """Returns the rectangle grown outward to whole square blocks of this side, measured in cells."""
         return self.in_blocks(side).scaled(side)
 
     def around(self, other: Rect) -> Rect:
-        """The smallest rectangle that holds the cells of both."""
+        """Returns the smallest rectangle that holds the cells of both."""
         if not (self.area and other.area):
             return self if self.area else other
         x, y = min(self.x, other.x), min(self.y, other.y)
         return Rect(x, y, max(self.right, other.right) - x, max(self.bottom, other.bottom) - y)
 
     def intersection(self, other: Rect) -> Rect:
-        """What the two share; its area is 0 if that is nothing."""
+        """Returns the cells that the two rectangles share. If there are none, its area is 0."""
         x, y = max(self.x, other.x), max(self.y, other.y)
         width, height = min(self.right, other.right) - x, min(self.bottom, other.bottom) - y
         return Rect(x, y, width, height) if width > 0 and height > 0 else Rect(other.x, other.y, 0, 0)
 
     def without(self, other: Rect) -> list[Rect]:
-        """Up to four strips, which hold the cells of this rectangle that the other does not."""
+        """Returns up to four strips, which hold the cells of this rectangle that the other does not."""
         hole = self.intersection(other)
         hole = hole if hole.area else Rect(self.x, self.y, 0, 0)
         strips = (
@@ -98,8 +98,8 @@ class Rect(NamedTuple):
 
 
 NOWHERE = Rect(0, 0, 0, 0)
-PLANE = Rect(-(2**31), -(2**31), 2**32, 2**32)  # every cell whose coordinates fit in 32 bits
-TILE = 128  # cells a side; stored files depend on it
+PLANE = Rect(-(2**31), -(2**31), 2**32, 2**32)  # It holds every cell whose coordinates fit in 32 bits.
+TILE = 128  # A tile has this many cells a side. Stored files depend on that.
 
 
 @dataclass(frozen=True)
@@ -107,14 +107,14 @@ class Grid:
     """A rectangle of the plane, and what happens at its edges. A cell keeps its coordinates on any grid.
 
     Along an open axis the rectangle stops no cell. There it only says where soups are made, what a picture
-    frames, and from where users' coordinates count.
+    shows, and from where users' coordinates count.
     """
 
     width: int
     height: int
     edges: Edges = "dead"
-    endless_axis: int | None = None  # 0 or 1: the grid is open along that axis alone, like Golly's :T0,80
-    corner: Point = (0, 0)  # its top-left cell
+    endless_axis: int | None = None  # If 0 or 1, the grid is open along that axis alone, like Golly's :T0,80.
+    corner: Point = (0, 0)  # This is the top-left cell.
 
     def __post_init__(self) -> None:
         if self.width < 1 or self.height < 1:
@@ -132,7 +132,7 @@ class Grid:
 
     @property
     def extent(self) -> Rect:
-        """Where cells can be. Along an open axis, that is all of the plane."""
+        """The rectangle in which cells can be. Along an open axis, it spans all of the plane."""
         across, down = (PLANE if axis in self.open_axes else self.rect for axis in (0, 1))
         return Rect(across.x, down.y, across.width, down.height)
 
@@ -147,7 +147,10 @@ class Grid:
 
     @property
     def open_axes(self) -> tuple[int, ...]:
-        return (0, 1) if self.edges == "open" else () if self.endless_axis is None else (self.endless_axis,)
+        """The axes along which the edges stop no cell: 0 is x, and 1 is y."""
+        if self.edges == "open":
+            return 0, 1
+        return () if self.endless_axis is None else (self.endless_axis,)
 
     @property
     def is_open(self) -> bool:
@@ -160,13 +163,16 @@ class Grid:
         return self.moved(cell[0] - self.centre[0], cell[1] - self.centre[1])
 
     def resized(self, width: int, height: int) -> Grid:
-        """A grid of that size with the same centre."""
+        """Returns a grid of that size with the same centre."""
         return replace(self, width=width, height=height).centred_on(self.centre)
 
     def grown_to(self, cells: Rect | None) -> Rect:
-        """The rectangle that users are told is the grid. Along an open axis it has as many whole tiles
-        added at both ends as it takes to hold those cells."""
-        rect, both = self.rect, self.rect.around(cells or NOWHERE)
+        """Returns the rectangle that users are told is the grid.
+
+        Along an open axis, it has as many whole tiles added at both ends as it takes to hold those cells.
+        """
+        rect = self.rect
+        both = rect.around(cells or NOWHERE)
         lacking = (
             max(rect.x - both.x, both.right - rect.right),
             max(rect.y - both.y, both.bottom - rect.bottom),

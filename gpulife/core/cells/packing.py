@@ -1,4 +1,4 @@
-"""Between runs and packed bits. Both ways go through sparse 64-cell words, a chunk at a time."""
+"""Converts between runs and packed bits. Both ways go through sparse 64-cell words, a chunk at a time."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ _WORD = np.dtype("<u8")
 _WORDS_ACROSS = TILE // 64
 _WORDS_A_TILE = TILE * _WORDS_ACROSS
 _COLUMN = 0xFFFFFFFF
-_RUNS_A_CHUNK = 1 << 15  # temporaries of this length stay in the processor's cache
+_RUNS_A_CHUNK = 1 << 15  # Temporary arrays of this length stay in the processor's cache.
 _WORDS_A_CHUNK = 1 << 12
 _WORDS_A_FLUSH = 1 << 17
 _LOW_BITS = np.array([(1 << count) - 1 for count in range(65)], np.uint64)
@@ -31,7 +31,7 @@ class TooManyWords(GpulifeError):
 
 
 class Words(NamedTuple):
-    """Distinct stretches of 64 cells that hold a live one. Bit 0 is the leftmost cell."""
+    """Stretches of 64 cells in a row, each with a live cell and listed once. Bit 0 is the leftmost."""
 
     keys: NDArray[np.int64]  # (y << 32) + x // 64
     bits: NDArray[np.uint64]
@@ -57,13 +57,15 @@ def words_of_tiles(tiles: Tiles) -> Words:
 
 
 def run_starts(bits: NDArray[np.uint64]) -> NDArray[np.uint8]:
-    """How many runs each word holds."""
+    """Returns how many runs each word holds."""
     return np.bitwise_count(bits & ~(bits << np.uint64(1)))
 
 
 def runs_of_words(batches: Iterable[Words]) -> tuple[Runs, Point]:
-    """Tidy runs, and the cell that they are measured from.
-    The limits are checked while the cells are still packed, so a refusal is cheap."""
+    """Returns the words' cells as tidy runs, and the cell that those are measured from.
+
+    The limits are checked while the cells are still packed, so a refusal is cheap.
+    """
     kept, run_count, word_count = [], 0, 0
     for words in batches:
         run_count += int(run_starts(words.bits).sum())
@@ -81,6 +83,7 @@ def runs_of_words(batches: Iterable[Words]) -> tuple[Runs, Point]:
     keys, bits = keys[order], bits[order]
     del order
 
+    # Mark the first and last cell of each run. A run that goes on into the next word does not end there.
     adjacent = np.diff(keys) == 1
     firsts, lasts = bits & ~(bits << np.uint64(1)), bits & ~(bits >> np.uint64(1))
     firsts[1:] &= ~((bits[:-1] >> 63) * adjacent)
@@ -96,7 +99,7 @@ def runs_of_words(batches: Iterable[Words]) -> tuple[Runs, Point]:
 
 
 def _set_bits(bits: NDArray[np.uint64], lefts: NDArray[np.int32]) -> NDArray[np.int32]:
-    """The x of every set bit, in order."""
+    """Returns the x of every set bit, in order. `lefts` has the x of each word's bit 0."""
     counts = np.bitwise_count(bits)
     xs = np.repeat(lefts, counts)
     done = 0
@@ -109,11 +112,11 @@ def _set_bits(bits: NDArray[np.uint64], lefts: NDArray[np.int32]) -> NDArray[np.
 
 
 def tiles_of_runs(runs: Runs, x: int, y: int) -> Iterator[Tiles]:
-    """Row-major tiles of tidy runs moved by (x, y)."""
+    """Packs tidy runs, moved by (x, y), into tiles, and yields those in reading order."""
     waiting: list[Words] = []
     for chunk in _whole_rows(runs):
         words = _words_of_runs(Runs(chunk.xs + np.int32(x), chunk.ys + np.int32(y), chunk.lengths))
-        open_row = int(words.keys[-1] >> 32) // TILE * TILE  # later chunks may add to this row of tiles
+        open_row = int(words.keys[-1] >> 32) // TILE * TILE  # Later chunks may add to this row of tiles.
         waiting.append(words)
         if waiting[0].keys[0] >> 32 < open_row and sum(len(part.keys) for part in waiting) > _WORDS_A_FLUSH:
             keys, bits = _joined(waiting)
@@ -129,7 +132,7 @@ def _joined(parts: list[Words]) -> Words:
 
 
 def _whole_rows(runs: Runs) -> Iterator[Runs]:
-    """Chunks of whole rows with few runs and few words each."""
+    """Splits the runs into chunks of whole rows, each with few runs and few words."""
     start = 0
     while start < len(runs.xs):
         lengths = runs.lengths[start : start + _RUNS_A_CHUNK]
@@ -149,6 +152,7 @@ def _words_of_runs(runs: Runs) -> Words:
     keys = ys[firsts].astype(np.int64) << 32 | columns[firsts]
     bits = np.bitwise_or.reduceat(bits, firsts)
 
+    # A run that passes the end of its first word spills into the words after it.
     spilling = np.flatnonzero(offsets + lengths > 64)
     if not len(spilling):
         return Words(keys, bits)
@@ -173,7 +177,8 @@ def _tiles_of_words(words: Words) -> Iterator[Tiles]:
     edges = np.flatnonzero(np.concatenate(([True], tile_keys[1:] != tile_keys[:-1], [True])))
     for start in range(0, len(edges) - 1, BATCH):
         batch = edges[start : start + BATCH + 1]
-        count, held = len(batch) - 1, slice(batch[0], batch[-1])
+        count = len(batch) - 1
+        held = slice(batch[0], batch[-1])
         packed = np.zeros(count * _WORDS_A_TILE, _WORD)
         packed[np.repeat(np.arange(count) * _WORDS_A_TILE, np.diff(batch)) + within[held]] = bits[held]
         keys = tile_keys[batch[:-1]]
@@ -182,7 +187,7 @@ def _tiles_of_words(words: Words) -> Iterator[Tiles]:
 
 
 def transposed_tiles(tiles: Tiles) -> Tiles:
-    """The tiles with x and y swapped, by transposing 8x8 blocks of bits inside 64-bit words."""
+    """Returns the tiles with x and y swapped, by transposing 8x8 blocks of bits inside 64-bit words."""
     blocks = TILE // 8
     squares = tiles.bits.reshape(-1, blocks, 8, blocks).transpose(0, 3, 1, 2).copy().view(_WORD)
     for shift, mask in ((7, 0x00AA00AA00AA00AA), (14, 0x0000CCCC0000CCCC), (28, 0x00000000F0F0F0F0)):

@@ -26,28 +26,33 @@ _PIECE = 2048  # cells a side
 
 
 class Piece(NamedTuple):
+    """A rectangle of the plane, with an array of its cells."""
+
     rect: Rect
-    cells: NDArray[np.bool_] | NDArray[np.uint8]  # [y, x]; as states, if any are dying
+    cells: NDArray[np.bool_] | NDArray[np.uint8]  # It is indexed [y, x], and holds states if any are dying.
 
 
 Filler = Callable[[Rect], Iterator[Piece]]
 
 
 def row(cells: Cells, step: Point, count: int) -> Cells:
-    """The first copy is the cells themselves."""
+    """Returns `count` copies of the cells, each `step` further on. The first copy is the cells themselves."""
     if count == 1:
         return cells
     if count * len(cells.local_runs().xs) > MAX_RUNS:
         raise TooManyRuns
-    (xs, ys, lengths, states), copies = cells.state_runs(), np.arange(count)[:, None]
+    xs, ys, lengths, states = cells.state_runs()
+    copies = np.arange(count)[:, None]
     return Cells.from_runs(xs + copies * step[0], ys + copies * step[1], lengths, states)
 
 
 @dataclass(frozen=True)
 class Lattice:
-    """Whole copies with `gap` dead cells between them, centred in an area. They keep that gap across the seam
-    of a torus too. With a seed it is a scatter: each copy is turned and moved at random within its own site,
-    but stays clear of the others."""
+    """Whole copies of a pattern with `gap` dead cells between them, centred in an area.
+
+    They keep that gap across the seam of a torus too. With a seed it is a scatter: each copy is turned and
+    moved at random within its own site, but stays clear of the others.
+    """
 
     pattern: Cells
     gap: int
@@ -58,26 +63,30 @@ class Lattice:
             raise GpulifeError(f"a pattern over {LARGEST_REPEATED:,} cells across is too large to repeat")
 
     def count(self, area: Rect, symmetry: Symmetry = "none") -> int:
-        """The copies that `fill` lays."""
+        """Returns how many copies `fill` lays in the area."""
         grid = Grid(area.width, area.height)
-        return sum(
-            len(columns) * len(rows) * len(_images_on(grid, part, symmetry))
-            for part in symmetries.fundamental_domain(symmetry, grid)
-            for columns, rows in [self._sites(part)]
-        )
+        total = 0
+        for part in symmetries.fundamental_domain(symmetry, grid):
+            columns, rows = self._sites(part)
+            total += len(columns) * len(rows) * len(_images_on(grid, part, symmetry))
+        return total
 
     def pieces(self, area: Rect) -> Iterator[Piece]:
-        is_scatter, (columns, rows), (width, height) = self.seed is not None, self._sites(area), self._size
+        """Yields the copies that fill an area, a few megabytes at a time. This method is a `Filler`."""
+        is_scatter = self.seed is not None
+        columns, rows = self._sites(area)
+        width, height = self._size
         # A scattered copy strays either way from its site, but two dead cells keep neighbours apart.
         room = min((self.gap - 2) // 2, (area.width - width) // 2, (area.height - height) // 2)
-        stray = max(0, room) * is_scatter
+        stray = max(0, room) if is_scatter else 0
         turns = ORIENTATIONS if is_scatter else ORIENTATIONS[:1]
         xs, ys, states = np.stack([_points(turn(self.pattern)) for turn in turns], axis=1)
         random = np.random.default_rng([self.seed or 0, *(side % 2**32 for side in area)])
         for tops, lefts in product(_in_pieces(rows), _in_pieces(columns)):
             rect = Rect.spanning((lefts[0], tops[0]), (lefts[-1] + width - 1, tops[-1] + height - 1))
-            cells = np.zeros(rect.grown(stray)[:1:-1], np.uint8)
-            across = cells.shape[1]
+            padded = rect.grown(stray)
+            cells = np.zeros((padded.height, padded.width), np.uint8)
+            across = padded.width
             corners = np.add.outer((np.array(tops) - rect.y) * across, np.array(lefts) - rect.x).ravel()
             turned: int | NDArray[np.int64] = 0
             if is_scatter:
@@ -85,15 +94,16 @@ class Lattice:
                 turned = random.integers(len(turns), size=len(corners))
             places = corners[:, None] + (ys * across + xs)[turned]
             cells.ravel()[places] = states[turned] if self.pattern.dying else 1
-            yield Piece(rect.grown(stray), cells if self.pattern.dying else cells.view(np.bool_))
+            yield Piece(padded, cells if self.pattern.dying else cells.view(np.bool_))
 
     @property
     def _size(self) -> Point:
+        """The room that one copy needs. In a scatter that is a square, because the copy may be turned."""
         size = self.pattern.width, self.pattern.height
         return size if self.seed is None else (max(size), max(size))
 
     def _sites(self, area: Rect) -> tuple[range, range]:
-        """The x and y of the copies' corners."""
+        """Returns the x and the y at which the copies' top-left corners lie."""
 
         def along(start: int, length: int, size: int) -> range:
             pitch = size + self.gap
@@ -105,7 +115,9 @@ class Lattice:
 
 
 def soup(density: float, seed: int) -> Filler:
-    """For a soup with a symmetry. `Board.fill` makes any other, on the GPU."""
+    """Returns a filler of random cells, for a soup with a symmetry. `Board.fill` makes other soups, on the
+    GPU.
+    """
     random = np.random.default_rng(seed)
 
     def pieces(area: Rect) -> Iterator[Piece]:
@@ -118,7 +130,10 @@ def soup(density: float, seed: int) -> Filler:
 
 
 def fill(area: Rect, filler: Filler, symmetry: Symmetry = "none") -> Iterator[Tiles]:
-    """Symmetric about the area's centre. Batches may share tiles, so add them to a board."""
+    """Yields the tiles that fill an area, symmetric about its centre.
+
+    Two batches may share a tile, so they must be added to a board, and not replace its tiles.
+    """
     for piece in fill_pieces(area, filler, symmetry):
         yield from tiles_of(piece, area)
 
@@ -132,7 +147,7 @@ def fill_pieces(area: Rect, filler: Filler, symmetry: Symmetry) -> Iterator[Piec
 
 
 def tiles_of(piece: Piece, within: Rect) -> Iterator[Tiles]:
-    """Those that hold its live cells inside a rectangle of the grid."""
+    """Yields the tiles that hold those of the piece's live cells that lie inside the rectangle `within`."""
     rect = piece.rect.intersection(within)
     if not rect.area:
         return
@@ -151,12 +166,13 @@ def tiles_of(piece: Piece, within: Rect) -> Iterator[Tiles]:
 
 
 def _points(cells: Cells) -> tuple[NDArray[np.int32], ...]:
-    """The x, y and state of each, from the corner of their bounds."""
+    """Returns the x, y and state of each cell, measured from the corner of the cells' bounds."""
     xs, ys, lengths, states = (column.astype(np.int32) for column in cells.at_origin().state_runs())
     return *points(Runs(xs, ys, lengths)), np.repeat(states, lengths)
 
 
 def _images_on(grid: Grid, rect: Rect, symmetry: Symmetry) -> list[tuple[symmetries.Orientation, Rect]]:
+    """Returns the rectangle's images under the symmetry that touch the grid, each with its orientation."""
     pairs = zip(symmetries.GROUPS[symmetry], symmetries.rect_images(rect, symmetry, grid), strict=True)
     return [(turn, image) for turn, image in pairs if image.intersection(grid.rect).area]
 

@@ -1,4 +1,4 @@
-"""Horizontal runs of live cells as parallel arrays, and putting them in order."""
+"""Holds horizontal runs of live cells as parallel arrays, and puts them in order."""
 
 from __future__ import annotations
 
@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from gpulife.core.system.errors import GpulifeError
 
-MAX_RUNS = 48_000_000  # a soup of about 13,800 cells a side
-MAX_SPAN = 1 << 30  # leaves room for sums of coordinates in int32
+MAX_RUNS = 48_000_000  # A soup of about 13,800 cells a side has this many.
+MAX_SPAN = 1 << 30  # This leaves room for sums of coordinates in int32.
 
 
 class TooManyRuns(GpulifeError):
@@ -30,7 +30,7 @@ def check_span(width: int, height: int, limit: int = MAX_SPAN) -> None:
 
 
 class Runs(NamedTuple):
-    """Runs at non-negative coordinates. They are tidy when row-major with no two touching."""
+    """Runs at non-negative coordinates. They are tidy if they are in reading order and no two touch."""
 
     xs: NDArray[np.int32]
     ys: NDArray[np.int32]
@@ -48,7 +48,7 @@ def joined(parts: Sequence[Runs]) -> Runs:
 
 
 def tidied(runs: Runs) -> Runs:
-    """The same cells as tidy runs. Runs that are in order already are not sorted again."""
+    """Returns the same cells as tidy runs. Runs that are in order already are not sorted again."""
     xs, ys, lengths = runs
     ends = xs + lengths
     same_row = ys[1:] == ys[:-1]
@@ -75,7 +75,7 @@ def _sorted_and_merged(xs: NDArray[np.int32], ys: NDArray[np.int32], ends: NDArr
 
 
 def counted_up(starts: NDArray[np.int32], counts: NDArray[np.int32]) -> NDArray[np.int32]:
-    """Each range(start, start + count), end to end."""
+    """Returns range(start, start + count) for each start and count, joined into one array."""
     before = np.cumsum(counts, dtype=np.int32) - counts
     values = np.repeat(starts - before, counts)
     values += np.arange(len(values), dtype=np.int32)
@@ -83,5 +83,5 @@ def counted_up(starts: NDArray[np.int32], counts: NDArray[np.int32]) -> NDArray[
 
 
 def points(runs: Runs) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-    """The x and y of every cell."""
+    """Returns the x and y of every cell."""
     return counted_up(runs.xs, runs.lengths), np.repeat(runs.ys, runs.lengths)

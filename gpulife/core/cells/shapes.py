@@ -18,12 +18,12 @@ SHAPES: tuple[Shape, ...] = get_args(Shape)
 MAX_RUN_LENGTH = 262_144
 MAX_BRUSH_SIZE = 64
 
-# Clockwise on the screen, 45 degrees apart.
+# The directions go clockwise on the screen, 45 degrees apart.
 DIRECTIONS: tuple[Point, ...] = ((1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1))
 
 
 def run_shape(shape: Shape, length: int, arms: int = 3, direction: Point = (1, 0)) -> Cells:
-    """A run of cells from (0, 0), with a spiral's arms or a broken run's crossbar turned along with it."""
+    """Returns a run of cells from (0, 0). A spiral's arms or a broken run's crossbar turn along with it."""
     if shape not in SHAPES:
         raise GpulifeError(f"a run's shape is one of {', '.join(SHAPES)}, not {shape!r}")
     if direction not in DIRECTIONS:
@@ -45,12 +45,15 @@ def run_shape(shape: Shape, length: int, arms: int = 3, direction: Point = (1, 0
 
 
 def line(a: Point, b: Point) -> Cells:
-    """The thinnest gapless line from one cell to another, both included."""
+    """Returns the thinnest gapless line from one cell to another, both included."""
     return Cells.from_points(*_line_points(a, b))
 
 
 def brush_stroke(a: Point, b: Point, size: int) -> Cells:
-    """The cells that a round brush sweeps. An even size is centred as a stamp is: up and to the left."""
+    """Returns the cells that a round brush sweeps from one cell to another.
+
+    A brush of even size has no middle cell, so it lies half a cell up and to the left, as a stamp does.
+    """
     if not 1 <= size <= MAX_BRUSH_SIZE:
         raise GpulifeError(f"a brush is 1 to {MAX_BRUSH_SIZE} cells across, not {size}")
     xs, ys = _line_points(a, b)
@@ -68,7 +71,7 @@ def brush_stroke(a: Point, b: Point, size: int) -> Cells:
 
 
 def onto(cells: Cells, grid: Grid) -> Cells:
-    """What lies past an edge is cut off, or on a torus comes in from the other side."""
+    """Returns the cells as they fall on a grid. What passes an edge is cut off, or on a torus wraps round."""
     extent = grid.extent
     if not grid.wraps or extent.contains(cells.bounds):
         return cells.clipped(extent)
@@ -80,22 +83,25 @@ def onto(cells: Cells, grid: Grid) -> Cells:
 
 
 def pieces_on(rect: Rect, grid: Grid) -> list[Rect]:
-    """As `onto`, for a rectangle."""
+    """Returns the parts of a grid that a rectangle covers. On a torus, there may be up to four."""
     return [piece for piece, _ in laps_on(rect, grid)]
 
 
 def laps_on(rect: Rect, grid: Grid) -> list[tuple[Rect, Point]]:
-    """Each of those pieces, with the move that took it there."""
-    extent, shifts = grid.extent, [(0, 0)]
+    """Returns the same pieces as `pieces_on`, each with the move that took it onto the grid."""
+    extent = grid.extent
+    shifts = [(0, 0)]
     if grid.wraps:
-        rect = Rect(rect.x, rect.y, *map(min, rect[2:], extent[2:]))
-        x, y = (extent[axis] + (rect[axis] - extent[axis]) % extent[2 + axis] - rect[axis] for axis in (0, 1))
+        rect = Rect(rect.x, rect.y, min(rect.width, extent.width), min(rect.height, extent.height))
+        # This move brings the top-left cell onto the grid. What then sticks out lies one lap back.
+        x = extent.x + (rect.x - extent.x) % extent.width - rect.x
+        y = extent.y + (rect.y - extent.y) % extent.height - rect.y
         shifts = [(x - dx, y - dy) for dx in (0, extent.width) for dy in (0, extent.height)]
     return [(piece, shift) for shift in shifts if (piece := rect.moved(*shift).intersection(extent)).area]
 
 
 def direction_of(dx: int, dy: int) -> Point:
-    """The nearest of the eight."""
+    """Returns the one of the eight DIRECTIONS that is nearest to (dx, dy)."""
     least = math.tan(math.pi / 8) * max(abs(dx), abs(dy))
     x, y = (int(math.copysign(abs(offset) > least, offset)) for offset in (dx, dy))
     return (x, y) if x or y else (1, 0)
@@ -106,7 +112,7 @@ def _turned(direction: Point, eighths: int) -> Point:
 
 
 def _line_points(a: Point, b: Point) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    # Always drawn downward, so that ties round alike and erasing back along a line removes all of it.
+    # A line is always drawn downward, so that ties round alike and erasing back along it removes all of it.
     (x, y), (end_x, end_y) = sorted((a, b), key=lambda point: (point[1], point[0]))
     steps = max(abs(end_x - x), end_y - y, 1)
     along = np.arange(steps + 1, dtype=np.int64)
@@ -114,7 +120,7 @@ def _line_points(a: Point, b: Point) -> tuple[NDArray[np.int64], NDArray[np.int6
 
 
 def _disc_insets(size: int) -> NDArray[np.int64]:
-    """For each row of a disc, how many cells of its bounding square are missing at either end."""
+    """Returns, for each row of a disc, how many cells of its bounding square are missing at either end."""
     from_centre = np.arange(size) - (size - 1) / 2
     # At the full radius the smallest discs would be squares.
     outside = np.hypot(from_centre, from_centre[:, None]) > size / 2 - 0.25

@@ -1,4 +1,4 @@
-"""Between runs that each have a state, and the runs of each plane (see tiles.py)."""
+"""Converts between runs that each have a state, and the runs of each plane (see tiles.py)."""
 
 from collections.abc import Iterator, Sequence
 
@@ -9,24 +9,26 @@ from gpulife.core.cells.runs import Runs, counted_up, tidied
 from gpulife.core.cells.tiles import dying_planes
 
 _Column = NDArray[np.int64]
-_X = 0xFFFFFFFF  # of a place, y << 32 | x, which sorts in reading order
+# A cell's place is y << 32 | x here, which sorts in reading order. This mask takes the x out of it.
+_X = 0xFFFFFFFF
 
 
 def from_planes(planes: Sequence[Sequence[_Column]]) -> tuple[_Column, _Column, _Column, NDArray[np.uint8]]:
-    """(xs, ys, lengths, states) from each plane's tidy (xs, ys, lengths)."""
+    """Returns (xs, ys, lengths, states), given the tidy (xs, ys, lengths) of each plane."""
     ends = [_ends(*runs).ravel() for runs in planes]
     places = np.concatenate(ends)
     order = np.argsort(places, kind="stable")
     places = places[order]
     # Each end of a run switches its plane's bit on or off.
     switches = np.repeat(np.uint16(1) << np.arange(len(ends), dtype=np.uint16), list(map(len, ends)))
-    bits, lengths = np.bitwise_xor.accumulate(switches[order]), np.diff(places)
+    bits = np.bitwise_xor.accumulate(switches[order])
+    lengths = np.diff(places)
     kept = np.flatnonzero((lengths > 0) & (bits[:-1] > 0))
     return places[kept] & _X, places[kept] >> 32, lengths[kept], (bits[kept] >> 1).astype(np.uint8) + 1
 
 
 def to_planes(runs: Runs, states: NDArray[np.integer], overlap: bool) -> Iterator[Runs]:
-    """The tidy runs of planes 1 and up. If runs may overlap, the lowest state wins there."""
+    """Yields the tidy runs of planes 1 and up. If the runs `overlap`, the lowest state wins there."""
     if overlap:
         runs, states = _lowest(runs, states)
     return (tidied(runs.select(members)) for members in dying_planes(states))
@@ -44,6 +46,6 @@ def _lowest(runs: Runs, states: NDArray[np.integer]) -> tuple[Runs, NDArray[np.i
 
 
 def _ends(xs: NDArray[np.integer], ys: NDArray[np.integer], lengths: NDArray[np.integer]) -> _Column:
-    """[n, 2]: the places where each run starts and stops."""
+    """Returns an [n, 2] array of the places where each run starts and stops."""
     starts = ys.astype(np.int64) << 32 | xs
     return np.stack([starts, starts + lengths], axis=1)

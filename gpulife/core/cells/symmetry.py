@@ -33,7 +33,10 @@ class Orientation(NamedTuple):
         return (array.T if self.transposes else array)[::down, ::across]
 
     def shift_about(self, spans: Point) -> Point:
-        """The move that makes it one about a centre. `spans` is twice that centre's position."""
+        """Returns the move that, made after this turn or flip, keeps a centre in its place.
+
+        `spans` is twice the position of that centre.
+        """
         x, y, _, _ = self.of_rect(Rect(*spans, 0, 0))
         return (spans[0] - x) // 2, (spans[1] - y) // 2
 
@@ -51,14 +54,17 @@ GROUPS: dict[Symmetry, tuple[Orientation, ...]] = {
 
 
 def spans(symmetry: Symmetry, grid: Grid) -> Point:
-    """Twice the position of the centre. A quarter-turn maps cells to cells only about a cell's middle or
-    corner, so with one side odd and one even it turns about the middle of the centre cell."""
+    """Returns twice the position of the centre of symmetry, which makes it a pair of whole numbers.
+
+    A quarter-turn maps cells to cells only about a cell's middle or corner. So if one side of the grid is odd
+    and the other is even, it turns about the middle of the centre cell.
+    """
     across, down = 2 * grid.corner[0] + grid.width, 2 * grid.corner[1] + grid.height
     return (across | 1, down | 1) if symmetry == "quarter-turn" and (across + down) % 2 else (across, down)
 
 
 def images(cells: Cells, symmetry: Symmetry, grid: Grid) -> list[Cells]:
-    """The drawing itself comes first."""
+    """Returns each copy of the cells under the symmetry. The cells themselves come first."""
     return [turn(cells).moved(*turn.shift_about(spans(symmetry, grid))) for turn in GROUPS[symmetry]]
 
 
@@ -67,14 +73,17 @@ def rect_images(rect: Rect, symmetry: Symmetry, grid: Grid) -> list[Rect]:
 
 
 def fundamental_domain(symmetry: Symmetry, grid: Grid) -> list[Rect]:
-    """Rectangles whose images cover the grid, and overlap only where a cell is its own image.
-    The grid's corner must be (0, 0)."""
+    """Returns rectangles whose images cover the grid, and overlap only where a cell is its own image.
+
+    The grid's corner must be (0, 0).
+    """
     width, height = spans(symmetry, grid)
-    left, top = (width + 1) // 2, (height + 1) // 2  # with the middle column and row
+    left, top = (width + 1) // 2, (height + 1) // 2  # These halves include the middle column and row.
     match symmetry:
         case "half-turn":
             parts = [Rect(0, 0, width, height // 2), Rect(0, height // 2, left, height % 2)]
-        case "quarter-turn":  # a quarter of the square in the middle, its centre cell, and a side beyond it
+        case "quarter-turn":
+            # Take a quarter of the square in the middle, its centre cell, and one side beyond that square.
             side = min(width, height)
             x, y = (width - side) // 2, (height - side) // 2
             centre = Rect(width // 2, height // 2, side % 2, 1)

@@ -18,7 +18,7 @@ from gpulife.core.cells.geometry import Rect
 from gpulife.core.cells.places import NO_PLACES, ROW, Places, distinct, places_of, positions_of, touching
 
 TILE_BYTES = TILE * TILE // 8
-BATCH = 2048  # most tiles in one Tiles, so that no step holds more than a few megabytes
+BATCH = 2048  # One `Tiles` holds at most this many tiles, so that no step needs more than a few megabytes.
 
 
 class Tiles(NamedTuple):
@@ -38,9 +38,10 @@ class Tiles(NamedTuple):
 
     @property
     def bounds(self) -> Rect:
-        """Of its cells. No tile may be blank."""
+        """The smallest rectangle around the cells. It is right only if no tile is blank."""
         columns = np.unpackbits(np.bitwise_or.reduce(self.bits, axis=1), axis=1, bitorder="little")
-        rows, sides = np.bitwise_or.reduce(self.bits, axis=2) != 0, []
+        rows = np.bitwise_or.reduce(self.bits, axis=2) != 0
+        sides = []
         for lines, starts in zip((columns, rows), self.positions.T * np.int64(TILE), strict=True):
             first, last = starts + lines.argmax(axis=1), starts + TILE - 1 - lines[:, ::-1].argmax(axis=1)
             sides.append((int(first.min()), int(last.max())))
@@ -53,17 +54,21 @@ class Tiles(NamedTuple):
         return self.select(are_occupied(self.bits))
 
     def unpack_into(self, array: NDArray[np.bool_], rect: Rect) -> None:
-        """The array is of the cells in `rect`, indexed [y, x]. Only plane 0 changes it."""
+        """Writes the cells into an array that covers `rect`, indexed [y, x]. Only plane 0 changes it."""
         if not self.plane:
             for place, cells in self._unpacked(rect):
                 array[place.slices] = cells
 
     def add_states_to(self, array: NDArray[np.uint8], rect: Rect) -> None:
-        """The same for states: an array of zeros holds them once every batch has been added."""
+        """Adds this plane's part of each cell's state to an array that covers `rect`.
+
+        An array that began as zeros holds the states once every batch has been added.
+        """
         for place, cells in self._unpacked(rect):
             array[place.slices] += cells * np.uint8(weight_of(self.plane))
 
     def _unpacked(self, rect: Rect) -> Iterator[tuple[Rect, NDArray[np.uint8]]]:
+        """Yields the part of each tile that lies in `rect`: its place within `rect`, and its cells."""
         unpacked = np.unpackbits(self.bits, axis=2, bitorder="little")
         for (column, row), tile in zip(self.positions.tolist(), unpacked, strict=True):
             own = Rect(column, row, 1, 1).scaled(TILE)
@@ -77,12 +82,12 @@ def are_occupied(bits: NDArray[np.uint8]) -> NDArray[np.bool_]:
 
 
 def weight_of(plane: int) -> int:
-    """What a cell in this plane adds to its state."""
+    """Returns what being in this plane adds to a cell's state."""
     return 1 << max(plane - 1, 0)
 
 
 def dying_planes(states: NDArray[np.integer]) -> Iterator[NDArray[np.bool_]]:
-    """Which of the cells in these states are in plane 1, 2 and so on, up to the last that has any."""
+    """Yields a mask of the cells in plane 1, then in plane 2, and so on to the last plane that has any."""
     ages = np.maximum(states, 1) - 1
     return (ages & 1 << bit > 0 for bit in range(int(ages.max(initial=0)).bit_length()))
 
@@ -92,7 +97,7 @@ def total_bytes(batches: list[Tiles]) -> int:
 
 
 def total_tiles(batches: list[Tiles]) -> int:
-    """In plane 0."""
+    """Returns the number of tiles in plane 0."""
     return sum(len(tiles.positions) for tiles in batches if not tiles.plane)
 
 
@@ -101,7 +106,7 @@ def places_in(batches: list[Tiles]) -> Places:
 
 
 def are_equal(a: list[Tiles], b: list[Tiles]) -> bool:
-    """However each is split into batches."""
+    """Returns whether two lists hold the same tiles in the same order, however each is split into batches."""
     ones, others = _joined(a), _joined(b)
     return len(ones) == len(others) and all(
         one.plane == other.plane
@@ -112,27 +117,32 @@ def are_equal(a: list[Tiles], b: list[Tiles]) -> bool:
 
 
 def cells_at(batches: list[Tiles], xs: NDArray[np.intp], ys: NDArray[np.intp]) -> NDArray[np.bool_]:
-    """Where those columns cross those rows, indexed [y, x]. Each tile given must lie under some crossing."""
-    (columns, across), (rows, down) = (np.unique(line // TILE, return_inverse=True) for line in (xs, ys))
+    """Returns the cells where the columns `xs` cross the rows `ys`, indexed [y, x].
+
+    Each tile that is given must lie under one of those crossings.
+    """
+    columns, across = np.unique(xs // TILE, return_inverse=True)
+    rows, down = np.unique(ys // TILE, return_inverse=True)
     mosaic = np.zeros((len(rows), TILE, len(columns), TILE // 8), np.uint8)
     for positions, bits, plane in batches:
         if not plane:
             mosaic[rows.searchsorted(positions[:, 1]), :, columns.searchsorted(positions[:, 0])] = bits
     lines = mosaic.reshape(len(rows) * TILE, -1)[down * TILE + ys % TILE]
-    return (
-        np.unpackbits(lines, axis=1, bitorder="little").take(across * TILE + xs % TILE, axis=1).view(np.bool_)
-    )
+    unpacked = np.unpackbits(lines, axis=1, bitorder="little")
+    return unpacked.take(across * TILE + xs % TILE, axis=1).view(np.bool_)
 
 
 def moved(batches: list[Tiles], dx: int, dy: int) -> list[Tiles]:
-    """The same cells, moved by so many."""
-    (columns, across), (rows, down) = divmod(dx, TILE), divmod(dy, TILE)
+    """Returns the tiles of the same cells, moved by (dx, dy) cells."""
+    columns, across = divmod(dx, TILE)
+    rows, down = divmod(dy, TILE)
     step = np.array([columns, rows], np.int32)
     batches = [tiles._replace(positions=tiles.positions + step) for tiles in batches]
     if not (across or down):
         return batches
-    # Each tile falls on four.
-    landed, first, shift = [], across // 8, across % 8
+    # What is left of the move is less than a tile, so each tile's cells fall on up to four tiles.
+    first, shift = divmod(across, 8)  # bytes, bits
+    landed = []
     for plane in sorted({tiles.plane for tiles in batches}):
         own = [tiles for tiles in batches if tiles.plane == plane]
         wanted = distinct(np.add.outer(places_in(own), (0, 1, ROW, ROW + 1)))
@@ -150,15 +160,18 @@ def moved(batches: list[Tiles], dx: int, dy: int) -> list[Tiles]:
 
 
 def within(batches: list[Tiles], cells: Rect) -> list[Tiles]:
-    """The tiles that a rectangle touches."""
+    """Returns the tiles that a rectangle touches."""
     chosen = ((tiles, touching(tiles.places, cells)) for tiles in batches)
     return [tiles.select(wanted) for tiles, wanted in chosen if wanted.any()]
 
 
 def merged(batches: Iterable[Tiles]) -> Iterator[Tiles]:
-    """The same tiles in fewer batches, for each batch costs an upload and two draws. None may come twice."""
+    """Yields the same tiles in fewer batches, because each batch costs an upload and two draws.
+
+    No tile may be given twice.
+    """
     group: list[Tiles] = []
-    counts: Counter[int] = Counter()  # by plane
+    counts: Counter[int] = Counter()  # This counts the group's tiles in each plane.
     for tiles in batches:
         if counts[tiles.plane] + len(tiles.positions) > BATCH:
             yield from _joined(group)
@@ -169,7 +182,7 @@ def merged(batches: Iterable[Tiles]) -> Iterator[Tiles]:
 
 
 def _joined(batches: list[Tiles]) -> list[Tiles]:
-    """One batch for each plane that has tiles, in the planes' order."""
+    """Returns one batch for each plane that has tiles, in the planes' order."""
     joined = []
     for plane in sorted({tiles.plane for tiles in batches if len(tiles.positions)}):
         positions, bits, _ = zip(*(tiles for tiles in batches if tiles.plane == plane), strict=True)

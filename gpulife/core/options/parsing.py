@@ -1,4 +1,4 @@
-"""Sizes, counts and other options as people give them."""
+"""Parses and checks sizes, counts and other options, whether typed as text or given as Python values."""
 
 import math
 import operator
@@ -13,7 +13,7 @@ from gpulife.core.view.camera import LARGEST_CELL, SMALLEST_CELL, ZOOMS
 
 
 def size(text: str | Sequence[int]) -> tuple[int, int]:
-    """As "640x480", or as a pair of numbers."""
+    """Returns (width, height) from two numbers, or from text such as "640x480", or "640" for a square."""
     if not isinstance(text, str):
         if not isinstance(text, tuple | list) or len(text) != 2:
             raise GpulifeError(f"size must be (width, height), not {text!r}")
@@ -25,7 +25,7 @@ def size(text: str | Sequence[int]) -> tuple[int, int]:
 
 
 def cell_size(text: str | float) -> float:
-    """Pixels a cell: a whole number, or one of 1/2, 1/4 and so on."""
+    """Returns the pixels for each cell, which must be a whole number, or one of 1/2, 1/4 and so on."""
     written = re.fullmatch(r"\s*\+?(\d{1,9}(/[1-9]\d{0,8})?|\d{0,9}\.\d{1,9})\s*", str(text))
     size = Fraction(written[1]) if written else Fraction(0)
     if not SMALLEST_CELL <= size <= LARGEST_CELL or (size.denominator > 1 and size not in ZOOMS):
@@ -37,27 +37,31 @@ def cell_size(text: str | float) -> float:
 
 
 def colours(given: str | Sequence[object]) -> tuple[str, ...]:
-    """The # of a hexadecimal colour may be left out, since a shell takes it for a comment."""
+    """Returns the names of the colours in a list or a text.
+
+    The # of a hexadecimal colour may be left out, since a shell takes it for the start of a comment.
+    """
     parts = given if isinstance(given, list | tuple) else [given]
     text = ",".join(f"rgb{part}" if isinstance(part, tuple) else str(part) for part in parts)
     names = re.findall(r"\w+\([^)]*\)|[^\s,;]+", text) or [text]
-    return tuple("#" * bool(re.fullmatch(r"([0-9a-fA-F]{3}){1,2}", name)) + name for name in names)
+    return tuple(f"#{name}" if re.fullmatch(r"([0-9a-fA-F]{3}){1,2}", name) else name for name in names)
 
 
 def count(text: str) -> int:
-    """The window shows numbers with commas, so they may be typed with them."""
+    """Parses a whole number from 0 up. It may have commas, because the window shows numbers with them."""
     if not re.fullmatch(r"\d{1,18}|\d{1,3}([, ]\d{3}){1,5}", text.strip()):
         raise GpulifeError(f"{text!r} is not a whole number from 0 up")
     return int(re.sub(r"\D", "", text))
 
 
 def generation(text: str, present: int) -> int:
-    """With a sign it counts from the present one, as in Golly."""
+    """Parses the number of a generation. With a sign it counts from the present one, as in Golly."""
     sign = {"+": 1, "-": -1}.get(text.strip()[:1])
     return max(0, present + sign * count(text.strip()[1:])) if sign else count(text)
 
 
 def whole(name: str, value: int, least: int | None = None) -> int:
+    """Returns the value as an int, or raises an error that calls it by `name`."""
     try:
         number = operator.index(value)
     except TypeError:
@@ -68,6 +72,8 @@ def whole(name: str, value: int, least: int | None = None) -> int:
 
 
 def number(kind: type[int] | type[float], least: float, most: float = math.inf) -> Callable[[Any], Any]:
+    """Returns a parser for numbers of this kind from `least` to `most`, which takes text or a value."""
+
     def parse(value: Any) -> float:
         with suppress(ValueError, TypeError, OverflowError, GpulifeError):
             if isinstance(value, str):
@@ -76,9 +82,11 @@ def number(kind: type[int] | type[float], least: float, most: float = math.inf) 
                 parsed = operator.index(value) if kind is int else float(value)
             if least <= parsed <= most:
                 return parsed
-        span = (
-            f" from {least} to {most}" if most < math.inf else f" of at least {least}" * (least > -math.inf)
-        )
-        raise GpulifeError(f"{value!r} is not a {'whole ' * (kind is int)}number{span}")
+        if most < math.inf:
+            span = f" from {least} to {most}"
+        else:
+            span = f" of at least {least}" if least > -math.inf else ""
+        noun = "whole number" if kind is int else "number"
+        raise GpulifeError(f"{value!r} is not a {noun}{span}")
 
     return parse

@@ -1,4 +1,4 @@
-"""What `gpulife render` and `Life.render` are asked for."""
+"""The options of `gpulife render` and `Life.render`, with their defaults."""
 
 from __future__ import annotations
 
@@ -12,8 +12,8 @@ from gpulife.core.view.look import Look
 
 @dataclass(frozen=True)
 class RenderOptions:
-    generations: int = 0  # shown, from the start on
-    start: int | None = None  # by default, where the board is
+    generations: int = 0  # This many are shown, counted from `start`.
+    start: int | None = None  # The first generation shown is by default the one that the board is at.
     look: Look = field(default_factory=Look)
     cell_size: float | None = None
     resolution: tuple[int, int] | None = None
@@ -25,5 +25,5 @@ class RenderOptions:
 
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> RenderOptions:
-        """From options that the table has parsed."""
+        """Picks the look and the render options out of values that the table has parsed."""
         return cls(look=Look(**table.picked(values, table.LOOK)), **table.picked(values, table.RENDER))

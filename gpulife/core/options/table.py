@@ -20,8 +20,8 @@ _LONGEST_WINDOW = 8192  # pixels a side
 
 
 class Option(NamedTuple):
-    parse: Callable[[Any], Any]  # takes the command line's text, or a Python value
-    metavar: str | None  # None for a switch
+    parse: Callable[[Any], Any]  # It takes the command line's text, or a Python value.
+    metavar: str | None  # A switch has None, because it takes no value.
     help: str
 
 
@@ -105,8 +105,9 @@ ALL: Table = {**GRID, **LOOK, **RENDER, **WINDOW}
 
 
 def parsed(keywords: Mapping[str, Any], *tables: Table) -> dict[str, Any]:
-    """Python's keyword arguments, checked. None leaves one out."""
-    allowed, values = {name: option for table in tables for name, option in table.items()}, {}
+    """Checks and parses Python keyword arguments by these tables. One whose value is None is left out."""
+    allowed = {name: option for table in tables for name, option in table.items()}
+    values = {}
     for name, value in keywords.items():
         if name not in allowed:
             raise GpulifeError(f"there is no option {name!r}; choose from {', '.join(sorted(allowed))}")
@@ -117,5 +118,5 @@ def parsed(keywords: Mapping[str, Any], *tables: Table) -> dict[str, Any]:
 
 
 def picked(values: Mapping[str, Any], table: Table) -> dict[str, Any]:
-    """Those of one table that were given."""
+    """Returns the values that belong to one table, without those that were not given."""
     return {name: values[name] for name in table if values.get(name) is not None}

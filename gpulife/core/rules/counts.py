@@ -15,13 +15,13 @@ _FORMS = (
 
 
 class Counts(NamedTuple):
-    terms: frozenset[str]  # such as B3, S2 and, with Hensel's letters, S2-i
+    terms: frozenset[str]  # A term is a count such as B3 or S2, or one with Hensel's letters, such as S2-i.
     states: int = 2
-    suffix: str = ""  # names the neighbourhood
+    suffix: str = ""  # "H" means hexagonal neighbours, "V" the four beside a cell, and "" all eight.
 
     @classmethod
     def of(cls, spelling: str) -> Counts | None:
-        """Takes a rule's str(). None for a MAP or Wolfram rule, which is not made of counts."""
+        """Splits a rule's str() into counts. Returns None for a MAP or Wolfram rule, which has none."""
         for form in _FORMS:
             if parts := re.fullmatch(form, spelling):
                 terms = (part + term for part in "BS" for term in re.findall(r"\d\D*", parts[part]))
@@ -38,10 +38,14 @@ class Counts(NamedTuple):
         return Rule(f"{survivals}/{births}/{self.states}{self.suffix}")
 
     def term_for(self, count: str) -> str | None:
-        """For S2, that is S2 itself, S2 with letters, or nothing."""
+        """Returns the rule's term for a count. For "S2" that is "S2" itself, one such as "S2-i", or None."""
         return next((term for term in self.terms if term.startswith(count)), None)
 
     def toggled(self, count: str) -> Counts:
-        """A count that has letters becomes whole. The others keep theirs."""
+        """Returns the rule with one count switched on or off.
+
+        If that count has Hensel's letters, it loses them and is then wholly on. Other counts keep their
+        letters.
+        """
         others = frozenset(term for term in self.terms if not term.startswith(count))
         return self._replace(terms=others if count in self.terms else others | {count})

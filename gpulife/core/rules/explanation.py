@@ -1,7 +1,8 @@
-"""A rule in plain words."""
+"""Explains a rule in plain words."""
 
 from gpulife.core.rules.gallery import entry_for
 from gpulife.core.rules.rule import Rule
+from gpulife.core.system.plain_text import counted
 
 
 def name_of(rule: Rule) -> str:
@@ -11,7 +12,7 @@ def name_of(rule: Rule) -> str:
 def explained(rule: Rule) -> str:
     sentences = [_births_and_survivals(rule)]
     if rule.states > 2:
-        steps = f"{rule.states - 2} generation{'s' * (rule.states > 3)}"
+        steps = counted(rule.states - 2, "generation")
         sentences.append(
             f"A cell that dies lingers for {steps}: it is then no neighbour, and cannot be born."
         )
@@ -27,23 +28,26 @@ def _births_and_survivals(rule: Rule) -> str:
         return "This rule lists whether a cell lives, for every arrangement of it and its neighbours."
     if spelling.startswith("W"):
         return f"A live cell stays. Each row is born from the one above it, by Wolfram's rule {spelling[1:]}."
-    of = {"H": "of the six in a hexagon", "V": "of the four beside it"}.get(spelling[-1], "of its eight")
-    has_letters, births, survivals = (
-        spelling != spelling.upper(),
-        _listed(rule.births),
-        _listed(rule.survivals),
-    )
+    among = {"H": "of the six in a hexagon", "V": "of the four beside it"}.get(spelling[-1], "of its eight")
+    has_letters = spelling != spelling.upper()
     if has_letters:
         first, second, *_ = spelling.split("/")
         births, survivals = (first[1:], second[1:]) if rule.states == 2 else (second, first)
-    born = f"A dead cell with {births} live neighbours, {of}, comes to life."
+    else:
+        births, survivals = _listed(rule.births), _listed(rule.survivals)
+    born = f"A dead cell with {births} live neighbours, {among}, comes to life."
     survives = f"A live cell with {survivals} live neighbours lives on, and any other dies."
-    letters = " Letters after a count are its arrangements, in Hensel's notation; a minus leaves those out."
-    return (
-        f"{born if births else 'No cell comes to life.'} {survives if survivals else 'Every live cell dies.'}"
-        + letters * has_letters
-    )
+    sentences = [
+        born if births else "No cell comes to life.",
+        survives if survivals else "Every live cell dies.",
+    ]
+    if has_letters:
+        sentences.append(
+            "Letters after a count are its arrangements, in Hensel's notation; a minus leaves those out."
+        )
+    return " ".join(sentences)
 
 
 def _listed(counts: frozenset[int]) -> str:
+    """Returns the counts as in "2, 3 or 6"."""
     return " or ".join(", ".join(map(str, sorted(counts))).rsplit(", ", 1))

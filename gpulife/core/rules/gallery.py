@@ -1,4 +1,4 @@
-"""The rules that the atlas of rules shows, each with a line on what it does and a soup that suits it."""
+"""The rules that the rule browser shows, each with a line on what it does and a soup that suits it."""
 
 from typing import NamedTuple
 
@@ -10,12 +10,23 @@ from gpulife.core.rules.rule import Rule
 
 
 class RuleEntry(NamedTuple):
-    rule: str  # as its str() spells it; a whole page of Rules would take too long to make
+    """A rule as it is listed and previewed.
+
+    Attributes:
+        rule: The rule's str(). It is kept as text because a whole page of Rules would take too long to make.
+        name: The rule's name, if it has one.
+        about: A line on what the rule does.
+        density: The share of live cells in the preview's soup.
+        patch: The side of a mirrored square of soup in empty space. With 0, plain soup fills the preview.
+        lasts: The number of generations after which the preview begins again.
+    """
+
+    rule: str
     name: str | None = None
     about: str | None = None
     density: float = 0.3
-    patch: int = 0  # the side of a mirrored square of soup in empty space; 0 is plain soup everywhere
-    lasts: int = 900  # generations, until a preview begins again
+    patch: int = 0
+    lasts: int = 900
 
     @property
     def title(self) -> str:
@@ -23,7 +34,7 @@ class RuleEntry(NamedTuple):
 
     def patch_of_soup(self, random: np.random.Generator) -> NDArray[np.bool_]:
         quarter = random.random([-(-self.patch // 2)] * 2) < self.density
-        quarter[-1, -1] = True  # so that it is never empty
+        quarter[-1, -1] = True  # This makes sure that the patch is never empty.
         return np.pad(quarter, (0, self.patch // 2), "reflect" if self.patch % 2 else "symmetric")
 
 
@@ -31,7 +42,7 @@ def _named(name: str, about: str, density: float = 0.3, patch: int = 0, lasts: i
     return RuleEntry(spelling_of(name) or str(Rule(name)), name, about, density, patch, lasts)
 
 
-GALLERY = (  # in an order that keeps those that look alike apart
+GALLERY = (  # The order keeps rules that look alike apart.
     _named("Life", "Conway's own: fires, gliders and ash."),
     _named("Brian's Brain", "Ships race about and never settle."),
     _named("Day & Night", "Land and sea obey the same law.", 0.5),
@@ -81,7 +92,7 @@ GALLERY = (  # in an order that keeps those that look alike apart
     _named("Gnarl", "One cell knots into square frost.", 1, 1, 37),
     _named("Wanderers", "Clumps drift, meet and break up."),
 )
-# Every name that is known, those of the gallery first.
+# This has an entry for every name that is known, those of the gallery first.
 NAMED = GALLERY + tuple(
     RuleEntry(spelling, name)
     for name, spelling in sorted(NAMES.items(), key=lambda item: item[0].casefold())
@@ -91,6 +102,6 @@ _BY_RULE = {entry.rule: entry for entry in reversed(NAMED)}
 
 
 def entry_for(rule: Rule, about: str | None = None) -> RuleEntry:
-    """`about` is for a rule that has no line of its own."""
+    """Returns the rule's entry, or a nameless one. `about` describes a rule that has no line of its own."""
     entry = _BY_RULE.get(str(rule), RuleEntry(str(rule)))
     return entry._replace(about=entry.about or about)

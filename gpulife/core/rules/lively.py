@@ -13,21 +13,24 @@ from gpulife.core.rules.rule import MAX_STATES, Rule
 from gpulife.core.rules.soups import Soups
 from gpulife.core.system.jobs import Job
 
-_SIDE, _BLOCK, _DENSITY = 64, 8, 0.3
+# Each rule is tried on a soup of _SIDE cells a side, whose change is measured in blocks of _BLOCK a side.
+_SIDE, _BLOCK = 64, 8
+_DENSITY = 0.3
 _GENERATIONS = 200
-_LAGS = 12, 60  # generations; most oscillators' periods divide one of them
-_LEAST_CHANGE = 0.02  # of all cells
-_LEAST_CHANGE_OF_LIT = 0.15  # of those not in state 0; a maze that is still freezing has less
-_LEAST_PATCHINESS = 0.45  # the standard deviation of the blocks' change, over its mean
-_BATCH = 24  # rules; a generation of these is a slice of work
-_CHANCE = 0.35  # of each count, in a random rule
+# The last generation is compared with those so many before it. Most oscillators' periods divide one of them.
+_LAGS = 12, 60
+_LEAST_CHANGE = 0.02  # More than this share of all cells must have changed.
+_LEAST_CHANGE_OF_LIT = 0.15  # So must this share of the cells not in state 0, which a freezing maze misses.
+_LEAST_PATCHINESS = 0.45  # Patchiness is the standard deviation of the blocks' change, over its mean.
+_BATCH = 24  # This many rules are stepped together, and one generation of them is a slice of work.
+_CHANCE = 0.35  # A random rule has each count with this chance.
 _STATES = 2, 3, 4, 5, 6, 8, 12
-_MOST_CHANGES = 3  # between a rule and a neighbour
+_MOST_CHANGES = 3  # A rule's neighbours differ from it by at most this many changes.
 
 
 def random_rules(seed: int) -> Iterator[Counts]:
-    """Endless. None has B0 or B1, which fill the plane at once."""
-    chance = random.Random(str(seed)).random  # only random() is the same in every version of Python
+    """Yields different random rules, one after another. None has B0 or B1, which fill the plane at once."""
+    chance = random.Random(str(seed)).random  # Only random() is the same in every version of Python.
     met = set()
     while True:
         terms = frozenset(count for count in _counts(8) if chance() < _CHANCE)
@@ -38,7 +41,10 @@ def random_rules(seed: int) -> Iterator[Counts]:
 
 
 def neighbours_of(counts: Counts) -> Iterator[Counts]:
-    """The nearest first. A change is one count, or one step in the number of states."""
+    """Yields the rules that differ from this one by a few changes, the nearest first.
+
+    A change switches one count, or takes one step in the number of states.
+    """
     ring, met = [counts], {counts}
     for _ in range(_MOST_CHANGES):
         inner, ring = ring, []
@@ -47,11 +53,11 @@ def neighbours_of(counts: Counts) -> Iterator[Counts]:
                 met.add(near)
                 ring.append(near)
                 yield near
-        random.Random(0).shuffle(ring)  # or the next ring would begin with many of one kind
+        random.Random(0).shuffle(ring)  # Otherwise the next ring would begin with many rules of one kind.
 
 
 def search(candidates: Iterable[Counts], wanted: int, found: Callable[[RuleEntry], object]) -> Job[None]:
-    """Reports the first so many that are lively. A rule's verdict does not depend on the others."""
+    """Passes the first `wanted` lively candidates to `found`. Each rule is judged on its own."""
     remaining = iter(candidates)
     while wanted and (batch := list(itertools.islice(remaining, _BATCH))):
         rules = []
@@ -64,24 +70,27 @@ def search(candidates: Iterable[Counts], wanted: int, found: Callable[[RuleEntry
 
 
 def first_soup() -> NDArray[np.uint8]:
+    """Returns the soup on which every rule is tried. It is always the same."""
     chance = random.Random(0).random
     return np.array([chance() < _DENSITY for _ in range(_SIDE**2)], np.uint8).reshape(_SIDE, _SIDE)
 
 
 def _lively_among(rules: list[Rule]) -> Job[list[RuleEntry]]:
-    soups, past = Soups(rules, first_soup()), {}
+    soups = Soups(rules, first_soup())
+    past = {}
     while soups.generation < _GENERATIONS:
         ago = _GENERATIONS - soups.generation
         if ago in (2, *_LAGS):
             past[ago] = soups.cells
         before = soups.cells
         soups.step()
-        if not past and soups.generation % 8 == 0:  # most rules are still by now, and need no more time
+        if not past and soups.generation % 8 == 0:  # Most rules soon stand still, and can be dropped.
             soups.keep((soups.cells != before).any((1, 2)))
             if not soups.rules:
                 return []
         yield
-    cells, blocks = soups.cells, _SIDE // _BLOCK
+    cells = soups.cells
+    blocks = _SIDE // _BLOCK
     lit = (cells > 0).mean((1, 2))
     changing = np.min([(cells != past[lag]).mean((1, 2)) for lag in _LAGS], 0)
     by_block = (cells != past[2]).reshape(-1, blocks, _BLOCK, blocks, _BLOCK).mean((2, 4))
@@ -95,18 +104,26 @@ def _lively_among(rules: list[Rule]) -> Job[list[RuleEntry]]:
 
 
 def _described(lit: float, standing: float) -> str:
-    """`standing` is the share of the lit cells that stay put."""
+    """Returns a line on how a lively rule's soup looks.
+
+    `lit` is the share of all cells that are not in state 0, and `standing` is the share of those that stay
+    put.
+    """
     crowd = "Sparse" if lit < 0.12 else "Patchy" if lit < 0.35 else "Crowded"
-    ground = (
-        "all in motion" if standing < 0.04 else "with some debris" if standing < 0.3 else "amid solid ground"
-    )
+    if standing < 0.04:
+        ground = "all in motion"
+    elif standing < 0.3:
+        ground = "with some debris"
+    else:
+        ground = "amid solid ground"
     return f"{crowd}, {ground}; {lit:.0%} full."
 
 
 def _counts(neighbours: int) -> list[str]:
-    return [
-        f"{part}{count}" for part, least in (("B", 2), ("S", 0)) for count in range(least, neighbours + 1)
-    ]
+    """Returns the counts that a search may switch on or off, which are all but B0 and B1."""
+    births = [f"B{count}" for count in range(2, neighbours + 1)]
+    survivals = [f"S{count}" for count in range(neighbours + 1)]
+    return births + survivals
 
 
 def _one_change_from(counts: Counts) -> Iterator[Counts]:

@@ -130,12 +130,16 @@ NAMES = {
     "Worms": "3467/25/6",
     "Xtasy": "1456/2356/16",
 }
-# Known only so that the refusal can say what kind of rule it is.
+# These names are known only so that the refusal can say what kind of rule each is.
 REFUSED_NAMES = {"Bosco's Rule": "R5,C2,M1,S34..58,B34..45,NM"}
 
 
 def _key(name: str) -> str:
-    """A hyphen between two words stands for a space. Any other may be all that tells two rules apart."""
+    """Returns the form in which names are compared, without case, spaces or apostrophes.
+
+    A hyphen between two words stands for a space, and is dropped. Any other hyphen is kept, because it may be
+    all that tells two rules apart, as in "Conway--".
+    """
     return re.sub(r"[\s_'’]|(?<=[a-z0-9\s])-(?=\s*[a-z0-9])", "", name.lower().replace("&", "and"))
 
 

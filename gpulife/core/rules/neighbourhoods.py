@@ -6,11 +6,12 @@ Such a 3x3 neighbourhood is nine bits in reading order, the highest first, as in
 NW, N, NE, W, CENTRE, E, SW, S, SE = (1 << bit for bit in range(8, -1, -1))
 NEIGHBOURHOODS = range(512)
 MOORE = NW | N | NE | W | E | SW | S | SE
-# By the suffix of a rule. A hexagonal grid is a square one, sheared.
+# A rule's suffix says which neighbours count. A hexagonal grid is a square one, sheared.
 NEIGHBOURS = {"": MOORE, "H": MOORE & ~(NE | SW), "V": N | W | E | S}
 
 _CLOCKWISE = N, NE, E, SE, S, SW, W, NW
-# Hensel's letters, each with one of its arrangements. Counts over four take those of their complements.
+# Each of Hensel's letters is given by one of its arrangements. A count over four takes the letters of its
+# complement, in which live and dead neighbours are swapped.
 # fmt: off
 _EXAMPLES = {
     0: {"": 0},
@@ -35,7 +36,7 @@ def _turned_and_mirrored(neighbours: int) -> frozenset[int]:
     )
 
 
-# For each count of live neighbours, the arrangements that each letter stands for.
+# For each count of live neighbours, this gives the arrangements that each letter stands for.
 LETTERS: list[dict[str, frozenset[int]]] = [
     {
         letter: _turned_and_mirrored(example ^ MOORE if count > 4 else example)

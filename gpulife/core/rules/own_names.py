@@ -29,11 +29,12 @@ def folder() -> Path:
 
 
 def read_all() -> tuple[list[OwnName], list[str]]:
-    """Also a line about each file that had to be left out."""
+    """Returns the user's names for rules, and a line about each file that had to be left out."""
     names, problems = [], []
     for path in sorted(folder().glob("[!.]*.txt")):
         try:
-            is_small = path.is_file() and path.stat().st_size <= _LONGEST_FILE  # a pipe would never end
+            # Only a regular file is read, because reading a pipe would never end.
+            is_small = path.is_file() and path.stat().st_size <= _LONGEST_FILE
             text = path.read_text("utf-8-sig") if is_small else ""
             name, rule = (line for line in (plain(line).strip() for line in text.splitlines()) if line)
             names.append(OwnName(name, rule, path))
@@ -45,5 +46,8 @@ def read_all() -> tuple[list[OwnName], list[str]]:
 
 
 def rules_called(name: str) -> set[str]:
-    """More than one if two windows gave the name at the same moment, or a file was copied."""
+    """Returns the rules to which the user has given this name.
+
+    There can be more than one, if two windows gave the name at the same moment or a file was copied.
+    """
     return {own.rule for own in read_all()[0] if are_same(own.name, name)}

@@ -26,7 +26,7 @@ _SPELLINGS = [
     rf"s?(?P<survivals>{_COUNTS})[/_]b?(?P<births>{_COUNTS})",
     rf"(?P<births>{_COUNTS})[/_]s(?P<survivals>{_COUNTS})",
 ]
-# A rule in one of those spellings, with a number of states after or before it.
+# These match a rule in one of those spellings, with a number of states after or before it.
 _WITH_STATES = [
     r"(?P<counts>.*[/_].*)[/_](?P<states>\d+)(?P<suffix>[hv]?)",
     r"(?P<counts>.+?)(?:[/_]c|[/_]?g)(?P<states>\d+)(?P<suffix>[hv]?)",
@@ -36,7 +36,8 @@ _BASE64 = "[A-Za-z0-9+/]"
 _MAP = re.compile(
     rf"(?i)map({_BASE64}{{86}}|{_BASE64}{{22}}|{_BASE64}{{6}})(?:==)?(?:/[cg]?(\d+))?", re.ASCII
 )
-_MAP_NEIGHBOURS = {86: MOORE, 22: NEIGHBOURS["H"], 6: NEIGHBOURS["V"]}  # by the number of characters
+# The length of a MAP rule's code tells which neighbours it is about.
+_MAP_NEIGHBOURS = {86: MOORE, 22: NEIGHBOURS["H"], 6: NEIGHBOURS["V"]}
 _OTHER_FAMILIES = {
     "a Larger than Life rule": r"r\d+,c\d+,.*|\d+(,\d+){4}|r\d+b\d+t\d+s\d+t\d+",
     "an isotropic hexagonal rule": r"[bsg/\d][bs/_\domp-]*[omp][bscg/_\d]*h",
@@ -44,38 +45,61 @@ _OTHER_FAMILIES = {
     "an alternating rule": r".+\|.+",
     "a Margolus rule": r"m(s,d)?\d+([,;]\d+){15}|.*margolus.*|bbm|critters|tron",
     "a multi-state rule": r".+(history|super|investigator)",
-    "a rule table of many states": (  # Golly's best known
+    "a rule table of many states": (  # These are the best known of Golly's.
         r"wireworld|langton.*|.*loops?(-finite)?|.*turmite.*|codd2?|devore|jvn29|(nobili|hutton)32"
     ),
 }
-_LONGEST = 200  # characters; no rule needs more
+_LONGEST = 200  # No rule needs more characters than this.
 
-Outcome = Callable[[int], bool]  # of a neighbourhood: whether its centre then lives
-Table = tuple[bool, ...]  # the outcomes, by neighbourhood
+Outcome = Callable[[int], bool]  # Given a neighbourhood, it returns whether the centre lives next.
+Table = tuple[bool, ...]  # It holds the outcome of each neighbourhood.
 
 
 class _Parsed(NamedTuple):
-    spelling: str  # Golly's canonical one
-    neighbours: int  # those that count
+    spelling: str  # This is the canonical spelling, as Golly writes it.
+    neighbours: int  # This masks the bits of the neighbours that count.
     outcome: Outcome
     states: int = 2
 
 
 class UnknownRule(GpulifeError):
-    """The text is no name that we know, and in no family's notation."""
+    """The text is not a known name, and is not in the notation of any family of rules."""
 
 
 @dataclass(frozen=True, init=False, repr=False)
 class Rule:
-    """A rule on the eight neighbours: B3/S23, 23/3, B3/S2-i34q, B2/S34H, 345/2/4, W30, MAP..., or a name."""
+    """A rule that decides whether a cell lives from the cell itself and its eight neighbours.
+
+    A rule never changes. Rules compare by value, so `Rule("23/36") == Rule("HighLife")`, and `str(rule)`
+    gives the canonical spelling, "B36/S23".
+
+    Attributes:
+        births: The set of the numbers of live neighbours with which a dead cell is born. If a rule also
+            depends on where the neighbours lie, a number is in the set only if all its arrangements give
+            birth.
+        survivals: The set of the numbers of live neighbours with which a live cell lives on, likewise.
+        states: The number of states. It is 2, or up to 256 in a Generations rule such as 345/2/4, where 1 is
+            alive and 2 and up are dying.
+    """
 
     _table: Table
-    states: int  # 2, or up to 256 in a Generations rule
-    births: frozenset[int] = field(compare=False)  # the counts that give birth in every arrangement
+    states: int
+    births: frozenset[int] = field(compare=False)
     survivals: frozenset[int] = field(compare=False)
     _spelling: str = field(compare=False)
 
     def __init__(self, text: str = "B3/S23") -> None:
+        """Reads a rule.
+
+        Args:
+            text: A name such as "HighLife", or any usual spelling: "B3/S23", "23/3", "B3/S2-i34q" with
+                Hensel's letters, the hexagonal "B2/S34H", the Generations rule "345/2/4", Wolfram's "W30", or
+                a MAP rule.
+
+        Raises:
+            GpulifeError: If the text is no known name or spelling, or is a rule of a family that gpulife does
+                not run, such as Larger than Life.
+        """
         if not isinstance(text, str):
             raise GpulifeError(f"a rule is text such as 'B3/S23', not {type(text).__name__}")
         text = text.strip()
@@ -96,14 +120,31 @@ class Rule:
         object.__setattr__(self, "_table", table)
         object.__setattr__(self, "_spelling", spelling)
         for name, centre in (("births", 0), ("survivals", CENTRE)):
+            # A count is left out if the centre ends up dead in any of its arrangements.
             fatal = {
-                (n & neighbours).bit_count() for n in NEIGHBOURHOODS if n & CENTRE == centre and not table[n]
+                (neighbourhood & neighbours).bit_count()
+                for neighbourhood in NEIGHBOURHOODS
+                if neighbourhood & CENTRE == centre and not table[neighbourhood]
             }
             object.__setattr__(self, name, frozenset(range(neighbours.bit_count() + 1)) - fatal)
 
     @classmethod
     def parse(cls, rule: str | Rule) -> Rule:
-        """For what a user types, which may also be their own name for a rule. No file may depend on those."""
+        """Reads a rule as `Rule(text)` does, but also knows the names under which the user has kept rules.
+
+        It is meant for what a user types. The rule in a file is read by `Rule(text)`, so that a file means
+        the same to everyone.
+
+        Args:
+            rule: A spelling, a name, or a `Rule`, which is returned as it is.
+
+        Returns:
+            The rule.
+
+        Raises:
+            GpulifeError: If `Rule(text)` refuses it and it is none of the user's names, or the user has given
+                that name to more than one rule.
+        """
         if isinstance(rule, Rule):
             return rule
         try:
@@ -117,9 +158,11 @@ class Rule:
 
     @property
     def planes(self) -> int:
+        """The number of bits in which a cell is stored under this rule. With two states it is 1."""
         return planes_for(self.states)
 
     def __str__(self) -> str:
+        """Returns the canonical spelling, such as "B36/S23"."""
         return self._spelling
 
     def __repr__(self) -> str:
@@ -127,15 +170,15 @@ class Rule:
 
 
 def planes_for(states: int) -> int:
-    """The bits that a cell takes: one for not being in state 0, and those of its state less one."""
+    """Returns the bits that a cell takes: one for not being in state 0, and those of its state less one."""
     return 1 + (states - 2).bit_length()
 
 
 def tables_of(rule: Rule) -> tuple[Table, ...]:
-    """The tables for live cells, which take turns: generation g steps by number g % len(tables).
+    """Returns the tables by which live cells step. Generation g uses table number g % len(tables).
 
-    None has B0. As in Golly, a board is inverted in the generations in which its background would be alive:
-    all of them if a full board survives, and otherwise the odd ones.
+    None of them has B0. As in Golly, a board is inverted in the generations in which its background would be
+    alive: all of them if a full board survives, and otherwise the odd ones.
     """
     table = rule._table
     if not table[0]:
@@ -146,15 +189,18 @@ def tables_of(rule: Rule) -> tuple[Table, ...]:
 
 
 def is_wolframs(rule: Rule) -> bool:
-    """Whether live cells stay, and each row is born from the one above and from nothing else."""
-    table, above = rule._table, NW | N | NE
-    return any(table[n & above] for n in NEIGHBOURHOODS) and all(
-        lives == bool(n & CENTRE or table[n & above]) for n, lives in enumerate(table)
+    """Returns whether live cells stay, and each row is born from the one above and from nothing else."""
+    table = rule._table
+    above = NW | N | NE
+    has_births = any(table[neighbourhood & above] for neighbourhood in NEIGHBOURHOODS)
+    return has_births and all(
+        lives == bool(neighbourhood & CENTRE or table[neighbourhood & above])
+        for neighbourhood, lives in enumerate(table)
     )
 
 
 def spelling_for(outcome: Outcome, states: int = 2) -> str:
-    """The rule with these outcomes: in counts and Hensel's letters if it is isotropic, or else as a MAP."""
+    """Spells the rule with these outcomes, in counts and Hensel's letters if it can, or else as a MAP."""
     births, survivals = (
         {
             count: {letter for letter, alike in letters.items() if outcome(min(alike) | centre)}
@@ -165,13 +211,16 @@ def spelling_for(outcome: Outcome, states: int = 2) -> str:
     isotropic = _from_counts(_spelled(births), _spelled(survivals), "", states)
     if all(isotropic.outcome(neighbourhood) == outcome(neighbourhood) for neighbourhood in NEIGHBOURHOODS):
         return isotropic.spelling
-    bits = sum(outcome(neighbourhood) << 511 - neighbourhood for neighbourhood in NEIGHBOURHOODS).to_bytes(
-        512 // 8, "big"
-    )
-    return _from_map(base64.b64encode(bits).decode().rstrip("="), states).spelling
+    bits = sum(outcome(neighbourhood) << 511 - neighbourhood for neighbourhood in NEIGHBOURHOODS)
+    code = base64.b64encode(bits.to_bytes(512 // 8, "big")).decode().rstrip("=")
+    return _from_map(code, states).spelling
 
 
 def _read(text: str) -> _Parsed | None:
+    """Parses a rule's spelling. Returns None if the text is in no known notation.
+
+    The message of an error that it raises lacks a subject, because `Rule` puts the rule's text before it.
+    """
     if ":" in text:
         raise GpulifeError("names a grid: give the rule alone, and its size and edges separately")
     lower = text.lower()
@@ -202,7 +251,10 @@ def _first_match(forms: list[str], text: str) -> dict[str, str] | None:
 
 
 def _from_wolfram(number: int) -> _Parsed:
-    """Live cells stay, and each row is born from the one above, so the board shows the history of a line."""
+    """Makes one of Wolfram's one-dimensional rules.
+
+    Live cells stay, and each row is born from the one above, so the board shows the history of a line.
+    """
     if number % 2 or number > 254:
         raise GpulifeError(
             "is not one of Wolfram's even rules, W0 to W254: an odd one fills the plane at once"
@@ -216,20 +268,20 @@ def _from_wolfram(number: int) -> _Parsed:
 
 
 def _from_map(code: str, states: int) -> _Parsed:
-    """A bit for each arrangement of the cells that count, in order."""
-    neighbours, bits = _MAP_NEIGHBOURS[len(code)], base64.b64decode(code + "==")
-    counted = [
-        neighbourhood for neighbourhood in NEIGHBOURHOODS if not neighbourhood & ~(neighbours | CENTRE)
-    ]
-    if neighbours == NEIGHBOURS["H"] and states == 2:  # here alone, Golly counts the bottom row highest
-        counted.sort(key=lambda neighbourhood: (neighbourhood & 0o7, neighbourhood & 0o70, neighbourhood))
+    """Decodes a MAP rule, whose base64 has one bit for each arrangement of the cells that count, in order."""
+    neighbours = _MAP_NEIGHBOURS[len(code)]
+    bits = base64.b64decode(code + "==")
+    relevant = neighbours | CENTRE
+    listed = [neighbourhood for neighbourhood in NEIGHBOURHOODS if not neighbourhood & ~relevant]
+    if (
+        neighbours == NEIGHBOURS["H"] and states == 2
+    ):  # In this case alone, Golly puts the bottom row highest.
+        listed.sort(key=lambda neighbourhood: (neighbourhood & 0o7, neighbourhood & 0o70, neighbourhood))
     lives = {
-        neighbourhood for index, neighbourhood in enumerate(counted) if bits[index // 8] << index % 8 & 0x80
+        neighbourhood for index, neighbourhood in enumerate(listed) if bits[index // 8] << index % 8 & 0x80
     }
     spelling = "MAP" + base64.b64encode(bits).decode().rstrip("=") + (f"/{states}" if states > 2 else "")
-    return _Parsed(
-        spelling, neighbours, lambda neighbourhood: neighbourhood & (neighbours | CENTRE) in lives, states
-    )
+    return _Parsed(spelling, neighbours, lambda neighbourhood: neighbourhood & relevant in lives, states)
 
 
 def _from_counts(births: str, survivals: str, suffix: str, states: int) -> _Parsed:
@@ -251,7 +303,10 @@ def _from_counts(births: str, survivals: str, suffix: str, states: int) -> _Pars
 
 
 def _letters_by_count(text: str, most: int) -> dict[int, set[str]]:
-    """As in Golly, the letters of a count that comes twice add up, and one minus negates them all."""
+    """Returns the letters that each count has, in births or survivals such as "2-i34q".
+
+    As in Golly, the letters of a count that comes twice add up, and one minus negates them all.
+    """
     listed: dict[int, set[str]] = {}
     negated = set()
     for digit, minus, letters in re.findall(r"(\d)(-?)([a-z]*)", text):
@@ -261,7 +316,8 @@ def _letters_by_count(text: str, most: int) -> dict[int, set[str]]:
         if strangers := set(letters) - set(LETTERS[count]):
             raise GpulifeError(f"has {count}{min(strangers)}, which is not in Hensel's notation")
         listed.setdefault(count, set()).update(letters)
-        negated |= {count} if minus else set()
+        if minus:
+            negated.add(count)
     return {
         count: letters if letters and count not in negated else set(LETTERS[count]) - letters
         for count, letters in listed.items()
@@ -269,12 +325,14 @@ def _letters_by_count(text: str, most: int) -> dict[int, set[str]]:
 
 
 def _spelled(letters_by_count: dict[int, set[str]]) -> str:
-    """Each count with its letters, or with those that it lacks where that is shorter."""
+    """Spells each count with its letters, or with a minus and the letters it lacks if that is shorter."""
     spelling = ""
     for count, letters in sorted(letters_by_count.items()):
-        lacking = "".join(sorted(set(LETTERS[count]) - letters))
         if letters:
-            spelling += f"{count}{lacking and min(''.join(sorted(letters)), '-' + lacking, key=len)}"
+            present = "".join(sorted(letters))
+            lacking = "".join(sorted(set(LETTERS[count]) - letters))
+            shorter = min(present, f"-{lacking}", key=len) if lacking else ""
+            spelling += f"{count}{shorter}"
     return spelling
 
 

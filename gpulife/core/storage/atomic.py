@@ -25,6 +25,7 @@ _MACHINE = f"gpulife{zlib.crc32(os.fsencode(platform.node())):08x}"
 
 
 def checked_path(path: StrPath) -> str:
+    """Returns the path as text, and refuses anything that is not a str or a Path."""
     name = os.fspath(path) if isinstance(path, os.PathLike) else path
     if not isinstance(name, str):
         raise GpulifeError(f"a file is named by a str or a Path, not by {type(name).__name__}")
@@ -32,18 +33,18 @@ def checked_path(path: StrPath) -> str:
 
 
 def check_writable(path: StrPath) -> None:
-    """Raises now what atomic_write would raise later. Only trying tells, so it makes and removes a file."""
+    """Raises now what `atomic_write` would raise later. To find that out, it makes and removes a file."""
     with explained(path), _temporary_beside(_target(path)):
         pass
 
 
 @contextmanager
 def atomic_write(path: StrPath) -> Iterator[BinaryIO]:
-    """A file that takes the path's place only once the block has finished and the data is on disk."""
+    """Gives a file that takes the path's place only once the block has finished and the data is on disk."""
     with explained(path):
         target = _target(path)
         with _temporary_beside(target) as file:
-            with suppress(OSError):  # there may be no old file, or no modes on this file system
+            with suppress(OSError):  # There may be no old file, or no modes on this file system.
                 shutil.copymode(target, file.name)
             yield file
             file.flush()
@@ -53,7 +54,7 @@ def atomic_write(path: StrPath) -> Iterator[BinaryIO]:
 
 
 def _target(path: StrPath) -> Path:
-    """The file that the path leads to, if it may be replaced."""
+    """Returns the file that the path leads to, or raises OSError if that may not be replaced."""
     if "\0" in os.fspath(path):
         raise OSError("the name holds a NUL character")
     target = Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111 (pathlib's raises for an unknown user)
@@ -70,7 +71,7 @@ def _target(path: StrPath) -> Path:
 
 @contextmanager
 def _temporary_beside(target: Path) -> Iterator[BinaryIO]:
-    # Not tempfile, whose files ignore the umask and are readable by their owner alone.
+    # This does not use tempfile, whose files ignore the umask and are readable by their owner alone.
     _remove_abandoned(target.parent)
     temporary = target.with_name(f".{target.name[:40]}.{secrets.token_hex(6)}.{_MACHINE}-{os.getpid()}.tmp")
     with cleaning_up_first():
@@ -84,8 +85,10 @@ def _temporary_beside(target: Path) -> Iterator[BinaryIO]:
 
 @functools.cache
 def _remove_abandoned(folder: Path) -> None:
-    """A process that is killed while it writes leaves its temporary file. A folder may be shared with other
-    machines, whose processes cannot be seen from here."""
+    """Removes the temporary files of processes that were killed while they wrote.
+
+    It leaves those of other machines that share the folder, because their processes cannot be seen from here.
+    """
     with suppress(OSError):
         for temporary in folder.glob(f".*.{_MACHINE}-*.tmp"):
             process = temporary.stem.rpartition("-")[2]
@@ -95,7 +98,7 @@ def _remove_abandoned(folder: Path) -> None:
 
 @contextmanager
 def explained(path: StrPath) -> Iterator[None]:
-    """Turns the system's error in writing that file into ours."""
+    """Turns an OSError in the block into a GpulifeError that says which file could not be written."""
     try:
         yield
     except OSError as error:

@@ -29,7 +29,7 @@ _TEXT_FORMATS: dict[str, tuple[str, _Writer]] = {
     ".life": ("Life 1.06", life106.write),
 }
 _WITH_STATES = (".rle", ".mc", ".npz")
-_GZIP_LEVEL = 2  # the default is ten times slower on a soup, for a file that is a tenth smaller
+_GZIP_LEVEL = 2  # The default level is ten times slower on a soup, for a file that is a tenth smaller.
 
 
 def save(path: StrPath, snapshot: Snapshot) -> None:
@@ -51,7 +51,7 @@ def save(path: StrPath, snapshot: Snapshot) -> None:
 
 
 def check_savable(path: StrPath, rule: Rule = LIFE) -> None:
-    """Whether any board under this rule could be saved there, unless it is too large."""
+    """Raises an error unless every board under this rule, if not too large, could be saved there."""
     check_writable(path)
     suffix, _ = _suffix_of(path)
     if rule.states > 2 and suffix not in _WITH_STATES:
@@ -77,7 +77,7 @@ def _write_text(file: BinaryIO, chunks: Iterator[bytes], zipped: bool) -> None:
 
 
 def _suffix_of(path: StrPath) -> tuple[str, bool]:
-    """The suffix that names the format, and whether .gz follows it."""
+    """Returns the suffix that names the format, and whether .gz follows it."""
     name = Path(checked_path(path)).name.lower()
     suffix = "".join(name.removesuffix(".gz").rpartition(".")[1:])
     if suffix in _TEXT_FORMATS or name.endswith(".npz"):

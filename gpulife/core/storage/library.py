@@ -1,4 +1,4 @@
-"""Patterns by name: the bundled ones, the generated families, and the user's own folder."""
+"""Finds patterns by name among the bundled ones, the generated families, and the user's own folder."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ KINDS = (
     "spacefiller",
     "methuselah",
     "seed",
-    "other rule",  # all those above are Life's
+    "other rule",  # All the kinds above are of patterns for Life itself.
 )
 USER_KIND = "yours"
 
@@ -52,8 +52,8 @@ MAX_BROWSED_BYTES = 1 << 20
 _PACKAGE = "gpulife.patterns"
 _KIND_PREFIX = "Kind: "
 _MAX_SUGGESTIONS = 5
-_MAX_STEM_LENGTH = 48  # at four bytes a character, still inside every file system's 255
-_OTHER_SCRIPTS = re.compile("[\\u0530-\\u1cff\\u2e80-\\U0010ffff]+")  # than the window's font has
+_MAX_STEM_LENGTH = 48  # Even at four bytes a character, a name stays within every file system's 255 bytes.
+_OTHER_SCRIPTS = re.compile("[\\u0530-\\u1cff\\u2e80-\\U0010ffff]+")  # The window's font lacks these.
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]")
 
 
@@ -69,13 +69,13 @@ class Entry:
 
 @functools.cache
 def bundled() -> tuple[Entry, ...]:
-    """Every bundled pattern, by kind and then from the fewest cells to the most."""
+    """Returns every bundled pattern, sorted by kind and then from the fewest cells to the most."""
     entries = [_entry(name, _read_bundled(name)) for name in _bundled_names()]
     return tuple(sorted(entries, key=lambda e: (KINDS.index(e.kind), e.document.cells.population, e.name)))
 
 
 def find(name: str) -> Document | None:
-    """The bundled pattern or family member of this name, or None if the name is neither."""
+    """Returns the bundled pattern or family member of this name, or None if the name is neither."""
     if "/" in name or "\\" in name:
         return None
     family, colon, numbers = name.partition(":")
@@ -87,7 +87,7 @@ def find(name: str) -> Document | None:
 
 
 def suggestions(name: str) -> list[str]:
-    """A few names and family usages that the user may have meant, the likeliest first."""
+    """Returns a few names and family usages that the user may have meant, the likeliest first."""
     wanted = _normalised(name.partition(":")[0]).removesuffix(".rle")
     if not wanted:
         return []
@@ -98,8 +98,11 @@ def suggestions(name: str) -> list[str]:
 
 
 def search(entries: Iterable[Entry], query: str) -> list[Entry]:
-    """The entries that mention every word of the query: first one that is called just that, then those with
-    the words in their name, then the rest, each in their given order."""
+    """Returns the entries that mention every word of the query.
+
+    One whose title is just the query comes first, then those with the words in their name, then the rest.
+    Within each group they keep their order.
+    """
     words = query.casefold().split()
 
     def names(entry: Entry) -> str:
@@ -113,12 +116,14 @@ def search(entries: Iterable[Entry], query: str) -> list[Entry]:
         rule = entry.document.rule
         return f"{rule} {entry_for(rule).title}" if rule and rule != LIFE else ""
 
-    found = (
-        e for e in entries if mentions(f"{names(e)} {e.kind}s {e.description} {e.discoverer} {rule_of(e)}")
-    )
-    return sorted(
-        found, key=lambda entry: (entry.title.casefold().split() != words, not mentions(names(entry)))
-    )
+    def all_about(entry: Entry) -> str:
+        return f"{names(entry)} {entry.kind}s {entry.description} {entry.discoverer} {rule_of(entry)}"
+
+    def rank(entry: Entry) -> tuple[bool, bool]:
+        is_exact = entry.title.casefold().split() == words
+        return not is_exact, not mentions(names(entry))
+
+    return sorted((entry for entry in entries if mentions(all_about(entry))), key=rank)
 
 
 def user_folder() -> Path:
@@ -126,7 +131,7 @@ def user_folder() -> Path:
 
 
 def user_entries(folder: Path) -> tuple[list[Entry], list[str]]:
-    """The folder's patterns by title, and a line about each file that had to be left out."""
+    """Returns the folder's patterns, sorted by title, and a line about each file that had to be left out."""
     try:
         paths = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
     except FileNotFoundError:
@@ -155,7 +160,10 @@ def save_user_pattern(folder: Path, document: Document) -> Path:
 
 
 def write_new_file(folder: Path, title: str, suffix: str, text: str) -> Path:
-    """Under a name made from the title. Two programs that save at once cannot pick the same."""
+    """Writes the text to a new file that is named after the title, and returns its path.
+
+    Two programs that save at once cannot pick the same name.
+    """
     try:
         path = places.unused_path(folder, _safe_stem(title), suffix)
         try:
@@ -181,13 +189,12 @@ def _read_bundled(name: str) -> Document:
 
 def _read_for_browsing(path: Path) -> Document:
     size = path.stat().st_size
-    if not path.is_file():  # reading a pipe would hang the browser
+    if not path.is_file():  # Reading a pipe would hang the browser.
         raise GpulifeError(f"{path.name} is not a regular file")
     if size <= MAX_BROWSED_BYTES:
         document = formats.parse(path.read_bytes(), path.name)
-        if (
-            len(document.cells.local_runs()[0]) <= MAX_BROWSED_BYTES
-        ):  # a small file can unpack to a great many
+        # The runs are limited too, because a small file can unpack to a great many.
+        if len(document.cells.local_runs().xs) <= MAX_BROWSED_BYTES:
             return document
     raise GpulifeError(f"{path.name} is too big to browse; open it as a file instead")
 
@@ -197,6 +204,7 @@ def _entry(name: str, document: Document, kind: str | None = None) -> Entry:
     if kind is None:
         kind = document.comments[0].removeprefix(_KIND_PREFIX)
     title = one_line(document.name or Path(name).stem) or "Untitled"
+    # If the window cannot draw the title, the file's name is put before it.
     if document.name and _OTHER_SCRIPTS.search(title) and not _OTHER_SCRIPTS.fullmatch(Path(name).stem):
         title = f"{one_line(Path(name).stem)} ({title})"
     return Entry(name, title, kind, one_line(" ".join(prose)), plain(document.author or ""), document)
@@ -206,9 +214,8 @@ def _family_member(shape: Shape, numbers: str) -> Document:
     usage = next(usage for usage in FAMILIES if usage.startswith(f"{shape}:"))
     fields = [field.strip() for field in numbers.split(",")]
     # The digits are counted because int() itself refuses thousands of them.
-    if len(fields) != len(usage.split(",")) or not all(
-        re.fullmatch("[0-9]{1,18}", field) for field in fields
-    ):
+    are_numbers = all(re.fullmatch("[0-9]{1,18}", field) for field in fields)
+    if len(fields) != len(usage.split(",")) or not are_numbers:
         raise GpulifeError(f"write {usage} with whole numbers up to {MAX_RUN_LENGTH:,}, not {numbers[:40]!r}")
     sizes = [int(field) for field in fields]
     try:

@@ -1,4 +1,4 @@
-"""Pictures and films. Films are written a frame at a time, so memory does not grow with their length."""
+"""Writes pictures and films. A film is written a frame at a time, so memory does not grow with its length."""
 
 import itertools
 import logging
@@ -16,16 +16,19 @@ from gpulife.core.storage.atomic import atomic_write, check_writable, explained
 from gpulife.core.system.errors import GpulifeError
 
 _STANDARD_OUTPUT = Path("-")
-_FRAME_NUMBER = re.compile(r"%(\d{0,2})d(?![a-zA-Z])")  # as ffmpeg has it, but not in 30%dense.png
+# This matches ffmpeg's placeholder for a frame's number, such as %04d, but not the one in 30%dense.png.
+_FRAME_NUMBER = re.compile(r"%(\d{0,2})d(?![a-zA-Z])")
 _LONGEST_FILM_SIDE = 8192
-_SHORTEST_GIF_DELAY, _LONGEST_GIF_DELAY = 2, 65535  # hundredths of a second; browsers slow down any shorter
+# A GIF's delays are in hundredths of a second. Browsers slow down any delay that is shorter than this.
+_SHORTEST_GIF_DELAY, _LONGEST_GIF_DELAY = 2, 65535
 # Left alone, ffmpeg converts by BT.601 and says nothing of it, and players then assume BT.709 for HD.
 _BT709 = (
     "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd,"
     "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv"
 )
 
-logging.getLogger("imageio_ffmpeg").addHandler(logging.NullHandler())  # its warnings only repeat our errors
+# The warnings of imageio-ffmpeg only repeat gpulife's own errors.
+logging.getLogger("imageio_ffmpeg").addHandler(logging.NullHandler())
 
 
 class AddFrame(Protocol):
@@ -37,7 +40,7 @@ def can_write_mp4() -> bool:
         import imageio_ffmpeg
 
         return bool(shutil.which(imageio_ffmpeg.get_ffmpeg_exe()))
-    except (ImportError, RuntimeError):  # the second, on a system for which it ships no ffmpeg
+    except (ImportError, RuntimeError):  # It raises RuntimeError on a system for which it ships no ffmpeg.
         return False
 
 
@@ -60,7 +63,7 @@ def check_output(path: Path, suffixes: tuple[str, ...]) -> None:
 
 
 def check_film(path: Path, fps: float) -> tuple[str, ...]:
-    """Raises now what writing it would raise later. Returns warnings."""
+    """Raises now the error that writing this film would raise later. Returns any warnings about it."""
     if path == _STANDARD_OUTPUT:
         if not hasattr(sys.stdout, "buffer") or sys.stdout.isatty():
             raise GpulifeError("`-o -` writes binary frames: pipe them to a program, or into a file")
@@ -94,6 +97,7 @@ def save_png(path: Path, image: Image.Image) -> None:
 
 
 def film(path: Path, size: tuple[int, int], fps: float) -> AbstractContextManager[AddFrame]:
+    """Returns a context manager that gives a function to add frames, and finishes the film as it exits."""
     check_size(path, size)
     if not _is_video(path):
         return _separate_frames(path)
@@ -123,7 +127,7 @@ def _numbered(path: Path, number: int) -> Path:
 
 @contextmanager
 def _gif(path: Path, fps: float) -> Iterator[AddFrame]:
-    owed = 0.0  # hundredths of a second, which rounding has left over
+    owed = 0.0  # Rounding each delay has left over this many hundredths of a second.
     with atomic_write(path) as file:
 
         def add(frame: Image.Image, times: int = 1) -> None:
@@ -150,7 +154,7 @@ def _mp4(path: Path, size: tuple[int, int], fps: float) -> Iterator[AddFrame]:
             size,
             fps=float(fps),
             codec="libx264",
-            pix_fmt_out="yuv444p" if size[0] % 2 or size[1] % 2 else "yuv420p",  # 420 needs even sides
+            pix_fmt_out="yuv444p" if size[0] % 2 or size[1] % 2 else "yuv420p",  # 420 needs even sides.
             quality=None,
             macro_block_size=1,
             ffmpeg_log_level="error",
@@ -161,20 +165,25 @@ def _mp4(path: Path, size: tuple[int, int], fps: float) -> Iterator[AddFrame]:
             try:
                 for pixels in itertools.repeat(frame.tobytes(), times):
                     encoder.send(pixels)
-            except OSError:  # ffmpeg has gone
+            except OSError:  # ffmpeg has ended early.
                 with explained(path):
                     raise _why_unfinished(Path(file.name)) from None
 
         with closing(encoder):
             encoder.send(None)
             yield add
-        if not _is_whole_mp4(Path(file.name)):  # write_frames never says how ffmpeg ended
+        if not _is_whole_mp4(Path(file.name)):  # `write_frames` never says whether ffmpeg succeeded.
             raise _why_unfinished(Path(file.name))
 
 
 def _is_whole_mp4(path: Path) -> bool:
-    """An MP4 is a row of boxes, each led by its size and kind. ffmpeg ends by putting the index second."""
-    kinds, end = [], 0
+    """Returns whether ffmpeg finished the file.
+
+    An MP4 is a row of boxes, each led by its size and kind. The last thing that ffmpeg does is to move the
+    index, "moov", into second place.
+    """
+    kinds = []
+    end = 0
     with path.open("rb") as file:
         while (header := file.read(16)) and (size := int.from_bytes(header[:4], "big")):
             kinds.append(header[4:8])
@@ -183,7 +192,10 @@ def _is_whole_mp4(path: Path) -> bool:
 
 
 def _why_unfinished(path: Path) -> OSError:
-    """If the disk stopped ffmpeg, it stops us too, and we are told the cause."""
+    """Returns an error that says why ffmpeg did not finish the file.
+
+    It tries to write more to the file. If the disk stopped ffmpeg, that fails too, and tells the cause.
+    """
     try:
         with path.open("ab") as file:
             file.write(bytes(2**20))

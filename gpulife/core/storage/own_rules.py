@@ -13,8 +13,9 @@ LONGEST_NAME = 40  # characters
 
 
 def listed() -> tuple[list[RuleEntry], list[str]]:
-    """By name, and a line about each file that had to be left out."""
-    entries, (names, problems) = [], own_names.read_all()
+    """Returns the user's rules, sorted by name, and a line about each file that had to be left out."""
+    names, problems = own_names.read_all()
+    entries = []
     for own in sorted(names, key=lambda own: own.name.casefold()):
         try:
             entries.append(entry_for(Rule(own.rule))._replace(name=own.name))
@@ -24,7 +25,7 @@ def listed() -> tuple[list[RuleEntry], list[str]]:
 
 
 def keep(name: str, rule: Rule) -> str:
-    """Never replaces a rule. Returns the name as it was kept."""
+    """Keeps a rule under a name, and returns the name as it was stored. It never replaces another rule."""
     name = one_line(name)
     if not 0 < len(name) <= LONGEST_NAME:
         raise GpulifeError(f"give the rule a name of 1 to {LONGEST_NAME} characters")
@@ -47,7 +48,7 @@ def keep(name: str, rule: Rule) -> str:
 def forget(entry: RuleEntry) -> None:
     for own in own_names.read_all()[0]:
         is_it = False
-        with suppress(GpulifeError):  # a damaged file is left for the user to mend
+        with suppress(GpulifeError):  # A damaged file is left for the user to mend.
             is_it = own.name == entry.name and str(Rule(own.rule)) == entry.rule
         if is_it:
             with explained(own.path):

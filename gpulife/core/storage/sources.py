@@ -21,7 +21,10 @@ __all__ = ["as_document", "load"]
 
 
 def load(source: str | os.PathLike[str], overrides: Overrides = NO_OVERRIDES) -> Document | Snapshot:
-    """A bundled name wins over a file of that name, which ./name opens."""
+    """Loads a bundled name, a path, an apgcode, or "-" for standard input.
+
+    A bundled name wins over a file of that name, which "./name" opens.
+    """
     if isinstance(source, os.PathLike):
         return _load_file(checked_path(source), overrides)
     if not isinstance(source, str):

@@ -1,1 +1,1 @@
-"""What any program needs: errors, jobs, events, signals and the user's folders."""
+"""The parts that any program needs: errors, jobs, events, signals and the user's folders."""

@@ -1,4 +1,4 @@
-"""A plain list of callbacks."""
+"""Lets one object announce a change to others that it does not know."""
 
 from collections.abc import Callable
 from typing import Generic, ParamSpec
@@ -7,6 +7,8 @@ P = ParamSpec("P")
 
 
 class Event(Generic[P]):
+    """A list of listeners. Calling the event calls each of them, in order, with the same arguments."""
+
     def __init__(self) -> None:
         self._listeners: list[Callable[P, object]] = []
 

@@ -1,4 +1,4 @@
-"""Long work as generators that pause after each small slice, so that a window can keep drawing."""
+"""A job is long work written as a generator. It pauses after each slice, so a window can keep drawing."""
 
 from collections.abc import Callable, Generator
 from contextlib import closing
@@ -19,7 +19,7 @@ def complete(job: Job[T]) -> T:
 
 
 def timed(job: Job[T], clock: Callable[[], float], spend: Callable[[float], object]) -> Job[T]:
-    """The same job, which reports the seconds that each of its slices takes."""
+    """Runs a job, and passes to `spend` the seconds that each of its slices takes."""
     with closing(job):
         while True:
             began = clock()

@@ -1,4 +1,4 @@
-"""Where the user's settings, autosave and pictures go."""
+"""Finds the folders for the user's settings, autosaves and pictures."""
 
 import itertools
 from pathlib import Path
@@ -19,7 +19,10 @@ def pictures_folder() -> Path:
 
 
 def unused_path(folder: Path, stem: str, suffix: str) -> Path:
-    """Creates the file empty, so that nothing else can take the name before it is written."""
+    """Returns a path in the folder that no file had, by adding a number to the stem if need be.
+
+    It creates the file empty, so that nothing else can take the name before it is written.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     for attempt in itertools.count(1):
         path = folder / f"{stem}{f'-{attempt}' if attempt > 1 else ''}{suffix}"

@@ -1,4 +1,4 @@
-"""The signals that ask a program to end."""
+"""Handles or postpones the signals that ask a program to end."""
 
 import signal
 import threading
@@ -8,20 +8,27 @@ from typing import Any
 
 
 def _named(*names: str) -> list[signal.Signals]:
-    return [number for number in signal.Signals if number.name in names]  # no system has them all
+    return [number for number in signal.Signals if number.name in names]  # No system has them all.
 
 
-INTERRUPTS = _named("SIGINT", "SIGBREAK")  # Ctrl+C, and Windows's Ctrl+Break
+INTERRUPTS = _named("SIGINT", "SIGBREAK")  # These are Ctrl+C, and Ctrl+Break on Windows.
 TERMINATIONS = _named("SIGTERM", "SIGHUP")
 ENDINGS = INTERRUPTS + TERMINATIONS
 
 
 @contextmanager
 def handling(numbers: Iterable[signal.Signals], handler: Callable[[int, Any], object]) -> Iterator[None]:
-    """Does nothing outside the main thread, where Python allows no handler. A hang-up that `nohup` ignores
-    stays ignored."""
-    allowed = threading.current_thread() is threading.main_thread()
-    heeded = [n for n in numbers if allowed and (n in INTERRUPTS or signal.getsignal(n) != signal.SIG_IGN)]
+    """Installs a handler for these signals until the block ends.
+
+    It does nothing outside the main thread, where Python allows no handler. A termination signal that is
+    being ignored, as a hang-up is under `nohup`, stays ignored.
+    """
+    is_main_thread = threading.current_thread() is threading.main_thread()
+    heeded = [
+        number
+        for number in numbers
+        if is_main_thread and (number in INTERRUPTS or signal.getsignal(number) != signal.SIG_IGN)
+    ]
     previous = {number: signal.signal(number, handler) for number in heeded}
     try:
         yield
@@ -32,7 +39,11 @@ def handling(numbers: Iterable[signal.Signals], handler: Callable[[int, Any], ob
 
 @contextmanager
 def held_back(numbers: Iterable[signal.Signals], unwinds: bool = False) -> Iterator[list[int]]:
-    """Gives the list of those that have come so far. The first takes effect once the block has ended."""
+    """Postpones these signals until the block has ended, when the first that came takes effect.
+
+    It gives the block a list of the signals that have come so far. With `unwinds`, a signal also raises
+    SystemExit inside the block, so that the block ends at once but still cleans up.
+    """
     caught: list[int] = []
 
     def note(number: int, _: object) -> None:
@@ -49,7 +60,7 @@ def held_back(numbers: Iterable[signal.Signals], unwinds: bool = False) -> Itera
 
 
 def cleaning_up_first() -> AbstractContextManager[object]:
-    """A signal that would kill the process in this block still does, but only once the block has unwound."""
+    """Lets a block clean up after itself before a signal kills the process."""
     return held_back(
         [number for number in ENDINGS if signal.getsignal(number) == signal.SIG_DFL], unwinds=True
     )

@@ -14,24 +14,36 @@ Colour = tuple[float, float, float]
 TrailMode = Literal["fade", "exposure", "activity", "age"]
 TRAIL_MODES: tuple[TrailMode, ...] = get_args(TrailMode)
 LONGEST_TRAIL = 100_000
-_FAINT = 0.2  # the strength of trail that has the ramp's first colour
+_FAINT = 0.2  # A trail of this strength has the ramp's first colour.
 
 
 class Theme(NamedTuple):
+    """The colours in which a board is drawn.
+
+    Attributes:
+        background: The colour of empty space.
+        trails: The ramp of the trails' colours, from faint to fresh.
+        young: The colour of a newborn cell, which turns to `old` as the cell stays alive.
+        old: The colour of a cell that has lived for long.
+        accent: The colour of ghosts and controls.
+        ages: The ramp of a live cell's colours in the age mode, from newborn to ancient.
+        freshest: How far along its ramp a trail begins. At the very end it could pass for a live cell.
+    """
+
     background: Colour
-    trails: tuple[Colour, ...]  # from faint to fresh
-    young: Colour  # a live cell turns from `young` to `old` as it stays put
+    trails: tuple[Colour, ...]
+    young: Colour
     old: Colour
-    accent: Colour  # ghosts and controls
-    ages: tuple[Colour, ...]  # of a live cell in the age mode, from newborn to ancient
-    freshest: float = 0.82  # how far along the ramp a trail begins; at its end it could pass for a live cell
+    accent: Colour
+    ages: tuple[Colour, ...]
+    freshest: float = 0.82
 
     @property
     def is_light(self) -> bool:
         return sum(self.background) > 1.5
 
     def trail_colour(self, strength: float) -> Colour:
-        """From the background at 0 to the last of `trails` at 1."""
+        """Returns a trail's colour, from the background at strength 0 to the last of `trails` at 1."""
         if strength < _FAINT:
             return _faded(self.trails[0], self.background, 1 - (1 - strength / _FAINT) ** 2)
         return _along(self.trails, ((strength - _FAINT) / (1 - _FAINT)) ** 1.2)
@@ -41,6 +53,7 @@ class Theme(NamedTuple):
 
 
 def _theme(*groups: str) -> Theme:
+    """Makes a theme from groups of hex colours: background, trails, young and old, accent, and ages."""
     (background,), trails, (young, old), (accent,), ages = (
         tuple(_colour("#" + digits) for digits in group.split()) for group in groups
     )
@@ -71,7 +84,7 @@ THEMES = {
     "ink": _theme(
         "ffffff", "e4e4e4 c6c6c6 989898", "000000 111111", "c8372d", "e0301e a3207a 4a35b0 14508c 111111"
     ),
-    # Blue against yellow, with lightness falling steadily along each ramp.
+    # This theme sets blue against yellow, and its lightness falls steadily along each ramp.
     "colourblind": _theme(
         "05070d", "0b2350 1f4c9a 4f7fd0", "fffbd6 ffe14d", "ffffff", "ffffff ffe14d f0a030 b0a8b8 62a8ff"
     ),
@@ -81,12 +94,13 @@ THEMES = {
 @dataclass(frozen=True)
 class Look:
     theme: str = "ember"
-    trails: float = 20  # half-life in generations; 0 turns them off
+    trails: float = 20  # This is their half-life in generations, and 0 turns them off.
     trail_mode: TrailMode = "fade"
     glow: bool = False
     reduced_flicker: bool = False
-    colours: tuple[str, ...] = ()  # in place of the theme: the background, the trail's, and the live cells'
-    grid_lines: bool | None = None  # None: only on a screen, and only between large cells
+    # If there are colours, they replace the theme. The background comes first, then trails, then live cells.
+    colours: tuple[str, ...] = ()
+    grid_lines: bool | None = None  # With None, lines are drawn only in the window, between large cells.
 
     def __post_init__(self) -> None:
         if not isinstance(self.theme, str) or self.theme not in THEMES:
@@ -111,6 +125,7 @@ class Look:
 
 @functools.lru_cache(maxsize=8)
 def _theme_from(names: tuple[str, ...]) -> Theme:
+    """Makes a theme from the user's own colours, and fills in those that they did not give."""
     if len(names) < 2:
         raise GpulifeError("give two colours or more, the background first, such as '#001020,#0af,#fff'")
     *ramp, live = map(_colour, names)
@@ -123,7 +138,11 @@ def _theme_from(names: tuple[str, ...]) -> Theme:
 
 
 def _ages_from(live: Colour, fresh: Colour, like: Theme) -> tuple[Colour, ...]:
-    """Starts at the live cells' colour, and goes half way round the hues from it, or from the trails'."""
+    """Returns the ramp for the age mode.
+
+    It starts at the live cells' colour and goes half way round the hues. If the live cells are grey, the hues
+    start from that of a fresh trail.
+    """
     is_grey = max(live) - min(live) < 0.2
     hue = colorsys.rgb_to_hls(*(fresh if is_grey else live))[0]
     lightness = 0.36 if like.is_light else 0.68
@@ -131,9 +150,13 @@ def _ages_from(live: Colour, fresh: Colour, like: Theme) -> tuple[Colour, ...]:
 
 
 def _faded(colour: Colour, background: Colour, share: float) -> Colour:
-    """A dark yellow is olive, so a yellow reddens as it sinks into a dark background, like a flame."""
+    """Returns a colour faded into the background, so that only `share` of it is left.
+
+    A dark yellow is olive, so a yellow is reddened as it sinks into a dark background, like a flame.
+    """
     red, green, blue = colour
-    yellowness = max(0.0, min(red, green) - blue) / max(green, 1e-3) * (sum(background) <= 1.5)
+    is_on_dark = sum(background) <= 1.5
+    yellowness = max(0.0, min(red, green) - blue) / max(green, 1e-3) if is_on_dark else 0.0
     return mixed(background, (red, green * (1 - yellowness * min(0.7, 1.2 * (1 - share))), blue), share)
 
 

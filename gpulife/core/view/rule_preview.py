@@ -10,18 +10,20 @@ from gpulife.core.rules.rule import Rule
 from gpulife.core.rules.soups import Soups
 from gpulife.core.view.look import Colour, Look, Theme, mixed
 
-_OLD = 6  # generations alive, from which a cell has the colour of an old one
-_FORGOTTEN = 320  # generations since a cell lived; more than any rule has states
-_LONGEST_TRAIL = 24  # a half-life that fades within that time
-_UNDER_DYING = 0.36  # the strength of trail that follows the last dying state
-_STILL_CHECK = 32  # generations between looks at whether the soup has settled
+_OLD = 6  # A cell that has lived for this many generations has the colour of an old one.
+_FORGOTTEN = 320  # A cell leaves no trace after this many generations, which is more than any rule's states.
+_LONGEST_TRAIL = 24  # A trail with this half-life has faded before its cell is forgotten.
+_UNDER_DYING = 0.36  # The trail that follows the last dying state begins with this strength.
+_STILL_CHECK = 32  # This many generations pass between checks of whether the soup has settled.
 
 
 class RulePreview:
     def __init__(self, entry: RuleEntry, size: tuple[int, int], seed: int | None = None) -> None:
-        self.entry, self.size, self.rule = entry, size, Rule(entry.rule)
+        self.entry = entry
+        self.size = size
+        self.rule = Rule(entry.rule)
         self._random = np.random.default_rng(seed)
-        # The generations since each cell lived, or minus those for which it has.
+        # A dead cell's time is the generations since it lived. A live cell's is minus its age.
         self._times = np.full(size[::-1], _FORGOTTEN, np.int16)
         self.restart()
 
@@ -31,18 +33,22 @@ class RulePreview:
         return cells
 
     def restart(self) -> None:
-        """The old cells are left to fade as trails."""
-        (width, height), side = self.size, self.entry.patch
+        """Begins again with a new soup. The old cells are left to fade as trails."""
+        width, height = self.size
+        side = self.entry.patch
         cells = self._random.random((height, width)) < (0 if side else self.entry.density)
-        if side:  # a Wolfram rule only grows downwards
-            top, left = 0 if self.entry.rule[0] == "W" else (height - side) // 2, (width - side) // 2
+        if side:
+            grows_downward = self.entry.rule.startswith("W")  # Wolfram's rules do, so they start at the top.
+            top = 0 if grows_downward else (height - side) // 2
+            left = (width - side) // 2
             cells[top : top + side, left : left + side] = self.entry.patch_of_soup(self._random)
         self._times = np.where(cells, -1, np.maximum(self._times, self.rule.states))
         self._begin(cells.view(np.uint8))
 
     def change_rule(self, entry: RuleEntry) -> None:
-        """The cells stay, as they do on the board."""
-        self.entry, self.rule = entry, Rule(entry.rule)
+        """Goes on under another rule with the same cells, as the board does."""
+        self.entry = entry
+        self.rule = Rule(entry.rule)
         self._begin(self.cells)
 
     def step(self) -> None:
@@ -56,18 +62,19 @@ class RulePreview:
         self.is_spent = is_still or generation >= self.entry.lasts
 
     def pixels(self, look: Look) -> NDArray[np.uint8]:
-        """RGBA, a pixel a cell."""
+        """Returns an RGBA picture with one pixel for each cell."""
         palette = _palette(look.active_theme, min(look.trails, _LONGEST_TRAIL), self.rule.states)
         return palette.take(self._times + _OLD, 0)
 
     def _begin(self, cells: NDArray[np.uint8]) -> None:
-        self._soups, self._two_before = Soups([self.rule], cells), cells
-        self.is_spent = False  # it has settled, or has run for long enough
+        self._soups = Soups([self.rule], cells)
+        self._two_before = cells
+        self.is_spent = False  # A soup is spent once it has settled, or has been stepped for long enough.
 
 
 @functools.lru_cache(maxsize=64)
 def _palette(theme: Theme, half_life: float, states: int) -> NDArray[np.uint8]:
-    """By a cell's time, from -_OLD on. This follows palette.frag."""
+    """Returns the RGBA colour for each time that a cell can have, from -_OLD on. It imitates palette.frag."""
     dying = states - 2
 
     def colour_at(time: int) -> Colour:
@@ -75,15 +82,12 @@ def _palette(theme: Theme, half_life: float, states: int) -> NDArray[np.uint8]:
             return mixed(theme.young, theme.old, (-1 - time) / (_OLD - 1))
         if time <= dying:
             share = (time - 0.5) / dying
-            return mixed(
-                theme.trail_colour(min(1, 1.27 - 0.87 * share)), theme.old, max(0, 0.7 - 2.8 * share)
-            )
-        left = 0.5 ** ((time - dying) / half_life) if half_life and time < _FORGOTTEN else 0
-        return (
-            theme.trail_colour(left * (_UNDER_DYING if dying else theme.freshest))
-            if left > 0.002
-            else theme.background
-        )
+            trail = theme.trail_colour(min(1, 1.27 - 0.87 * share))
+            return mixed(trail, theme.old, max(0, 0.7 - 2.8 * share))
+        strength = 0.5 ** ((time - dying) / half_life) if half_life and time < _FORGOTTEN else 0
+        if strength <= 0.002:
+            return theme.background
+        return theme.trail_colour(strength * (_UNDER_DYING if dying else theme.freshest))
 
     colours = [(*colour_at(time), 1) for time in range(-_OLD, _FORGOTTEN + 1)]
     return np.array(np.round(np.clip(colours, 0, 1) * 255), np.uint8)

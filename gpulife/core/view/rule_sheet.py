@@ -1,4 +1,4 @@
-"""Previews of rules as one picture, with their names."""
+"""Draws previews of rules side by side in one picture, with their names."""
 
 import math
 from collections.abc import Sequence
@@ -9,25 +9,27 @@ from PIL import Image, ImageDraw, ImageFont
 from gpulife.core.view.look import Look, mixed
 from gpulife.core.view.rule_preview import RulePreview
 
-_SCALE, _LABEL, _GAP = 2, 44, 12  # pixels
+_SCALE = 2  # pixels a cell
+_LABEL, _GAP = 44, 12  # pixels
 _FONTS = font_source_sans_pro.font_files_ttf
 
 
 def contact_sheet(previews: Sequence[RulePreview], look: Look) -> Image.Image:
-    theme, (width, height) = look.active_theme, (_SCALE * side for side in previews[0].size)
+    theme = look.active_theme
+    width, height = (_SCALE * side for side in previews[0].size)
     rows = round(math.sqrt(len(previews) / 1.3))
-    columns, across, down = -(-len(previews) // rows), width + _GAP, height + _LABEL + _GAP
+    columns = -(-len(previews) // rows)
+    across, down = width + _GAP, height + _LABEL + _GAP
 
     def ink(strength: float) -> tuple[int, ...]:
         return tuple(round(255 * value) for value in mixed(theme.background, theme.young, strength))
 
     sheet = Image.new("RGB", (columns * across + _GAP, -(-len(previews) // columns) * down + _GAP), ink(0.06))
-    large, small = (
-        ImageFont.truetype(_FONTS[name], size)
-        for name, size in (("SourceSansProSemibold", 17), ("SourceSansPro", 14))
-    )
+    large = ImageFont.truetype(_FONTS["SourceSansProSemibold"], 17)
+    small = ImageFont.truetype(_FONTS["SourceSansPro"], 14)
     for index, preview in enumerate(previews):
-        entry, card = preview.entry, Image.new("RGB", (width, height + _LABEL), ink(0.06))
+        entry = preview.entry
+        card = Image.new("RGB", (width, height + _LABEL), ink(0.06))
         card.paste(Image.fromarray(preview.pixels(look)).resize((width, height), Image.Resampling.NEAREST))
         draw = ImageDraw.Draw(card)
         draw.text((2, height + 21), entry.title, ink(1), large, "ls")

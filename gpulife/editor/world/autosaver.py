@@ -59,7 +59,7 @@ class Autosaver(Part):
         if self._is_edited and (edited := world.snapshot_of_edit()).count:
             boards[self._latest_path(world.timeline.origin)] = autosave.with_file(edited, self._file())
         if even_untouched or (self._has_run and world.board.population):
-            boards[self._latest_path("run")] = autosave.with_file(world.snapshot(), self._file())
+            boards[self._latest_path("played")] = autosave.with_file(world.snapshot(), self._file())
         for path, snapshot in boards.items():
             autosave.write(path, snapshot)
             self._unwritten.pop(path, None)
@@ -91,7 +91,7 @@ class Autosaver(Part):
     def _latest_path(self, moment: str) -> Path:
         """Each drawing has a file for its board as drawn, one for it as generated, and one for it as run."""
         paths = self._latest.setdefault(self._world.drawing, {})
-        return paths.setdefault(moment, autosave.new_path("drawn" if moment == "drawn" else "run"))
+        return paths.setdefault(moment, autosave.new_path("drawn" if moment == "drawn" else "played"))
 
     def _note_edit(self) -> None:
         self._timeline = self._world.timeline
@@ -116,7 +116,7 @@ class Autosaver(Part):
         world = self._world
         yield from self._save_edit()
         if self._has_run and world.board.stored_bytes() <= LARGE:
-            self._write(self._latest_path("run"), (yield from on_host(world.snapshot())))
+            self._write(self._latest_path("played"), (yield from on_host(world.snapshot())))
 
     # Writing
 
