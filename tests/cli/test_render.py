@@ -18,7 +18,7 @@ from gpulife.core.rules.rule import LIFE
 from gpulife.core.system.jobs import complete
 from gpulife.gpu.engine import Board, limits
 from gpulife.gpu.engine.stepper import Stepper
-from gpulife.gpu.export import framing
+from gpulife.gpu.export.render_job import reach_of
 
 PLAIN = "--colours 000,fff"  # with no trails, any light is a live cell's
 
@@ -287,8 +287,8 @@ def test_what_is_too_large_is_refused_as_soon_as_that_is_known(render, monkeypat
 def test_the_reach_is_that_of_the_generations_shown(gpu):
     with closing(Board(gpu, Grid(8192, 8192), LIFE)) as board:
         complete(board.paint(Cells.from_array(np.ones((1, 3)), 4000, 4100)))
-        assert complete(framing.reach_of(board, 7, 100)) == (4000, 4099, 3, 3)
-        assert complete(framing.reach_of(board, 7, 0)) == (4001, 4099, 1, 3)
+        assert complete(reach_of(board, 7, 100)) == (4000, 4099, 3, 3)
+        assert complete(reach_of(board, 7, 0)) == (4001, 4099, 1, 3)
 
 
 def test_the_output_is_kept_when_the_pattern_outgrows_memory(gpu, monkeypatch, tmp_path):

@@ -1,8 +1,8 @@
-"""What cells are, and what becomes of them: objects by apgcode and name, and fates. It all runs on the host.
+"""Names the objects among some cells, and finds what becomes of a pattern. It all runs on the host.
 
-identity, pointer, guns      the questions: what is this pattern, what lies at this spot, is this a gun
+identity, pointer, guns      answer what a pattern is, what lies at a spot, and whether something is a gun
   ▼
-ending                       when only ash and escaping ships are left; `fates` has the words for it
+ending                       finds when only ash and escaping ships are left; `fates` puts that in words
   ▼
 survey                       clumps the cells by where they go, and asks about each clump
   ▼

@@ -15,7 +15,8 @@ from gpulife.core.rules.neighbourhoods import NEIGHBOURHOODS
 from gpulife.core.rules.rule import Rule, tables_of
 from gpulife.core.system.jobs import Job
 
-_LARGEST_AREA = 2048**2  # past this, a code gives only the kind, as Catagolue's do: ov_s1000, ov_p30, ov_q96
+# The code of a larger object gives only its kind, as Catagolue's codes do: ov_s1000, ov_p30 or ov_q96.
+_LARGEST_AREA = 2048**2
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 _CHARACTERS = np.frombuffer(_DIGITS.encode(), np.uint8)
 _MOORE = [(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1)]
@@ -25,7 +26,7 @@ Matrix = NDArray[np.int64]
 
 
 def canonical(cycle: Cycle, rule: Rule) -> Job[tuple[str, Keys]]:
-    """The apgcode, and the cells that it spells."""
+    """Returns the apgcode of a cycle, and the cells of the phase and orientation that it spells."""
     keys = cycle.phases[0]
     if not len(keys):
         return "xs0_0", keys
@@ -43,7 +44,7 @@ def canonical(cycle: Cycle, rule: Rule) -> Job[tuple[str, Keys]]:
 
 
 def images(keys: Keys, rule: Rule) -> list[Keys]:
-    """The cells under each symmetry of the rule, with their top-left at the origin."""
+    """Returns the cells under each symmetry of the rule, with their top-left at the origin."""
     turned = _symmetries(rule) @ np.stack(sparse.coordinates(keys))
     turned -= turned.min(axis=2, keepdims=True)
     return list(np.sort(turned[:, 1] * sparse.ROW + turned[:, 0]))
@@ -51,7 +52,8 @@ def images(keys: Keys, rule: Rule) -> list[Keys]:
 
 @functools.lru_cache(16)
 def _symmetries(rule: Rule) -> Matrix:
-    """A hexagonal rule has up to twelve, most of which shear the square grid."""
+    """Returns the matrices of the turns and reflections that leave the rule the same. A hexagonal rule has
+    up to twelve, most of which shear the square grid."""
     square = _dihedral(np.array([[0, -1], [1, 0]]), 4)
     hexagonal = _dihedral(np.array([[1, -1], [1, 0]]), 6)
     families = (
@@ -67,7 +69,8 @@ def _dihedral(turn: Matrix, turns: int) -> list[Matrix]:
 
 
 def _keeps(rule: Rule, matrix: Matrix, cells: list[tuple[int, int]]) -> bool:
-    """Whether the rule heeds only these cells, and gives the same outcomes once they are moved."""
+    """Returns whether the rule heeds only these neighbours, and gives the same outcomes once the matrix
+    has moved them."""
     table, neighbourhoods = np.array(tables_of(rule)[0]), np.array(NEIGHBOURHOODS)
     moved = np.zeros_like(neighbourhoods)
     for cell in cells:
@@ -77,7 +80,7 @@ def _keeps(rule: Rule, matrix: Matrix, cells: list[tuple[int, int]]) -> bool:
 
 
 def _spelled(keys: Keys) -> str:
-    """Strips five cells high, with a character for each column."""
+    """Spells the cells as strips five cells high, with a character for each column of a strip."""
     xs, ys = sparse.coordinates(keys)
     strips = np.zeros((ys[-1] // 5 + 1, xs.max() + 1), np.uint8)
     np.bitwise_or.at(strips, (ys // 5, xs), (1 << ys % 5).astype(np.uint8))

@@ -22,22 +22,23 @@ _MOST_REMEMBERED = 1 << 21  # cells, over all shapes
 
 
 class Form(NamedTuple):
-    """An object in one phase and orientation. All is measured from its anchor: its first cell."""
+    """A form is an object in one phase and orientation. All its positions are measured from its anchor,
+    which is its first cell."""
 
     kind: Kind
     cycle: Cycle
     bounds: Rect
-    reach: Rect  # around all its phases
+    reach: Rect  # This holds all of its phases.
 
     def found_at(self, anchors: Keys) -> Kind:
         return self.kind.found_at(anchors + sparse.key_of(self.bounds.x, self.bounds.y))
 
 
 class Labels(NamedTuple):
-    """For each of some cells."""
+    """Says, for each of some cells, which object it belongs to."""
 
-    forms: NDArray[np.int32]  # the index of its object's form, or UNKNOWN
-    anchors: NDArray[np.bool_]  # whether it is its object's first
+    forms: NDArray[np.int32]  # Each is the index of the form of the cell's object, or UNKNOWN.
+    anchors: NDArray[np.bool_]  # Each says whether the cell is the first of its object.
 
     @classmethod
     def unknown(cls, count: int) -> Labels:
@@ -49,11 +50,12 @@ class Catalogue:
         self.rule = rule
         self.forms: list[Form] = []
         self._form_indices: dict[bytes, int] = {}
-        self._shapes: dict[int, Labels] = {}  # of those that repeat, by hash
+        self._shapes: dict[int, Labels] = {}  # The shapes known to repeat are kept by their hashes.
         self._remembered = 0
 
     def label(self, keys: Keys, starts: Indices, limit: int) -> Job[Labels]:
-        """The cells are clumps, end to end. One that is back within `limit` generations is labelled."""
+        """Labels the cells of each clump that comes back within `limit` generations. The keys hold one
+        clump after another, and `starts` has the index at which each begins."""
         if self._remembered > _MOST_REMEMBERED:
             self._shapes, self._remembered = {}, 0
         sizes = np.diff(starts, append=len(keys))
@@ -68,7 +70,7 @@ class Catalogue:
         new = {code: shapes[at : at + size] for code, at, size in distinct if code not in self._shapes}
         yield from self._learn(new, limit)
 
-        # The labels of the distinct shapes, end to end, and then each cell's place among them.
+        # The labels of the distinct shapes are laid end to end in a table, and each cell is looked up in it.
         offsets = sizes[examples].cumsum() - sizes[examples]
         table = Labels.unknown(int(sizes[examples].sum()))
         for (code, _, size), at in zip(distinct, offsets.tolist(), strict=True):
@@ -109,7 +111,7 @@ class Catalogue:
 
 
 def _scrambled(keys: Keys) -> NDArray[np.uint64]:
-    """SplitMix64. The sum over a shape's cells is its hash."""
+    """Mixes the bits of each key with SplitMix64. The sum over a shape's cells is the shape's hash."""
     bits = keys.view(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
         bits ^= bits >> np.uint64(shift)

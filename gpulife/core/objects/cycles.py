@@ -1,10 +1,11 @@
-"""Runs cells on their own until they come back, in place or moved."""
+"""Finds cycles on the host, either in cells that run on their own or in a series of numbers."""
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gpulife.core.cells.geometry import Point, Rect
 from gpulife.core.objects import sparse
@@ -13,12 +14,14 @@ from gpulife.core.rules.rule import Rule
 from gpulife.core.system.jobs import Job
 
 _MOST_KEPT = 1 << 24  # cells, over all the phases of one cycle
-_LANE = 4096 * ROW  # more rows than a shape can cross in any trial
+_LANE = 4096 * ROW  # No shape can cross so many rows while it is being tried.
 
 
 class Cycle(NamedTuple):
+    """Holds the cells of each generation of something that comes back, in place or moved."""
+
     phases: list[Keys]
-    shift: int  # the key by which it moves in a period
+    shift: int  # Adding this key to the cells moves them on by one period.
 
     @property
     def period(self) -> int:
@@ -34,7 +37,8 @@ class Cycle(NamedTuple):
 
 
 def cycle_of(keys: Keys, rule: Rule, limit: int, grid: Rect | None = None) -> Job[Cycle | None]:
-    """None unless the cells are back within `limit` generations. Outside the grid, if any, all is dead."""
+    """Returns the cycle that begins with these cells, or None if they do not come back to their shape
+    within `limit` generations. If a grid is given, every cell outside it is dead."""
     phases, kept = [keys], 0
     while len(phases) <= limit and kept <= _MOST_KEPT:
         later = yield from sparse.step(phases[-1], rule)
@@ -48,8 +52,11 @@ def cycle_of(keys: Keys, rule: Rule, limit: int, grid: Rect | None = None) -> Jo
 
 
 def which_repeat(shapes: list[Keys], rule: Rule, limit: int) -> Job[list[int]]:
-    """The indices of the small shapes that are back within `limit` generations. Each starts at key 0.
-    They run as one pattern, each in a lane of its own, because a step of few cells is mostly overhead."""
+    """Returns the indices of the small shapes that come back within `limit` generations.
+
+    The first key of each shape must be 0. The shapes run as one pattern, each in a lane of rows of its own,
+    because a step of a few cells is mostly overhead.
+    """
     lanes = np.arange(len(shapes) + 1) * _LANE
     sizes = np.array([len(shape) for shape in shapes])
     lasts = np.array([shape[-1] for shape in shapes])
@@ -61,7 +68,7 @@ def which_repeat(shapes: list[Keys], rule: Rule, limit: int) -> Job[list[int]]:
             break
         edges = keys.searchsorted(lanes - _LANE // 2)
         counts = edges[1:] - edges[:-1]
-        done = counts > 8 * sizes + 256  # it is exploding
+        done = counts > 8 * sizes + 256  # These shapes are exploding.
         alike = (counts == sizes).nonzero()[0]
         for lane in alike[keys[edges[alike + 1] - 1] - keys[edges[alike]] == lasts[alike]].tolist():
             if sparse.same_shape(keys[edges[lane] : edges[lane + 1]], shapes[lane]):
@@ -70,3 +77,21 @@ def which_repeat(shapes: list[Keys], rule: Rule, limit: int) -> Job[list[int]]:
         if done.any():
             keys = keys[~done.repeat(counts)]
     return repeating
+
+
+def period_at_end(values: ArrayLike, least: int, longest: int | None = None, whole: bool = True) -> int:
+    """Returns the shortest period with which a series of numbers ends, or 0 if it ends with none.
+
+    The last `least` values must equal those a period earlier. With `whole`, so must a whole period of them.
+    Periods over `longest` are not tried.
+    """
+    latest = np.asarray(values)[::-1]
+    room = min(len(latest) - least, len(latest) // 2 if whole else len(latest))
+    periods = np.arange(1, min(room, longest or room) + 1)
+    for back in range(min(8, least, len(latest))):  # A few values rule out most periods cheaply.
+        periods = periods[latest[periods + back] == latest[back]]
+    for period in periods.tolist():
+        length = max(period, least) if whole else least
+        if np.array_equal(latest[:length], latest[period : period + length]):
+            return int(period)
+    return 0

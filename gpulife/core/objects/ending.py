@@ -22,19 +22,19 @@ from numpy.typing import NDArray
 
 from gpulife.core.objects import kinds, sparse
 from gpulife.core.objects.catalogue import Catalogue
-from gpulife.core.objects.cycles import Cycle, cycle_of
+from gpulife.core.objects.cycles import Cycle, cycle_of, period_at_end
 from gpulife.core.objects.fates import Fate
 from gpulife.core.objects.kinds import Kind
 from gpulife.core.objects.sparse import Keys
 from gpulife.core.objects.survey import LONGEST_PERIOD, SHORT_PERIOD, Survey, count_objects
 from gpulife.core.system.jobs import Job
 
-MOST_CELLS = 1 << 20  # that are examined
-SAMPLE_GAP = 48  # generations: a multiple of the common periods, and of the engine's stride
+MOST_CELLS = 1 << 20  # A larger population is not examined.
+SAMPLE_GAP = 48  # This many generations are a multiple of the common periods and of the engine's stride.
 _SAMPLES_TO_REPEAT = 2
 _MOST_GROWTH = 20_000  # cells
 _MOST_TRACKED = 200_000  # cells, for each velocity
-_FEW_CELLS = 10_000  # so few are worth examining at length, or on the off chance
+_FEW_CELLS = 10_000  # So few cells are worth examining at length, even if the population has not repeated.
 
 
 class Evolution(Protocol):
@@ -50,12 +50,12 @@ class TooManyCells(Exception):
 
 
 class Ending(NamedTuple):
-    """What a settled pattern does for ever after."""
+    """Describes what a settled pattern does for ever after, as parts that each repeat on their own."""
 
-    generation: int  # at which the parts are in their first phase
+    generation: int  # The parts are in their first phase at this generation.
     parts: list[Cycle]
     ships: list[Kind]
-    last_contact: float  # the generation after which no two parts are ever near each other
+    last_contact: float  # After this generation, no two parts are ever near each other.
 
     def cells_at(self, generation: int) -> Keys:
         return sparse.union(part.at(generation - self.generation) for part in self.parts)
@@ -64,7 +64,8 @@ class Ending(NamedTuple):
         return sum(len(part.phases[(generation - self.generation) % part.period]) for part in self.parts)
 
     def tracks(self, generations: int) -> Keys:
-        """The cells through which the ships fly in so many more generations, or as many as is affordable."""
+        """Returns the cells through which the ships fly in so many more generations. The tracks are cut
+        short where they would hold too many cells."""
         tracks = []
         for part in self.parts:
             if part.shift:
@@ -82,7 +83,7 @@ class Ending(NamedTuple):
         return Fate(start + lifespan, period, self.population_at(lifespan), tuple(self.ships))
 
     def counted_fate(self, lifespan: int, catalogue: Catalogue) -> Job[Fate]:
-        """The same, with a census of the ash."""
+        """Returns the fate together with a census of its ash."""
         ash = self.ash.at(lifespan - self.generation) if self.ash else sparse.NOTHING
         return replace(self.fate(lifespan), ash=(yield from count_objects(ash, catalogue)))
 
@@ -93,18 +94,25 @@ def find_ending(
     limit: int,
     span: int | None = None,
 ) -> Job[tuple[int, Ending] | None]:
-    """The lifespan and the ending, if the lifespan is within the limit.
-    Given the pattern's span in cells, it gives up early on one that keeps growing."""
+    """Returns the pattern's lifespan and its ending, or None if it does not settle within `limit`
+    generations.
+
+    `span` is the pattern's longer side in cells. If it is given, the search gives up early on a pattern that
+    keeps growing.
+    """
     populations: list[int] = []
     next_check, failures = 0, 0
     last_sample = -(-limit // SAMPLE_GAP) + _SAMPLES_TO_REPEAT
     for sample in range(last_sample + 1):
-        generation, is_last = sample * SAMPLE_GAP, sample == last_sample
-        populations.append(population := (yield from evolution.population_at(generation)))
+        generation = sample * SAMPLE_GAP
+        is_last = sample == last_sample
+        population = yield from evolution.population_at(generation)
+        populations.append(population)
         if sample < next_check and not is_last:
             continue
         next_check = sample + 1 + sample // 64
-        period, is_small = _period_of(populations, _SAMPLES_TO_REPEAT) * SAMPLE_GAP, population <= _FEW_CELLS
+        period = period_at_end(populations, _SAMPLES_TO_REPEAT) * SAMPLE_GAP
+        is_small = population <= _FEW_CELLS
         if period and population > MOST_CELLS:
             raise TooManyCells
         if period or (is_last and is_small):
@@ -121,33 +129,22 @@ def find_ending(
     return None
 
 
-def _period_of(values: list[int], least: int) -> int:
-    """The period with which the values end, over a whole period and `least` values or more; or 0."""
-    latest = np.array(values[::-1])
-    periods = np.arange(1, min(len(latest) // 2, len(latest) - least) + 1)
-    for back in range(min(8, least, len(latest))):
-        periods = periods[latest[periods + back] == latest[back]]
-    for period in periods.tolist():
-        length = max(period, least)
-        if np.array_equal(latest[:length], latest[period : period + length]):
-            return int(period)
-    return 0
-
-
 def _keeps_growing(populations: list[int], span: int) -> bool:
-    # A long run peaks at under a sixteenth of its square.
+    # The population of a long straight line peaks at under a sixteenth of the square of its length.
     if populations[-1] > 2 * populations[0] + _MOST_GROWTH + min(span**2 // 16, 4 * MOST_CELLS):
         return True
     # A gun's stream needs time to hit anything else in the pattern, and to come back.
     if len(populations) * SAMPLE_GAP <= 1024 + 16 * span:
         return False
-    period = _period_of(np.diff(populations).tolist(), len(populations) // 2)
+    period = period_at_end(np.diff(populations), len(populations) // 2)
     return bool(period and populations[-1] > populations[-1 - period])
 
 
 def _ending_of(survey: Survey, generation: int, longest: int) -> Job[Ending | None]:
-    """None unless each part repeats within `longest` generations, and no two will meet."""
-    ships, by_velocity = [], defaultdict(list)
+    """Returns the ending that the surveyed cells make, or None unless each part repeats within `longest`
+    generations and no two parts will meet."""
+    ships = []
+    by_velocity = defaultdict(list)
     for form, anchors in survey.objects():
         if form.cycle.shift:
             ships.append(form.found_at(anchors))
@@ -160,12 +157,14 @@ def _ending_of(survey: Survey, generation: int, longest: int) -> Job[Ending | No
         if not (part := (yield from cycle_of(keys, survey.rule, longest))):
             return None
         parts.append(part)
-    if len(rest) and parts[-1].shift:  # a ship that the survey missed
+    if len(rest) and parts[-1].shift:  # The rest moves, so it is a ship that the survey missed.
         ships.append((yield from kinds.kind_of(parts[-1], survey.rule)).found_at(rest[:1]))
 
-    envelopes, last_contact = [], -math.inf
-    for part in parts if len(parts) > 1 else ():
-        envelopes.append((yield from _envelope(part)))
+    envelopes = []
+    if len(parts) > 1:
+        for part in parts:
+            envelopes.append((yield from _envelope(part)))
+    last_contact = -math.inf
     for one, other in itertools.combinations(envelopes, 2):
         last_contact = max(last_contact, (yield from _last_contact(one, other)))
         if last_contact >= 0:
@@ -174,7 +173,11 @@ def _ending_of(survey: Survey, generation: int, longest: int) -> Job[Ending | No
 
 
 def _lifespan(evolution: Evolution, ending: Ending, populations: list[int], catalogue: Catalogue) -> Job[int]:
-    """Replays from the last sample that differs. After the last contact, what matches once always will."""
+    """Returns the first generation from which the pattern matches its ending.
+
+    The pattern is replayed from the last sample whose population differs from the ending's. Once the parts
+    have had their last contact, a pattern that matches once will always match, so the replay stops there.
+    """
     differing = (
         at
         for at in reversed(range(len(populations)))
@@ -183,9 +186,8 @@ def _lifespan(evolution: Evolution, ending: Ending, populations: list[int], cata
     lifespan = first = next(differing, 0) * SAMPLE_GAP
     keys = yield from evolution.cells_at(first)
     for generation in range(first, ending.generation):
-        if len(keys) != ending.population_at(generation) or not np.array_equal(
-            keys, ending.cells_at(generation)
-        ):
+        has_same_population = len(keys) == ending.population_at(generation)
+        if not (has_same_population and np.array_equal(keys, ending.cells_at(generation))):
             lifespan = generation + 1
         elif generation > ending.last_contact:
             break
@@ -194,7 +196,7 @@ def _lifespan(evolution: Evolution, ending: Ending, populations: list[int], cata
 
 
 class _Envelope(NamedTuple):
-    """Boxes that move at one velocity, and hold all the cells of a part at all times."""
+    """An envelope is some boxes that move at one velocity and hold all the cells of a part at all times."""
 
     velocity: NDArray[np.float64]  # x, y
     lows: NDArray[np.float64]  # [n, 2]
@@ -202,7 +204,8 @@ class _Envelope(NamedTuple):
 
 
 def _envelope(part: Cycle) -> Job[_Envelope]:
-    """Seen from the part, its cells keep to a few places. Each group of those gets a box."""
+    """Returns the envelope of a part. To one who moves with the part, its cells keep to a few places, and
+    each group of those places gets a box."""
     velocity = np.array(part.displacement) / part.period
     places = sparse.NOTHING
     for generation, phase in enumerate(part.phases):
@@ -218,9 +221,10 @@ def _envelope(part: Cycle) -> Job[_Envelope]:
 
 
 def _last_contact(one: _Envelope, other: _Envelope) -> Job[float]:
-    """The last time, counted from now, at which two boxes are within two cells along both axes."""
+    """Returns the last time, counted from now, at which a box of one envelope is within two cells of a box
+    of the other along both axes."""
     closing = one.velocity - other.velocity
-    closing[closing == 0] = 1e-30  # along that axis they are then always near, or never
+    closing[closing == 0] = 1e-30  # Along such an axis they are either always near or never near.
     latest = -math.inf
     for low, high in zip(one.lows, one.highs, strict=True):
         near, far = (other.lows - high - 2.5) / closing, (other.highs - low + 2.5) / closing

@@ -1,4 +1,4 @@
-"""When a pattern settles and into what, and the words for that."""
+"""A fate says when a pattern settles and into what. This module also puts fates into words."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ _PLURALS = {"loaf": "loaves", "goose": "geese", "unix": "unices", "bakery": "bak
 
 
 class Escapee(NamedTuple):
-    """How the public API lists a kind of ship."""
+    """Describes one kind of escaping ship, and how many there are, for the public API."""
 
     apgcode: str
     name: str | None
@@ -23,19 +23,28 @@ class Escapee(NamedTuple):
 
 @dataclass(frozen=True)
 class Fate:
-    settled_at: int  # the first generation of the final cycle, or with only ash and escaping ships
-    period: int  # of the ash, or of the ships if there is none
-    population: int  # at that generation
-    ships: tuple[Kind, ...] = field(default=(), repr=False)  # that escape, commonest first
-    ash: tuple[Kind, ...] = field(default=(), repr=False, compare=False)  # once it has been counted
+    """Says when a pattern settles, and into what.
+
+    `settled_at` is the first generation of the final cycle, or the first with only ash and escaping ships,
+    and `population` is the population then. `period` is that of the ash, or of the ships if there is no ash.
+    `ships` lists those that escape, commonest first. `ash` is empty unless it has been counted.
+    """
+
+    settled_at: int
+    period: int
+    population: int
+    ships: tuple[Kind, ...] = field(default=(), repr=False)
+    ash: tuple[Kind, ...] = field(default=(), repr=False, compare=False)
 
     @property
     def escaping(self) -> tuple[Escapee, ...]:
         return tuple(Escapee(ship.apgcode, ship.name, ship.count) for ship in self.ships)
 
     def __str__(self) -> str:
+        if not self.population:
+            return self.when + self.escapes
         ending = f"leaves {listed(self.ash)}" if self.ash else cycle_text(self.period)
-        return f"{self.when}{f', {ending}' * bool(self.population)}{self.escapes}"
+        return f"{self.when}, {ending}{self.escapes}"
 
     @property
     def when(self) -> str:
@@ -43,12 +52,13 @@ class Fate:
 
     @property
     def escapes(self) -> str:
-        """The end of a caption, or nothing."""
+        """Returns the end of a caption, such as "; 2 gliders escape", or nothing if no ship escapes."""
         counts = _by_noun(self.ships)
         if len(counts) > _NAMES_IN_A_CAPTION:
             counts = Counter(spaceship=counts.total())
         ships = " and ".join(f"{count:,} {_plural(noun, count)}" for noun, count in counts.items())
-        return ships and f"; {ships} escape{'s' * (counts.total() == 1)}"
+        verb = "escapes" if counts.total() == 1 else "escape"
+        return f"; {ships} {verb}" if ships else ""
 
 
 def cycle_text(period: int) -> str:
@@ -56,9 +66,10 @@ def cycle_text(period: int) -> str:
 
 
 def listed(kinds: Iterable[Kind]) -> str:
-    """Such as "4 pulsars, a pond and 12 more". Periods over 2 are rare, so those come first."""
+    """Lists the kinds in words, such as "4 pulsars, a pond and 12 more". Periods over 2 are rare, so
+    objects that have them come first."""
     ranked = sorted(
-        kinds, key=lambda kind: (not kind.is_object, -kind.period * (kind.period > 2), -kind.count)
+        kinds, key=lambda kind: (not kind.is_object, -kind.period if kind.period > 2 else 0, -kind.count)
     )
     counts = _by_noun(ranked)
     parts = [
@@ -86,4 +97,4 @@ def _plural(name: str, count: int) -> str:
     for singular, plural in _PLURALS.items():
         if head.endswith(singular):
             return f"{head.removesuffix(singular)}{plural}{rest}"
-    return f"{head}{'s' * (not head.endswith('s'))}{rest}"
+    return name if head.endswith("s") else f"{head}s{rest}"

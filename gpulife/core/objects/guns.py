@@ -1,4 +1,5 @@
-"""Recognises guns, which never repeat as a whole: any on its own, and bundled ones among other cells."""
+"""Recognises guns, which never repeat as a whole. Any gun is recognised when it is on its own, and the
+bundled ones are also recognised among other cells."""
 
 from __future__ import annotations
 
@@ -20,11 +21,11 @@ _MOST_CELLS = 4000
 
 
 class _Gun(NamedTuple):
-    """In one orientation, with its box at the origin. What lies in the box does repeat."""
+    """Describes a gun in one orientation, with its box at the origin. The cells inside the box do repeat."""
 
     box: Rect
-    phases: set[bytes]  # of the cells in the box
-    stator: Keys  # the cells that live in all phases
+    phases: set[bytes]  # Each holds the keys of the cells in the box.
+    stator: Keys  # These cells are alive in every phase.
     period: int
 
 
@@ -32,8 +33,12 @@ _known: dict[bytes, _Gun] = {}
 
 
 def gun_period(keys: Keys, rule: Rule) -> Job[int | None]:
-    """A period later, a gun and its stream have all the cells that they had, and more ships beyond."""
-    for _ in range(LONGEST_PERIOD + 4 * max(sparse.bounds_of(keys)[2:])):  # for the stream to get clear
+    """Returns the period with which the cells send out ships, or None if they are not a gun.
+
+    A period later, a gun and its stream have all the cells that they had before, and more ships beyond.
+    """
+    # The cells first run for long enough that the stream gets clear of the gun.
+    for _ in range(LONGEST_PERIOD + 4 * max(sparse.bounds_of(keys)[2:])):
         keys = yield from sparse.step(keys, rule)
         if not 0 < len(keys) <= _MOST_CELLS:
             return None
@@ -49,12 +54,12 @@ def gun_period(keys: Keys, rule: Rule) -> Job[int | None]:
 
 
 def gun_at(keys: Keys, cell: int, rule: Rule) -> Job[str | None]:
-    """The caption of the bundled gun that holds the cell with this key."""
+    """Returns the caption of the bundled gun that holds the cell with this key, if there is one."""
     for entry in library.bundled():
         if entry.kind == "gun" and entry.document.rule == rule:
             for image in apgcodes.images(sparse.keys_of(entry.document.cells), rule):
                 if image.tobytes() not in _known:
-                    _known[image.tobytes()] = yield from _studied(image, rule)
+                    _known[image.tobytes()] = yield from _phases_in_box(image, rule)
                 gun = _known[image.tobytes()]
                 if _holds(gun, keys, cell):
                     return f"{entry.title}, gun of period {gun.period}"
@@ -62,7 +67,8 @@ def gun_at(keys: Keys, cell: int, rule: Rule) -> Job[str | None]:
     return None
 
 
-def _studied(keys: Keys, rule: Rule) -> Job[_Gun]:
+def _phases_in_box(keys: Keys, rule: Rule) -> Job[_Gun]:
+    """Runs a bundled gun until the cells inside its first bounds repeat, and returns what was seen there."""
     box = sparse.bounds_of(keys)
     generations: dict[bytes, int] = {}
     while (phase := keys[sparse.inside(keys, box)].tobytes()) not in generations:
@@ -73,6 +79,7 @@ def _studied(keys: Keys, rule: Rule) -> Job[_Gun]:
 
 
 def _holds(gun: _Gun, keys: Keys, cell: int) -> bool:
+    """Returns whether the keys have some phase of the gun, in a box that includes the cell."""
     corners = keys - gun.stator[0]
     corners = corners[sparse.inside(cell - corners, gun.box)]
     for key in gun.stator.tolist():

@@ -1,4 +1,5 @@
-"""A kind of object, whatever its phase and orientation: its code, its words, and where it was found."""
+"""A kind is one sort of object, whatever its phase and orientation. It has a code, words that describe it,
+and the positions at which it was found."""
 
 from __future__ import annotations
 
@@ -26,21 +27,28 @@ Positions = NDArray[np.int32]
 
 @dataclass(frozen=True)
 class Kind:
+    """Describes one sort of object, and where objects of that sort were found.
+
+    `noun` is its name, or else says what sort of thing it is. `cells` are those that the apgcode spells, and
+    are empty for what is not an object. `positions` has a row for each of the `count` objects, with the x and
+    y of the top-left of its bounds.
+    """
+
     apgcode: str
     name: str | None
     caption: str = field(repr=False)
-    noun: str = field(repr=False)  # the name, or else what sort of thing it is
-    cells: Cells = field(compare=False, repr=False)  # as the apgcode spells them; empty for what is no object
+    noun: str = field(repr=False)
+    cells: Cells = field(compare=False, repr=False)
     period: int = field(default=0, repr=False)
     count: int = 0
-    # [count, 2]: x and y of the top-left of each one's bounds
     positions: Positions = field(
         default_factory=lambda: np.zeros((0, 2), np.int32), compare=False, repr=False
     )
 
     @property
     def is_object(self) -> bool:
-        """Otherwise it counts regions: burning, held up by the edge, or too large."""
+        """Returns whether this is an object. If not, it counts regions that are burning, held up by the
+        edge, or too large to name."""
         return bool(self.cells)
 
     def found_at(self, corners: Keys) -> Kind:
@@ -51,19 +59,20 @@ class Kind:
         return {"apgcode": self.apgcode, "name": self.name, "count": self.count}
 
 
-# What is no object. Catagolue, too, gives what it cannot classify a code that begins with zz.
+# These kinds are not objects. Catagolue, too, gives what it cannot classify a code with zz.
 BURNING = Kind("zz_BURNING", "still burning", "still burning", "larger object", Cells.empty())
 HELD = Kind("zz_EDGE", "held up by the edge", "held up by the edge", "remnant on the edge", Cells.empty())
 TOO_LARGE = Kind("zz_LARGE", "too large to name", "too large to name", "larger object", Cells.empty())
 
 
 def described(caption: str, apgcode: str | None = None) -> Kind:
-    """For what has words but no row in a census, such as a gun. Its apgcode may be empty."""
+    """Returns a kind for something that has a caption but no row in a census, such as a gun. Its apgcode
+    may be empty."""
     return Kind(apgcode or "", None, caption, caption, Cells.empty())
 
 
 def merged(kinds: Iterable[Kind]) -> list[Kind]:
-    """One entry for each kind that was found, commonest first."""
+    """Returns one entry for each kind that was found, commonest first."""
     alike = defaultdict(list)
     for kind in kinds:
         if kind.count:
@@ -78,15 +87,21 @@ def kind_of(cycle: Cycle, rule: Rule) -> Job[Kind]:
     name = NAMES.get(apgcode) if rule == LIFE else None
     brief = apgcode if len(apgcode) <= _LONGEST_SHOWN else f"{apgcode[: _LONGEST_SHOWN - 3]}..."
     if cycle.shift:
-        noun, about = "spaceship", _speed(cycle) if name else f"{_speed(cycle)} spaceship"
+        noun = "spaceship"
+        about = _speed(cycle) if name else f"{_speed(cycle)} spaceship"
     else:
         noun = about = f"oscillator of period {cycle.period:,}" if cycle.period > 1 else "still life"
-    caption = "no live cells" if not len(keys) else f"{name}, {about}" if name else f"{about}, {brief}"
+    if not len(keys):
+        caption = "no live cells"
+    elif name:
+        caption = f"{name}, {about}"
+    else:
+        caption = f"{about}, {brief}"
     return Kind(apgcode, name, caption, name or noun, sparse.cells_of(keys).at_origin(), cycle.period)
 
 
 def bundled_title(cells: Cells, rule: Rule) -> str | None:
-    """The title of the bundled pattern that has just these cells, in any orientation."""
+    """Returns the title of the bundled pattern that has just these cells in any orientation, if any has."""
     for entry in library.bundled():
         if entry.document.cells.population == cells.population and entry.document.rule == rule:
             keys = sparse.keys_of(cells)
@@ -97,6 +112,7 @@ def bundled_title(cells: Cells, rule: Rule) -> str | None:
 
 
 def _speed(cycle: Cycle) -> str:
+    """Returns a ship's speed and direction in the usual notation, such as "c/4 diagonal"."""
     slower, faster = sorted(map(abs, cycle.displacement))
     common = math.gcd(slower, faster, cycle.period)
     light = "c" if cycle.period == common else f"c/{cycle.period // common}"

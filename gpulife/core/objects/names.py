@@ -1,6 +1,7 @@
-"""The names of objects in B3/S23: the commonest of each kind, in order, and then the bundled ones.
+"""Maps apgcodes to the names of objects in B3/S23.
 
-They follow LifeWiki's lists of common objects, which rank Catagolue's counts.
+Each group has the commonest objects in order, and then the bundled ones.
+The names follow LifeWiki's lists of common objects, which rank Catagolue's counts.
 """
 
 NAMES = {

@@ -1,4 +1,4 @@
-"""The object under the pointer."""
+"""Finds the object under the pointer."""
 
 from __future__ import annotations
 
@@ -16,13 +16,17 @@ from gpulife.core.rules.rule import Rule
 from gpulife.core.system.jobs import Job
 
 _BESIDE = 2  # cells from the pointer
-_FEW_CELLS = 3000  # so few are followed for long enough to name any oscillator
+_FEW_CELLS = 3000  # So few cells are followed for long enough to name any oscillator.
 _GAPS_IN_A_PATTERN = 4, 8, 16, 32
 
 
 def object_at(cells: Cells, point: Point, rule: Rule, grid: Rect | None = None) -> Job[Kind | None]:
-    """`cells` are those within 100 or so of the point. `grid` is the board's, if its edges are dead."""
-    spot, keys = Rect(*point, 1, 1), sparse.placed_keys(cells)
+    """Returns the kind of the object at or beside the point, or None if no live cell is near.
+
+    `cells` are those within 100 or so of the point. `grid` is the board's grid if its edges are dead.
+    """
+    spot = Rect(*point, 1, 1)
+    keys = sparse.placed_keys(cells)
     xs, ys = sparse.coordinates(keys)
     near = np.flatnonzero(sparse.inside(keys, spot.grown(_BESIDE)))
     if not len(near):
@@ -34,7 +38,7 @@ def object_at(cells: Cells, point: Point, rule: Rule, grid: Rect | None = None) 
     kind = yield from _surveyed_at(survey, nearest)
     if not (kind.is_object and kind.name):
         whole = (yield from gun_at(keys, nearest, rule)) or (yield from _bundled_at(keys, nearest, rule))
-        if whole and not (kind.is_object and kind.period > 2):  # a gun with its eater is an oscillator
+        if whole and not (kind.is_object and kind.period > 2):  # A gun with its eater is an oscillator.
             return described(whole)
     return kind if kind.is_object else described(kind.caption)
 
@@ -48,7 +52,8 @@ def _surveyed_at(survey: Survey, cell: int) -> Job[Kind]:
 
 
 def _bundled_at(keys: Keys, cell: int, rule: Rule) -> Job[str | None]:
-    """A bundled pattern that does not repeat, such as a puffer, if it lies here just as it was stamped."""
+    """Returns the title of a bundled pattern that does not repeat, such as a puffer, if it lies at that
+    cell just as it was placed."""
     for gap in _GAPS_IN_A_PATTERN:
         numbers = yield from sparse.groups(keys, gap)
         cells = sparse.cells_of(keys[numbers == numbers[keys.searchsorted(cell)]])

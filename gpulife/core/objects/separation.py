@@ -19,26 +19,28 @@ from gpulife.core.objects.sparse import Indices
 from gpulife.core.rules.rule import Rule, tables_of
 from gpulife.core.system.jobs import Job
 
-Gap = tuple[tuple[int, int], ...]  # a dead cell: each island beside it, with its bits in the neighbourhood
-_MOST_TRIES = 2000  # of ways to join islands; after that, the best so far stands
+# A gap is a dead cell. It lists each island beside it, with that island's bits in its neighbourhood.
+Gap = tuple[tuple[int, int], ...]
+_MOST_TRIES = 2000  # After so many ways to join the islands have been tried, the best so far stands.
 _CELLS_A_SLICE = 2000
 
 
 def separated(cycle: Cycle, rule: Rule) -> Job[Indices]:
-    """For each cell of the first phase, a number that it shares with the rest of its object."""
+    """Returns a number for each cell of the first phase, which it shares with the rest of its object."""
     islands, gaps = yield from _islands(cycle)
     parts = yield from _finest(max(islands) + 1, gaps, tables_of(rule)[0])
     return np.array([parts[island] for island in islands[: len(cycle.phases[0])]], np.intp)
 
 
 def _islands(cycle: Cycle) -> Job[tuple[list[int], list[Gap]]]:
-    """The island of each cell, phase after phase, and the dead cells where islands meet."""
+    """Returns the island of each cell, phase after phase, and the dead cells at which islands meet."""
     sources, targets = array("i"), array("i")
     dead: list[list[tuple[int, int]]] = []
-    first, total = 0, sum(map(len, cycle.phases))
+    total = sum(map(len, cycle.phases))
+    first = 0
     for generation, phase in enumerate(cycle.phases):
         now = {key: node for node, key in enumerate(phase.tolist(), first)}
-        first = (first + len(phase)) % total  # the last phase leads back to the first
+        first = (first + len(phase)) % total  # The last phase leads back to the first.
         then = {key: node for node, key in enumerate(cycle.at(generation + 1).tolist(), first)}
         around = defaultdict(list)
         for key, node in now.items():
@@ -66,9 +68,11 @@ def _islands(cycle: Cycle) -> Job[tuple[list[int], list[Gap]]]:
 
 
 def _finest(count: int, gaps: list[Gap], lives: tuple[bool, ...]) -> Job[list[int]]:
-    """The part of each island. Begins with all apart, and joins two wherever a cell would be born."""
+    """Returns the part to which each island belongs. The search begins with all islands apart, and joins
+    two wherever one of them alone would bring a cell to life."""
     best = [0] * count
-    untried, tries = [list(range(count))], 0
+    untried = [list(range(count))]
+    tries = 0
     while untried and tries < count + _MOST_TRIES:
         parts = untried.pop()
         if len(set(parts)) <= len(set(best)):

@@ -1,4 +1,8 @@
-"""Live cells on an endless plane, as a sorted array of keys: y * ROW + x. Adding a key moves them."""
+"""Steps and groups live cells on an endless plane.
+
+The cells are a sorted array of keys, and the key of a cell is y * ROW + x. Adding one key to all of them
+moves the cells.
+"""
 
 from __future__ import annotations
 
@@ -21,21 +25,21 @@ from gpulife.core.system.jobs import Job
 Keys = NDArray[np.int64]
 Indices = NDArray[np.intp]
 
-_ROW_BITS = 27  # two coordinates and a nine-bit neighbourhood fill an int64
+_ROW_BITS = 27  # Two such coordinates and a nine-bit neighbourhood fill an int64.
 ROW = 1 << _ROW_BITS
-FURTHEST = ROW // 2  # from the origin, along either axis
-RANGE = Rect(0, 0, 1, 1).grown(
-    FURTHEST // 2
-)  # of the cells that may become keys; it leaves them room to move
+FURTHEST = ROW // 2  # No key lies further than this from the origin, along either axis.
+# Only cells within this range may become keys, which leaves them room to move.
+RANGE = Rect(0, 0, 1, 1).grown(FURTHEST // 2)
 NOTHING: Keys = np.zeros(0, np.int64)
-# The bit that a live cell sets in the neighbourhood of each cell around it, by the offset to that cell.
+# This maps the offset from a live cell to each cell around it to the bit that it sets in their neighbourhood.
 BIT_BY_OFFSET = {dy * ROW + dx: 1 << 3 * dy + dx + 4 for dy in (-1, 0, 1) for dx in (-1, 0, 1)}
 _VOTES = np.array([[(offset << 9) + bit] for offset, bit in BIT_BY_OFFSET.items()], np.int64)
 _CELLS_A_SLICE = 1 << 13
 
 
 def supports(rule: Rule) -> bool:
-    """Keys hold no states and no generation, so objects are known only under rules that need neither."""
+    """Returns whether objects can be known under the rule. Keys hold neither states nor a generation, so
+    the rule must need neither."""
     return rule.states == 2 and len(tables_of(rule)) == 1
 
 
@@ -46,14 +50,14 @@ def check_supports(rule: Rule) -> None:
 
 
 def keys_of(cells: Cells) -> Keys:
-    """Measured from the top-left of the cells' bounds."""
+    """Returns the keys of the cells, measured from the top-left of their bounds."""
     check_span(cells.width, cells.height, RANGE.width)
     xs, ys = points(cells.local_runs())
     return ys.astype(np.int64) * ROW + xs
 
 
 def placed_keys(cells: Cells) -> Keys:
-    """Measured from the origin."""
+    """Returns the keys of the cells, measured from the origin."""
     return keys_of(cells) + key_of(cells.bounds.x, cells.bounds.y)
 
 
@@ -86,7 +90,8 @@ def inside(keys: Keys, rect: Rect) -> NDArray[np.bool_]:
 
 
 def among(keys: Keys, others: Keys) -> NDArray[np.bool_]:
-    """For keys in any order. There must be some others."""
+    """Returns whether each key is one of the others. The keys may be in any order, but the others must be
+    sorted and not empty."""
     return np.equal(others.take(others.searchsorted(keys), mode="clip"), keys)
 
 
@@ -96,20 +101,21 @@ def same_shape(a: Keys, b: Keys) -> bool:
 
 def union(parts: Iterable[Keys]) -> Keys:
     keys = np.concatenate([NOTHING, *parts])
-    keys.sort(kind="stable")  # this sort merges sorted parts quickly
+    keys.sort(kind="stable")  # This sort merges sorted parts quickly.
     return keys.compress(_firsts(keys))
 
 
 def step(keys: Keys, rule: Rule) -> Job[Keys]:
-    """The next generation. Many cells go in bands of rows, to stay in the cache and to pause."""
+    """Returns the next generation. A large pattern is stepped in bands of rows, so that the work stays in
+    the cache and the job can pause."""
     lives = _table(rule)
     if len(keys) <= _CELLS_A_SLICE:
         yield
         return _stepped(keys, lives)
-    reach, bands = ROW + 1, []
-    for first, end in itertools.pairwise(
-        [keys[0] - reach, *keys[_CELLS_A_SLICE::_CELLS_A_SLICE], keys[-1] + reach + 1]
-    ):
+    reach = ROW + 1
+    borders = [keys[0] - reach, *keys[_CELLS_A_SLICE::_CELLS_A_SLICE], keys[-1] + reach + 1]
+    bands = []
+    for first, end in itertools.pairwise(borders):
         band = _stepped(keys[slice(*keys.searchsorted([first - reach, end + reach]))], lives)
         bands.append(band[slice(*band.searchsorted([first, end]))])
         yield
@@ -117,7 +123,8 @@ def step(keys: Keys, rule: Rule) -> Job[Keys]:
 
 
 def groups(keys: Keys, gap: int) -> Job[Indices]:
-    """A number for each cell, counting from 0, shared by cells up to `gap` apart along both axes."""
+    """Returns the number of each cell's group, counting from 0. Cells that are up to `gap` apart along
+    both axes are in the same group."""
     if not len(keys):
         return np.zeros(0, np.intp)
     # Cells that are so near in one row make a span. To link each span to the first one in reach in each
@@ -138,7 +145,8 @@ def groups(keys: Keys, gap: int) -> Job[Indices]:
 
 
 def components(count: int, sources: ArrayLike, targets: ArrayLike) -> Job[Indices]:
-    """The number of each node's component, in a graph with these links."""
+    """Returns the number of each node's connected component, in a graph with links from the sources to the
+    targets."""
     while _scipy_import().is_alive():
         _scipy_import().join(0.005)
         yield
@@ -150,21 +158,24 @@ def components(count: int, sources: ArrayLike, targets: ArrayLike) -> Job[Indice
 
 
 def gathered(numbers: Indices) -> tuple[Indices, Indices]:
-    """The order that brings equal numbers together, and where each number's stretch starts in it."""
+    """Returns the order that brings equal numbers together, and the index in it at which each number
+    starts."""
     order = numbers.argsort(kind="stable")
     return order, np.flatnonzero(_firsts(numbers[order]))
 
 
 @functools.cache
 def _scipy_import() -> threading.Thread:
-    """It takes a third of a second: too long for every start, and too long for one slice of a job."""
+    """Starts to import scipy in a thread, and returns the thread. The import takes a third of a second,
+    which is too long for every start of the program and too long for one slice of a job."""
     thread = threading.Thread(target=importlib.import_module, args=["scipy.sparse.csgraph"])
     thread.start()
     return thread
 
 
 def _stepped(keys: Keys, lives: NDArray[np.bool_]) -> Keys:
-    """Each live cell sets a bit in nine neighbourhoods. Sorting brings together the bits of each."""
+    """Returns the next generation. Each live cell sets a bit in nine neighbourhoods, and sorting brings
+    together the bits of each neighbourhood."""
     votes = ((keys << 9) + _VOTES).ravel()
     votes.sort(kind="stable")
     neighbourhoods = np.bitwise_or.reduceat(votes, _firsts(votes >> 9).nonzero()[0])

@@ -22,23 +22,23 @@ from gpulife.core.objects.sparse import Indices, Keys
 from gpulife.core.rules.rule import Rule
 from gpulife.core.system.jobs import Job
 
-# The limits of an object.
+# Anything beyond these limits is not taken for an object.
 WIDEST = 320  # cells across or down
 MOST_CELLS = 8000
 LONGEST_PERIOD = 256
-SHORT_PERIOD = 16  # the longest that is quick to look for
+SHORT_PERIOD = 16  # This is the longest period that is quick to look for.
 
-_REGION_GAP = 8  # what is left counts as one region while its cells are this near
-_LONGEST_HELD = 16  # the period of what leans on the edge
-_VICINITY = 8  # cells around what is unexplained, which the second round follows with it
+_REGION_GAP = 8  # Cells that belong to no object count as one region while they are this near.
+_LONGEST_HELD = 16  # What leans on the edge is recognised up to this period.
+_VICINITY = 8  # The second round follows what is unexplained together with so many cells around it.
 
 Mask = NDArray[np.bool_]
-Paths = Callable[[int], Job[Keys]]  # every cell that lives within so many generations
+Paths = Callable[[int], Job[Keys]]  # It returns every cell that lives within so many generations.
 
 
 class _Round(NamedTuple):
-    follows: int  # generations
-    longest: int  # the period of a clump
+    follows: int  # The paths are followed for so many generations.
+    longest: int  # A clump is tried for periods up to this.
 
 
 _FIRST = _Round(1, 4)
@@ -47,7 +47,8 @@ _LONG = _Round(32, 64), _Round(LONGEST_PERIOD, LONGEST_PERIOD)
 
 
 class Survey:
-    """Outside the grid, if there is one, all is dead. Cells outside `wanted` serve only as surroundings."""
+    """Sorts some cells into objects. If a grid is given, every cell outside it is dead. Cells outside
+    `wanted` serve only as the surroundings of the others."""
 
     def __init__(
         self, keys: Keys, catalogue: Catalogue, grid: Rect | None = None, wanted: Rect | None = None
@@ -55,13 +56,14 @@ class Survey:
         self.keys, self.rule, self._catalogue, self._grid = keys, catalogue.rule, catalogue, grid
         self._wanted = sparse.inside(keys, wanted) if wanted else np.ones(len(keys), np.bool_)
         self._labels = Labels.unknown(len(keys))
-        self._clumps = np.zeros(len(keys), np.intp)  # each known by one of its cells
-        self._too_large = np.zeros(len(keys), np.bool_)  # from the first round
-        self._hopeless = np.zeros(len(keys), np.bool_)  # too large in any round, or held
+        self._clumps = np.zeros(len(keys), np.intp)  # A clump is known by one of its cells.
+        self._too_large = np.zeros(len(keys), np.bool_)  # These were too large in the first round.
+        self._hopeless = np.zeros(len(keys), np.bool_)  # These were too large in any round, or are held.
         self._held = np.zeros(len(keys), np.bool_)
 
     def run(self, longest_period: int = LONGEST_PERIOD, paths: Paths | None = None) -> Job[None]:
-        """The rounds that look for longer periods are left out. Without `paths`, all run on the host."""
+        """Labels the cells, leaving out the rounds that look for periods over `longest_period`. The long
+        rounds get their paths from `paths` if it is given, and otherwise follow them on the host."""
         everything = np.ones(len(self.keys), np.bool_)
         yield from self._round(_FIRST, everything, everything)
         self._too_large = self._hopeless.copy()
@@ -73,14 +75,15 @@ class Survey:
                 yield from self._round(this, everything, doubtful, paths)
 
     def objects(self) -> Iterator[tuple[Form, Keys]]:
-        """Each form, with the anchors of the objects that have it."""
+        """Yields each form that was found, with the anchors of the objects that have it."""
         anchors = np.flatnonzero(self._labels.anchors)
         order, starts = sparse.gathered(self._labels.forms[anchors].astype(np.intp))
         for same in np.split(anchors[order], starts)[1:]:
             yield self._catalogue.forms[self._labels.forms[same[0]]], self.keys[same]
 
     def leftovers(self, sure: Rect) -> Job[list[tuple[Kind, Keys]]]:
-        """The regions of cells that are no object. Cells within `sure` have all their surroundings."""
+        """Returns the regions of cells that belong to no object. `sure` is the area whose cells have all
+        their surroundings in the survey."""
         burning = (self._labels.forms == UNKNOWN) & ~self._held
         still = np.zeros_like(burning)
         for clump in _split(np.flatnonzero(self._too_large), self._clumps):
@@ -122,18 +125,22 @@ class Survey:
         yield
 
     def _leaves_grid(self, keys: Keys, labels: Labels) -> Mask:
-        """The cells of objects that need room beyond the edge, and so will not repeat here."""
-        if not self._grid:
+        """Marks the cells of the objects that need room beyond the edge, and so will not repeat on this
+        grid."""
+        grid = self._grid
+        if not grid:
             return np.zeros(len(keys), np.bool_)
         leaving = [sparse.NOTHING]
         for index in np.unique(labels.forms[labels.anchors]).tolist():
-            form, anchors = self._catalogue.forms[index], keys[labels.anchors & (labels.forms == index)]
-            (x, y, width, height), grid = form.reach, self._grid
+            form = self._catalogue.forms[index]
+            anchors = keys[labels.anchors & (labels.forms == index)]
+            x, y, width, height = form.reach
             room = Rect(grid.x - x, grid.y - y, grid.width - width + 1, grid.height - height + 1)
             leaving.append((anchors[~sparse.inside(anchors, room), None] + form.cycle.phases[0]).ravel())
         return np.isin(keys, np.concatenate(leaving))
 
     def _find_held(self) -> Job[None]:
+        """Marks the unexplained clumps that repeat only because a dead edge holds them up."""
         if self._grid:
             left = (self._labels.forms == UNKNOWN) & ~self._too_large
             touching = self._whole_clumps(left & ~sparse.inside(self.keys, self._grid.grown(-1)))
@@ -142,14 +149,16 @@ class Survey:
                 self._held[clump] = self._hopeless[clump] = cycle is not None
 
     def _doubtful(self, done: _Round, ships: bool) -> Mask:
-        """What is unexplained, and what may meet a neighbour later than it has been followed."""
+        """Marks the cells that are unexplained, and those of objects that may meet a neighbour later than
+        the round `done` followed them."""
         known = (form.cycle for form in self._catalogue.forms)
         unsure = [ships if cycle.shift else cycle.period > done.follows + 1 for cycle in known]
-        doubtful: Mask = np.array([*unsure, True])[self._labels.forms]  # UNKNOWN picks the last
+        # UNKNOWN is -1, so it picks the True at the end.
+        doubtful: Mask = np.array([*unsure, True])[self._labels.forms]
         return doubtful & ~self._hopeless
 
     def _near(self, cells: Mask) -> Mask:
-        """The clumps in the vicinity of the cells, and some up to twice as far."""
+        """Marks the clumps in the vicinity of the cells, and some that are up to twice as far away."""
         xs, ys = sparse.coordinates(self.keys)
         squares = ys // _VICINITY * sparse.ROW + xs // _VICINITY
         occupied = sparse.union([squares[cells]])
@@ -162,7 +171,8 @@ class Survey:
         return marked[self._clumps]
 
     def _holds_still(self, keys: Keys, sure: Rect) -> Job[bool]:
-        """Whether the cells are the same two generations on. In bands, since a fire fails at once."""
+        """Returns whether the cells are the same two generations later. They are tried in bands, so that a
+        fire is ruled out by its first band."""
         for top in range(sure.y, sure.bottom, 32):
             band = Rect(sure.x, top, sure.width, 32).intersection(sure)
             rows = keys.searchsorted(np.array([band.y - 3, band.bottom + 3]) * sparse.ROW)
@@ -176,7 +186,7 @@ class Survey:
 
 
 def count_objects(keys: Keys, catalogue: Catalogue, grid: Rect | None = None) -> Job[tuple[Kind, ...]]:
-    """The census of some ash, commonest first."""
+    """Returns the census of some ash, commonest first."""
     if not len(keys):
         return ()
     survey = Survey(keys, catalogue, grid)
@@ -196,6 +206,6 @@ def _paths_of(keys: Keys, rule: Rule, generations: int) -> Job[Keys]:
 
 
 def _split(cells: Indices, numbers: Indices) -> list[Indices]:
-    """The cells, in a list for each number."""
+    """Splits the cells into an array for each of the numbers that they have."""
     order, starts = sparse.gathered(numbers[cells])
     return np.split(cells[order], starts)[1:]

@@ -1,1 +1,1 @@
-"""Questions about a board: when it settles, what is on it, and what it was before."""
+"""Answers questions about a board: when it settles, what is on it, and what it was before."""

@@ -1,4 +1,4 @@
-"""The fates of many runs, each on an endless plane or in a dead-edged box."""
+"""Finds the fates of runs of many lengths, each on an endless plane or in a box with dead edges."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -28,23 +28,26 @@ from gpulife.gpu.gl.device import Gpu
 
 MOST_LENGTHS = 4096
 BATCH = 32  # runs
-_BATCH_BOX = Grid(8192, 8192)  # a glider takes over 15,000 generations to leave it
-_LONGEST_IN_A_BATCH = 768  # cells; a longer run has enough work for a pass of its own
-LONGEST = 10_000  # cells across a run on the endless plane
+_BATCH_BOX = Grid(8192, 8192)  # A glider takes over 15,000 generations to leave it.
+_LONGEST_IN_A_BATCH = 768  # A run of more cells has enough work for a pass of its own.
+LONGEST = 10_000  # A run on the endless plane may be up to so many cells across.
 
 
 @dataclass(frozen=True)
 class Atlas:
+    """Says which runs the atlas holds, and how they are to be run."""
+
     lengths: Sequence[int] = range(1, 201)
     shape: Shape = "run"
     arms: int = 3
-    box: Grid | None = None  # or else the endless plane
+    box: Grid | None = None  # With no box, each run is on an endless plane.
     rule: Rule = LIFE
     generations: int = 10_000
     kernel: KernelChoice = "auto"
 
     def run(self, length: int) -> Cells:
-        """Centred in the box, as the pattern of that name would be, or else on the origin."""
+        """Returns the cells of the run of that length. They are centred in the box, as the pattern of the
+        same name would be, or on the origin if there is no box."""
         cells = run_shape(self.shape, length, self.arms).at_origin()
         if self.box:
             return Document(cells).placed(self.box)
@@ -61,18 +64,19 @@ class Atlas:
 class RunFate(NamedTuple):
     length: int
     fate: Fate | None
-    generations: int  # at which it settled, or was given up
-    reach: Rect  # around every cell that lived
-    frame: Rect  # the same, less the far parts of ships' tracks
+    generations: int  # The run settled, or was given up, after so many.
+    reach: Rect  # This holds every cell that lived.
+    subject: Rect  # A picture shows this, which is the reach without the far parts of ships' tracks.
     touched_edge: bool = False
 
     @property
     def when(self) -> str:
-        return (self.fate.when if self.fate else "has not settled") + " (edge)" * self.touched_edge
+        when = self.fate.when if self.fate else "has not settled"
+        return f"{when} (edge)" if self.touched_edge else when
 
     @property
     def details(self) -> list[str]:
-        """What it leaves and what escapes, as lines of a label."""
+        """Returns the lines of a label that say what the run leaves and what escapes."""
         if not self.fate:
             return []
         leaves = f"leaves {listed(self.fate.ash)}" if self.fate.ash else ""
@@ -85,9 +89,10 @@ def explore(
     found: Callable[[RunFate], object] = lambda _: None,
     catalogue: Catalogue | None = None,
 ) -> Job[list[RunFate]]:
-    """Each fate is also handed to `found`, as soon as it is known."""
-    atlas.run(max(atlas.lengths))  # so that one that is too long is refused at once
-    trials, runs = Trials(gpu, catalogue or Catalogue(atlas.rule), atlas.kernel), []
+    """Returns the fate of each run in the atlas. Each is also handed to `found` as soon as it is known."""
+    atlas.run(max(atlas.lengths))  # This refuses a run that is too long before any work is done.
+    trials = Trials(gpu, catalogue or Catalogue(atlas.rule), atlas.kernel)
+    runs = []
     size = len(atlas.lengths) if atlas.box else BATCH
     for first in range(0, len(atlas.lengths), size):
         part = replace(atlas, lengths=atlas.lengths[first : first + size])
@@ -99,6 +104,7 @@ def explore(
 
 
 def make_board(gpu: Gpu, atlas: Atlas, columns: int | None = None, keeps_reach: bool = False) -> Job[Board]:
+    """Returns a new board with each run of the atlas in a box of its own."""
     assert atlas.box
     runs = [atlas.run(length) for length in atlas.lengths]
     columns = columns or max(1, round(math.sqrt(len(runs) * atlas.box.height / atlas.box.width)))
@@ -115,15 +121,17 @@ def make_board(gpu: Gpu, atlas: Atlas, columns: int | None = None, keeps_reach: 
 
 def _alone(trials: Trials, atlas: Atlas, length: int) -> Job[RunFate]:
     fate, reach, generations, ending = yield from trials.endless(atlas.run(length), atlas.generations)
-    return RunFate(length, fate, generations, reach.bounds, _frame(length, reach.bounds, ending))
+    return RunFate(length, fate, generations, reach.bounds, _subject(length, reach.bounds, ending))
 
 
 def _in_a_batch(trials: Trials, atlas: Atlas) -> Job[dict[int, RunFate]]:
-    """By length, those that settle on an endless plane before they outgrow a large box."""
+    """Returns, by length, the fates of the runs that settle on an endless plane before they outgrow a
+    large box."""
     lengths = [length for length in atlas.lengths if atlas.run(length).width <= _LONGEST_IN_A_BATCH]
     if not (lengths and sparse.supports(atlas.rule)):
         return {}
-    boxed, endings, runs = replace(atlas, lengths=lengths, box=_BATCH_BOX), {}, {}
+    boxed = replace(atlas, lengths=lengths, box=_BATCH_BOX)
+    endings = {}
     with closing((yield from make_board(trials.gpu, boxed, keeps_reach=True))) as board:
         batch = Batch(board)
         for box, length in enumerate(lengths):
@@ -133,24 +141,29 @@ def _in_a_batch(trials: Trials, atlas: Atlas) -> Job[dict[int, RunFate]]:
             yield from board.clear(Boxes.of(board).rect(box))
         reaches = yield from _bounds_by_box(board, list(board.read_reach()), len(lengths))
     x, y = _BATCH_BOX.centre
+    runs = {}
     for box, result in endings.items():
         if result:
-            (lifespan, ending), length, reach = result, lengths[box], reaches[box].moved(-x, -y)
+            lifespan, ending = result
+            length = lengths[box]
+            reach = reaches[box].moved(-x, -y)
             fate = yield from ending.counted_fate(lifespan, trials.catalogue)
-            runs[length] = RunFate(length, fate, lifespan, reach, _frame(length, reach, ending))
+            runs[length] = RunFate(length, fate, lifespan, reach, _subject(length, reach, ending))
     return runs
 
 
 def _in_boxes(trials: Trials, atlas: Atlas) -> Job[dict[int, RunFate]]:
     with closing((yield from make_board(trials.gpu, atlas, keeps_reach=True))) as board:
         fates, tiles = yield from settle(board, atlas.generations)
-        boxes, runs = Boxes.of(board), {}
+        boxes = Boxes.of(board)
         walls = boxes.first
-        for box, fate in fates.items() if sparse.supports(atlas.rule) else ():
-            own = boxes.rect(box)
-            ash = sparse.placed_keys(board.read_cells(own).moved(-own.x, -own.y))
-            fates[box] = replace(fate, ash=(yield from count_objects(ash, trials.catalogue, walls)))
+        if sparse.supports(atlas.rule):
+            for box, fate in fates.items():
+                own = boxes.rect(box)
+                ash = sparse.placed_keys(board.read_cells(own).moved(-own.x, -own.y))
+                fates[box] = replace(fate, ash=(yield from count_objects(ash, trials.catalogue, walls)))
         reaches = yield from _bounds_by_box(board, tiles, len(atlas.lengths))
+    runs = {}
     for box, (length, reach) in enumerate(zip(atlas.lengths, reaches, strict=True)):
         last = fates[box].settled_at if box in fates else atlas.generations
         touched_edge = reach.intersection(walls.grown(-1)) != reach
@@ -159,7 +172,8 @@ def _in_boxes(trials: Trials, atlas: Atlas) -> Job[dict[int, RunFate]]:
 
 
 def _bounds_by_box(board: Board, tiles: list[Tiles], count: int) -> Job[list[Rect]]:
-    """Each from the corner of its box, which must hold some of the cells. They take the board's place."""
+    """Returns the bounds of the tiles' cells in each box, measured from that box's corner. Every box must
+    hold some of the cells. The board is overwritten with the tiles."""
     yield from board.restore(tiles, 0)
     found = []
     for own in map(Boxes.of(board).rect, range(count)):
@@ -170,7 +184,7 @@ def _bounds_by_box(board: Board, tiles: list[Tiles], count: int) -> Job[list[Rec
     return found
 
 
-def _frame(length: int, reach: Rect, ending: Ending | None) -> Rect:
+def _subject(length: int, reach: Rect, ending: Ending | None) -> Rect:
     if not (ending and ending.ships):
         return reach
     ash = sparse.cells_of(ending.ash.phases[0] if ending.ash else sparse.NOTHING)

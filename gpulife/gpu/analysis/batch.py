@@ -30,7 +30,11 @@ class _Sample(NamedTuple):
 
 
 class Batch:
-    """Takes a board of boxes at generation 0, and runs it as far as any of them is asked about."""
+    """Takes a board of boxes at generation 0, and runs it as far as any box is asked about.
+
+    It keeps every sample, because each box is asked about the same generations in turn. So nothing is ever
+    replayed, and it needs no checkpoints.
+    """
 
     def __init__(self, board: Board) -> None:
         self.board = board
@@ -50,7 +54,8 @@ class Batch:
 
 @dataclass
 class BoxEvolution:
-    """An Evolution, at sampled generations only, with its origin at the centre of the box."""
+    """This Evolution follows one box of a batch. It can be asked only about sampled generations, and its
+    origin is the centre of the box."""
 
     batch: Batch
     box: int
@@ -58,14 +63,14 @@ class BoxEvolution:
     def population_at(self, generation: int) -> Job[int]:
         sample = yield from self.batch.sample(generation)
         own = sample.tally.within(self._rect)
-        if len(own.within(self._rect.grown(-TILE))) < len(
-            own
-        ):  # no cell can cross a tile between two samples
+        # No cell can cross a whole tile between two samples, so it is seen in the outermost tiles first.
+        if len(own.within(self._rect.grown(-TILE))) < len(own):
             raise MustRunAlone
         return own.population
 
     def cells_at(self, generation: int) -> Job[Keys]:
-        sample, (x, y) = (yield from self.batch.sample(generation)), Grid.of(self._rect).centre
+        sample = yield from self.batch.sample(generation)
+        x, y = Grid.of(self._rect).centre
         return sparse.placed_keys(Cells.from_tiles(tiles.within(sample.tiles, self._rect)).moved(-x, -y))
 
     @property

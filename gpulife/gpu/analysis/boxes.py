@@ -1,4 +1,4 @@
-"""Many separate small grids on one board, numbered in reading order."""
+"""Boxes are many separate small grids on one board. They are numbered in reading order."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ class Boxes(NamedTuple):
 
     @classmethod
     def of(cls, board: Board) -> Boxes:
-        """An ordinary board is one box."""
+        """Returns the boxes of a board. An ordinary board counts as one box."""
         if board.box is None:
             return cls(board.grid.extent)
         _, _, across, down = board.box.aligned(TILE)
@@ -31,16 +31,18 @@ class Boxes(NamedTuple):
 
     @property
     def grid(self) -> Grid:
-        """Of a board that holds them."""
+        """Returns the grid of a board that holds all the boxes."""
         return Grid.of(self.first.around(self.rect(self.total - 1)))
 
     def rect(self, box: int) -> Rect:
-        (row, column), (_, _, across, down) = divmod(box, self.columns), self.first.aligned(TILE)
+        row, column = divmod(box, self.columns)
+        _, _, across, down = self.first.aligned(TILE)
         return self.first.moved(column * across, row * down)
 
     def numbers(self, tiles: Places) -> NDArray[np.int64]:
-        """The box of each tile."""
+        """Returns the number of the box in which each tile lies."""
         if self.total == 1:
             return np.zeros(len(tiles), np.int64)
-        (columns, rows), (_, _, across, down) = columns_and_rows(tiles), self.first.in_blocks(TILE)
+        columns, rows = columns_and_rows(tiles)
+        _, _, across, down = self.first.in_blocks(TILE)
         return rows // down * self.columns + columns // across

@@ -24,7 +24,7 @@ from gpulife.core.system.jobs import Job
 from gpulife.gpu.engine import Board
 
 _SIDE = 16 * TILE
-_CROWDED = 500_000  # cells; a square with more is taken in quarters, to keep the slices short
+_CROWDED = 500_000  # A square with more cells is taken in quarters, to keep the slices short.
 _MARGIN = WIDEST + 8
 
 
@@ -35,8 +35,11 @@ def take_census(
     catalogue: Catalogue | None = None,
     longest_period: int = LONGEST_PERIOD,
 ) -> Job[list[Kind]]:
-    """Commonest first. It only reads the board, which must hold still meanwhile.
-    On a torus, the rectangle may lie across the seam. An object of a longer period counts as burning."""
+    """Returns the kinds of object on the board, or in the rectangle `within`, commonest first.
+
+    The board is only read, and must not change meanwhile. On a torus, the rectangle may lie across the seam.
+    An object whose period is over `longest_period` counts as burning.
+    """
     sparse.check_supports(board.rule)
     yield from board.count()
     grid, tally = board.grid, board.tally()
@@ -53,15 +56,15 @@ def take_census(
     for done, square in enumerate(squares):
         progress(done / len(squares))
         # Keys cannot hold every coordinate, so they count from the square's corner.
-        (x, y, _, _), own = square, square._replace(x=0, y=0)
+        x, y = square.x, square.y
+        own = square.moved(-x, -y)
         keys = yield from _read(board, _window(square, grid), (x, y))
         survey = Survey(keys, catalogue, grid.extent.moved(-x, -y) if grid.edges == "dead" else None, own)
         with closing(_PathFinder(board, keys)) as finder:
             yield from survey.run(longest_period, finder.paths)
         for kind in kinds.merged((yield from _owned(survey, own))):
-            on_grid = (kind.positions + np.array([x, y]) - grid.extent[:2]) % grid.extent[2:] + grid.extent[
-                :2
-            ]
+            corner, size = grid.extent[:2], grid.extent[2:]
+            on_grid = (kind.positions + np.array([x, y]) - corner) % size + corner
             found.append(replace(kind, positions=on_grid.astype(np.int32)))
     progress(1)
     return kinds.merged(found)
@@ -96,7 +99,7 @@ def _squares(area: Rect, side: int) -> Iterator[Rect]:
 
 
 def _squares_near(tiles: Places, grid: Grid, area: Rect) -> Iterator[Rect]:
-    """The parts of the area, in reading order, whose margins may hold one of those tiles."""
+    """Yields, in reading order, the squares of the area whose margins may hold one of those tiles."""
     lines = []
     for line, first, side in zip(
         places.columns_and_rows(tiles), grid.extent[:2], grid.extent[2:], strict=True
@@ -116,7 +119,8 @@ def _squares_near(tiles: Places, grid: Grid, area: Rect) -> Iterator[Rect]:
 
 
 def _window(square: Rect, grid: Grid) -> Rect:
-    """On a torus it runs on past the seam, where the board begins again."""
+    """Returns the square with its margin. On a torus the margin runs on past the seam, where the board
+    begins again."""
     if not grid.wraps:
         return square.grown(_MARGIN).intersection(grid.extent)
     # No object is larger than its torus, but what goes all round must be seen to be too wide.
@@ -124,11 +128,11 @@ def _window(square: Rect, grid: Grid) -> Rect:
 
 
 def _lines_under(window: Rect, grid: Grid) -> tuple[Indices, Indices]:
-    """The board's columns and rows."""
+    """Returns the columns and the rows of the board that the window covers."""
     x, y, width, height = grid.extent
-    return (np.arange(window.x, window.right) - x) % width + x, (
-        np.arange(window.y, window.bottom) - y
-    ) % height + y
+    columns = (np.arange(window.x, window.right) - x) % width + x
+    rows = (np.arange(window.y, window.bottom) - y) % height + y
+    return columns, rows
 
 
 def _tiles_under(window: Rect, grid: Grid) -> Places:
@@ -140,12 +144,13 @@ def _read(board: Board, window: Rect, origin: Point) -> Job[Keys]:
     kept = yield from board.keep(_tiles_under(window, board.grid))
     cells = cells_at(kept, *_lines_under(window, board.grid))
     yield
-    live, corner = np.flatnonzero(cells), sparse.key_of(window.x - origin[0], window.y - origin[1])
+    live = np.flatnonzero(cells)
+    corner = sparse.key_of(window.x - origin[0], window.y - origin[1])
     return live + live // window.width * (sparse.ROW - window.width) + corner
 
 
 def _owned(survey: Survey, square: Rect) -> Job[list[Kind]]:
-    """What counts in this square."""
+    """Returns the objects and regions that count in this square, and not in a neighbouring one."""
     owned = []
     for form, anchors in survey.objects():
         x, y, width, height = form.bounds

@@ -16,7 +16,7 @@ Under some B0 rules a step depends on whether the generation is odd, so every re
 from __future__ import annotations
 
 import math
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from contextlib import suppress
@@ -30,44 +30,51 @@ from gpulife.core.cells.places import Places
 from gpulife.core.cells.tiles import TILE, Tiles, are_equal, merged
 from gpulife.core.objects import sparse
 from gpulife.core.objects.catalogue import Catalogue
+from gpulife.core.objects.cycles import period_at_end
 from gpulife.core.objects.ending import TooManyCells, find_ending
 from gpulife.core.objects.fates import Fate
 from gpulife.core.rules.rule import tables_of
 from gpulife.core.system.jobs import Job
 from gpulife.gpu.analysis.boxes import Boxes
+from gpulife.gpu.analysis.checkpoints import Checkpoints
 from gpulife.gpu.analysis.rewinder import Rewinder
 from gpulife.gpu.engine import Board
 
-SHORT_PERIOD = 32  # such a cycle counts from its first generation; a longer one must come round once
-_MANY_TILES = 64  # occupied; from so many, one tile is tried before the whole board
+# A cycle this short counts as settled if it begins within the limit. A longer one must also come round once.
+SHORT_PERIOD = 32
+_MANY_TILES = 64  # With so many tiles occupied, one tile is tried before the whole board.
 
 
 class Outcome(NamedTuple):
-    fates: dict[int, Fate]  # by box, row-major; boxes that did not settle are left out
-    reach: list[Tiles]  # on a board that keeps it, every cell that lived up to the limit
+    fates: dict[int, Fate]  # The keys are box numbers. Boxes that did not settle are left out.
+    reach: list[Tiles]  # If the board keeps its reach, this is every cell that lived up to the limit.
 
 
 class HashCollision(Exception):
-    pass
+    """Two generations had the same hash but different cells."""
 
 
 class HashLog:
-    """Hashes of a running board."""
+    """Records the hash of each box of a running board, and notices when one is seen a second time."""
 
     def __init__(self, boxes: Iterable[int]) -> None:
         self.generations: list[int] = []
-        self.repeats: dict[int, tuple[int, int]] = {}  # by box: two generations with one hash
-        self.cycles: dict[int, list[int]] = {}  # by box: the hashes from the first of those to the second
-        self.fullest: int | None = None  # the place of the tile that was fullest at first
+        # For each box that has repeated, these hold the two generations that had the same hash, and the
+        # hashes from the first of them up to the second.
+        self.repeats: dict[int, tuple[int, int]] = {}
+        self.cycles: dict[int, list[int]] = {}
+        self.fullest: int | None = None  # This is the place of the tile that was fullest in the first sample.
         self.fullest_hashes: set[int] = set()
-        self._seen: dict[int, dict[tuple[int, int], int]] = {box: {} for box in boxes}  # by hash and parity
+        # For each box that has not repeated, this maps a hash and a parity to the generation that had them.
+        self._seen: dict[int, dict[tuple[int, int], int]] = {box: {} for box in boxes}
 
     @property
     def all_repeated(self) -> bool:
         return not self._seen
 
     def note(self, board: Board) -> list[int]:
-        """Of a board that has been counted. Returns the boxes that have just been seen to repeat."""
+        """Takes a sample of the board, which must have been counted. Returns the boxes that have just been
+        seen to repeat."""
         now = board.generation
         if self.generations and now <= self.generations[-1]:
             return []
@@ -90,7 +97,7 @@ class HashLog:
         return repeated
 
     def forget_hashes(self) -> None:
-        """Bounds the memory of an endless run. Cycles are still found, from the samples to come."""
+        """Bounds the memory used by a board that runs for ever. Later samples still reveal any cycle."""
         for seen in self._seen.values():
             seen.clear()
         self.fullest_hashes.clear()
@@ -98,20 +105,25 @@ class HashLog:
 
 
 def settle(board: Board, generations: int) -> Job[Outcome]:
-    """Leaves each box where it settles, or `generations` on if it has not settled by then.
-    If the job is dropped, the board is at some generation that it truly had."""
+    """Runs the board to find the fate of each box.
+
+    Each box is left where it settles, or `generations` on if it has not settled by then. If the job is
+    dropped, the board is left in a state that it really passed through.
+    """
     rewinder = Rewinder(board, board.grid.centre)
     if board.grid.edges == "open" and sparse.supports(board.rule):
         with suppress(TooManyCells):
             found = yield from find_ending(rewinder, Catalogue(board.rule), generations)
-            yield from rewinder.seek(rewinder.start + (found[0] if found else generations))
-            fates = {0: found[1].fate(found[0], rewinder.start)} if found else {}
+            lifespan, ending = found or (generations, None)
+            yield from rewinder.seek(rewinder.start + lifespan)
+            fates = {0: ending.fate(lifespan, rewinder.start)} if ending else {}
             return Outcome(fates, list(board.read_reach()))
         rewinder.restore(rewinder.start)
-    return (yield from find_cycles(board, generations))
+    return (yield from settle_into_cycles(board, generations))
 
 
-def find_cycles(board: Board, generations: int) -> Job[Outcome]:
+def settle_into_cycles(board: Board, generations: int) -> Job[Outcome]:
+    """Does what `settle` does, but counts a box as settled only once all of its cells repeat in place."""
     limit = board.generation + generations
     while True:
         rewinder = Rewinder(board)
@@ -119,20 +131,21 @@ def find_cycles(board: Board, generations: int) -> Job[Outcome]:
         try:
             reach = list(board.read_reach())
             with board.pausing_reach():
-                return Outcome((yield from _fates(board, log, rewinder.checkpoints(), limit, gap)), reach)
+                return Outcome((yield from _fates(board, log, rewinder.checkpoints, limit, gap)), reach)
         except HashCollision:
             rewinder.restore(rewinder.start)
             board.change_hash()
-        except BaseException:  # the replays leave parts of several generations on the board
+        except BaseException:  # The replays leave parts of several generations on the board.
             rewinder.restore(math.inf)
             raise
 
 
 def _fates(
-    board: Board, log: HashLog, checkpoints: dict[int, list[Tiles]], limit: int, gap: int
+    board: Board, log: HashLog, checkpoints: Checkpoints, limit: int, gap: int
 ) -> Job[dict[int, Fate]]:
+    """Returns the fates of the boxes that settled by `limit`, and leaves the board as `settle` promises."""
     boxes = range(Boxes.of(board).total)
-    at_limit = [] if log.all_repeated else (yield from board.keep())  # of the boxes still running
+    at_limit = [] if log.all_repeated else (yield from board.keep())
     if not log.all_repeated and _has_one_large_box(board):
         moving = yield from _fullest_tile_is_changing(board, log, gap)
         yield from board.restore(at_limit, limit)
@@ -146,24 +159,27 @@ def _fates(
     found = yield from find_exact(board, log, checkpoints)
 
     fates = {box: fate for box, (fate, _) in found.items() if _is_within(fate, limit)}
-    final = _of_boxes(board, at_limit, set(boxes) - set(fates)) + [t for box in fates for t in found[box][1]]
+    final = _of_boxes(board, at_limit, set(boxes) - set(fates))
+    final += [tiles for box in fates for tiles in found[box][1]]
     settled = len(fates) == len(boxes)
     yield from board.restore(final, max(fate.settled_at for fate in fates.values()) if settled else limit)
     return fates
 
 
 def find_exact(
-    board: Board, log: HashLog, checkpoints: dict[int, list[Tiles]]
+    board: Board, log: HashLog, checkpoints: Checkpoints
 ) -> Job[dict[int, tuple[Fate, list[Tiles]]]]:
-    """The exact fate of each box that the log saw repeat, and its cells then. Overwrites the board."""
+    """Returns the exact fate of each box that the log saw repeat, with its cells at the generation at
+    which it settles. The board is overwritten by the replays."""
     found = {}
-    origin = min(checkpoints)
+    origin = checkpoints.first.generation
     starts = {
         box: log.generations[max(0, bisect_left(log.generations, first) - 1)]
         for box, (first, _) in log.repeats.items()
     }
     starts = {box: start - (start - origin) % 2 for box, start in starts.items()}
-    zero = origin % 2  # in the replay each box has its own clock, on which its start is at this
+    # Each box is replayed from its own start. The board calls every start `zero`, which has its parity.
+    zero = origin % 2
     while starts:
         yield from _bring(board, checkpoints, starts)
         beginning = yield from board.keep()
@@ -184,10 +200,10 @@ def find_exact(
         yield from board.restore(_of_boxes(board, beginning, exact), zero)
         for box, tiles in (yield from _confirm(board, exact)).items():
             population = sum(batch.population for batch in tiles)
-            found[box] = (
-                Fate(starts[box] + exact[box][0] - zero, _period(fine.cycles[box]), population),
-                tiles,
-            )
+            # Where parity matters a cycle has an even length, but its cells may come back in half of that.
+            hashes = np.array(fine.cycles[box], np.uint64)
+            period = period_at_end(np.tile(hashes, 2), len(hashes))
+            found[box] = Fate(starts[box] + exact[box][0] - zero, period, population), tiles
         starts = {
             box: max(origin, start - 2 * max(1, log.repeats[box][0] - start))
             for box, start in starts.items()
@@ -196,18 +212,13 @@ def find_exact(
     return found
 
 
-def _period(hashes: list[int]) -> int:
-    """Where parity matters a cycle has an even length, even if the cells come back in half of it."""
-    half = len(hashes) // 2
-    return half if half % 2 and hashes[:half] == hashes[half:] else len(hashes)
-
-
 def _has_one_large_box(board: Board) -> bool:
     return board.box is None and len(board.tally()) >= _MANY_TILES
 
 
 def _fullest_tile_is_changing(board: Board, log: HashLog, gap: int) -> Job[bool]:
-    """Runs one tile for `gap` more generations. If it repeats no sample of itself, nor can the board."""
+    """Runs the fullest tile for `gap` more generations, and returns whether it repeated none of its
+    samples. If so, the whole board cannot have repeated either."""
     assert log.fullest is not None
     near = log.fullest + places.AROUND
     if not board.grid.wraps or board.grid.extent.contains(places.bounds_of(near)):
@@ -225,8 +236,13 @@ def _is_within(fate: Fate, limit: int) -> bool:
 
 
 def _run_until_repeated(board: Board, rewinder: Rewinder, limit: int) -> Job[tuple[HashLog, int]]:
-    """Also returns the widest gap between samples. It grows with the run, to keep both costs small."""
-    log, gap = HashLog(range(Boxes.of(board).total)), SHORT_PERIOD
+    """Runs the board until every box has repeated or the limit is reached.
+
+    Returns the log and the widest gap between its samples. The gap grows as the board runs, so that neither
+    the sampling nor the replay costs much.
+    """
+    log = HashLog(range(Boxes.of(board).total))
+    gap = SHORT_PERIOD
     while True:
         yield from rewinder.checkpoint_if_due()
         repeated = log.note(board)
@@ -239,20 +255,21 @@ def _run_until_repeated(board: Board, rewinder: Rewinder, limit: int) -> Job[tup
 
 
 def _retire(board: Board, boxes: Collection[int]) -> Job[None]:
+    """Clears those boxes, so that no more time is spent on stepping them."""
     if boxes:
         yield from board.clear(_tiles_of(board, boxes))
 
 
-def _bring(board: Board, kept: dict[int, list[Tiles]], targets: dict[int, int]) -> Job[None]:
-    """Leaves only these boxes, each at its own generation: those with furthest to go are put in first."""
-    checkpoints = sorted(kept)
+def _bring(board: Board, checkpoints: Checkpoints, targets: dict[int, int]) -> Job[None]:
+    """Leaves only the boxes in `targets` on the board, each at its own target generation. The boxes that
+    have furthest to go from their checkpoints are put in first."""
     by_lead: dict[int, list[Tiles]] = defaultdict(list)
     groups: dict[tuple[int, int], list[int]] = defaultdict(list)
     for box, target in targets.items():
-        checkpoint = checkpoints[bisect_right(checkpoints, target) - 1]
-        groups[target - checkpoint, checkpoint].append(box)
-    for (lead, checkpoint), boxes in groups.items():
-        by_lead[lead] += _of_boxes(board, kept[checkpoint], boxes)
+        start = checkpoints.latest_until(target).generation
+        groups[target - start, start].append(box)
+    for (lead, start), boxes in groups.items():
+        by_lead[lead] += _of_boxes(board, checkpoints.latest_until(start).tiles, boxes)
     yield from board.clear()
     to_go, board.generation = max(groups)
     for lead in sorted(by_lead, reverse=True):
@@ -263,7 +280,7 @@ def _bring(board: Board, kept: dict[int, list[Tiles]], targets: dict[int, int]) 
 
 
 def _confirm(board: Board, cycles: dict[int, tuple[int, int]]) -> Job[dict[int, list[Tiles]]]:
-    """Checks that each box has the same cells at both of its generations, and returns them."""
+    """Checks that each box has the same cells at both of its generations, and returns those cells."""
     cells: dict[int, list[Tiles]] = {}
     for generation in sorted({end for ends in cycles.values() for end in ends}):
         yield from board.advance(generation - board.generation)

@@ -3,7 +3,7 @@
 from gpulife.core.cells import places
 from gpulife.core.cells.cells import Cells
 from gpulife.core.cells.geometry import Point
-from gpulife.core.cells.tiles import Tiles, places_in
+from gpulife.core.cells.tiles import places_in
 from gpulife.core.objects import sparse
 from gpulife.core.objects.ending import TooManyCells
 from gpulife.core.objects.sparse import Keys
@@ -15,14 +15,19 @@ _CHECKPOINT_EVERY = 256  # generations
 
 
 class Rewinder:
-    """It is also an Evolution, whose generations count from `start`, and its positions from `origin`."""
+    """Takes checkpoints as a board runs, so that it can be moved to any generation since `start`.
+
+    It is also an Evolution (see core/objects/ending.py). In that role its generations count from `start`, and
+    its positions count from `origin`.
+    """
 
     def __init__(self, board: Board, origin: Point = (0, 0)) -> None:
         self._board, self._origin = board, origin
-        self.start, self._checkpoints = board.generation, Checkpoints()
+        self.start = board.generation
+        self.checkpoints = Checkpoints()
 
     def checkpoint_if_due(self) -> Job[None]:
-        board, kept = self._board, self._checkpoints
+        board, kept = self._board, self.checkpoints
         yield from board.count()
         if not kept or (
             board.generation >= kept.all[-1].generation + _CHECKPOINT_EVERY
@@ -32,15 +37,11 @@ class Rewinder:
             while kept.size > BUDGET and kept.thin(board.generation):
                 pass
 
-    def checkpoints(self) -> dict[int, list[Tiles]]:
-        """By generation."""
-        return {kept.generation: kept.tiles for kept in self._checkpoints.all}
-
     def restore(self, latest: float) -> None:
-        """To the last checkpoint up to that generation. It does not pause, so the board is always whole."""
-        kept = self.checkpoints()
-        generation = max(at for at in kept if at <= latest)
-        complete(self._board.restore(kept[generation], generation))
+        """Puts the board back to the last checkpoint at or before that generation. It does not pause, so
+        the board is never seen half restored."""
+        kept = self.checkpoints.latest_until(latest)
+        complete(self._board.restore(kept.tiles, kept.generation))
 
     def seek(self, generation: int) -> Job[None]:
         if generation < self._board.generation:
@@ -54,7 +55,8 @@ class Rewinder:
 
     def cells_at(self, generation: int) -> Job[Keys]:
         yield from self.seek(self.start + generation)
-        kept, (x, y) = (yield from self._board.keep()), self._origin
+        kept = yield from self._board.keep()
+        x, y = self._origin
         if not sparse.RANGE.moved(x, y).contains(places.bounds_of(places_in(kept))):
             raise TooManyCells
         return sparse.placed_keys(Cells.from_tiles(kept).moved(-x, -y))

@@ -14,44 +14,44 @@ from gpulife.core.objects.ending import Ending, TooManyCells, find_ending
 from gpulife.core.objects.fates import Fate
 from gpulife.core.system.jobs import Job, timed
 from gpulife.gpu.analysis.census import take_census
-from gpulife.gpu.analysis.fate import find_cycles
+from gpulife.gpu.analysis.fate import settle_into_cycles
 from gpulife.gpu.analysis.rewinder import Rewinder
 from gpulife.gpu.engine import Board, KernelChoice, Outgrown
 from gpulife.gpu.gl.device import Gpu
 
 T = TypeVar("T")
-_ROOM = (
-    640  # cells; a search for a cycle on open edges ends once they have spread so far, or further if large
-)
+# On open edges, a search for a cycle ends once the cells have spread by their own size and this many more.
+_ROOM = 640
 
 
 class Trial(NamedTuple):
-    """Positions are those of the cells that were given."""
+    """Holds what came of running some cells, in the same coordinates as those cells."""
 
-    fate: Fate | None  # with its ash counted
+    fate: Fate | None  # Its ash has been counted.
     reach: Cells
-    generations: int  # at which it settled, or was given up
+    generations: int  # The cells settled, or were given up, after so many.
     ending: Ending | None = None
 
 
 @dataclass
 class Trials:
-    """They share a catalogue, so each shape of ash is studied once."""
+    """Runs one trial after another. They share a catalogue, so each shape of ash is studied only once."""
 
     gpu: Gpu
     catalogue: Catalogue
     kernel: KernelChoice = "auto"
-    progress: Callable[[int], object] = lambda generation: None  # told as a run goes on
-    parity: int = 0  # of the generation at which they start, which matters under some B0 rules
+    progress: Callable[[int], object] = lambda generation: None  # It is told how far a trial has got.
+    parity: int = 0  # Under some B0 rules it matters whether the first generation is odd.
 
     def endless(self, cells: Cells, generations: int) -> Job[Trial]:
-        """What keeps growing is given up early."""
+        """Runs the cells on an endless plane. A pattern that keeps growing is given up early."""
         grid = Grid.of(cells.bounds.grown(1), "open")
-        if not sparse.supports(self.catalogue.rule):  # ships are not known, so only a cycle can be found
+        if not sparse.supports(self.catalogue.rule):  # Ships are not known, so only a cycle can be found.
             return (yield from self.on_grid(cells, grid, generations))
         with closing(self._board(grid)) as board:
             yield from board.paint(cells)
-            rewinder, found = Rewinder(board), None
+            rewinder = Rewinder(board)
+            found = None
             with suppress(TooManyCells, Outgrown):
                 search = find_ending(rewinder, self.catalogue, generations, max(cells.width, cells.height))
                 found = yield from self._reporting(search, board)
@@ -63,21 +63,23 @@ class Trials:
         return Trial((yield from ending.counted_fate(lifespan, self.catalogue)), reach, lifespan, ending)
 
     def on_grid(self, cells: Cells, grid: Grid, generations: int) -> Job[Trial]:
-        """Finds a cycle. An open grid is given up once the cells have spread far."""
+        """Runs the cells on that grid until they enter a cycle. On an open grid, the trial is given up
+        once they have spread far."""
         room = cells.bounds.grown(_ROOM + max(cells.bounds[2:])).around(grid.rect).aligned(TILE)
 
-        def check(_: float) -> None:
+        def stop_if_spread(_: float) -> None:
             if grid.is_open and not room.contains(places.bounds_of(board.tally(may_be_old=True).places)):
                 raise Outgrown(board.generation)
 
         with closing(self._board(grid)) as board:
             yield from board.paint(cells)
             try:
-                search = timed(find_cycles(board, generations), self.gpu.clock, check)
+                search = timed(settle_into_cycles(board, generations), self.gpu.clock, stop_if_spread)
                 fates, tiles = yield from self._reporting(search, board)
             except Outgrown:
                 fates, tiles = {}, list(board.read_reach())
-            last, reach = board.generation - self.parity, Cells.from_tiles(tiles)
+            last = board.generation - self.parity
+            reach = Cells.from_tiles(tiles)
             fate = replace(fates[0], settled_at=last) if fates else None
             if fate and sparse.supports(board.rule):
                 fate = replace(fate, ash=tuple((yield from take_census(board, catalogue=self.catalogue))))
@@ -88,7 +90,7 @@ class Trials:
 
         def report(_: float) -> None:
             nonlocal furthest
-            if board.generation > furthest:  # a replay goes back
+            if board.generation > furthest:  # A replay goes back, and that is not reported.
                 furthest = board.generation
                 self.progress(furthest)
 

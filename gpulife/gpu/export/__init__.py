@@ -1,1 +1,1 @@
-"""Pictures, films and timings that are made without a window."""
+"""Makes pictures, films and timings without a window."""

@@ -1,4 +1,4 @@
-"""The atlas as a picture: a labelled long exposure of each run."""
+"""Draws the atlas as one picture, with a labelled long exposure of each run."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -17,23 +17,23 @@ from gpulife.gpu.engine import Board
 from gpulife.gpu.export.offscreen import OffscreenRenderer
 from gpulife.gpu.gl.device import Gpu
 
-_FRAME, _LABEL, _GAP = 256, 68, 12  # pixels
-_MOST_FRAMES = 1024
+_SIDE, _LABEL, _GAP = 256, 68, 12  # pixels
+_MOST_RUNS = 1024
 
 
 def check_size(atlas: Atlas) -> None:
-    if len(atlas.lengths) > _MOST_FRAMES or (atlas.box and atlas.box.rect.area > 4096**2):
-        raise GpulifeError(f"a contact sheet holds up to {_MOST_FRAMES} lengths in boxes of up to 4096x4096")
+    if len(atlas.lengths) > _MOST_RUNS or (atlas.box and atlas.box.rect.area > 4096**2):
+        raise GpulifeError(f"a contact sheet holds up to {_MOST_RUNS} lengths in boxes of up to 4096x4096")
 
 
 def exposures(gpu: Gpu, atlas: Atlas, runs: Sequence[RunFate], look: Look) -> Iterable[Image.Image]:
-    """Each run up to its fate, framed to what it reached."""
+    """Yields a long exposure of each run up to its fate, fitted to what the run reached."""
     look = replace(look, trail_mode="exposure")
     for run in runs:
-        frame = run.frame
-        camera = Camera(_FRAME, _FRAME).fitted(frame.grown(1), largest=12)
-        if camera.scale < 1 and max(frame[2:]) <= _FRAME:  # sharp is better than a margin
-            camera = camera.centred_on_cells(frame, 1)
+        subject = run.subject
+        camera = Camera(_SIDE, _SIDE).fitted(subject.grown(1), largest=12)
+        if camera.scale < 1 and max(subject[2:]) <= _SIDE:  # Sharp cells are better than a margin.
+            camera = camera.centred_on_cells(subject, 1)
         with closing(Board(gpu, atlas.box or Grid(1, 1, "open"), atlas.rule, atlas.kernel)) as board:
             complete(board.paint(atlas.run(run.length)))
             with closing(OffscreenRenderer(board, look, camera)) as offscreen_renderer:
@@ -41,10 +41,10 @@ def exposures(gpu: Gpu, atlas: Atlas, runs: Sequence[RunFate], look: Look) -> It
                 yield complete(offscreen_renderer.image())
 
 
-def compose(runs: Sequence[RunFate], frames: Iterable[Image.Image], look: Look) -> Image.Image:
+def compose(runs: Sequence[RunFate], images: Iterable[Image.Image], look: Look) -> Image.Image:
     rows = round(math.sqrt(len(runs) / 1.6))
     columns = -(-len(runs) // rows)
-    across, down = _FRAME + _GAP, _FRAME + _LABEL + _GAP
+    across, down = _SIDE + _GAP, _SIDE + _LABEL + _GAP
     theme = look.active_theme
 
     def ink(colour: Colour, strength: float) -> tuple[int, ...]:
@@ -52,14 +52,15 @@ def compose(runs: Sequence[RunFate], frames: Iterable[Image.Image], look: Look) 
 
     size = columns * across + _GAP, -(-len(runs) // columns) * down + _GAP
     sheet = Image.new("RGB", size, ink(theme.young, 0.06))
-    draw, large, small = ImageDraw.Draw(sheet), ImageFont.load_default(20), ImageFont.load_default(14)
-    for index, (run, frame) in enumerate(zip(runs, frames, strict=True)):
+    draw = ImageDraw.Draw(sheet)
+    large, small = ImageFont.load_default(20), ImageFont.load_default(14)
+    for index, (run, image) in enumerate(zip(runs, images, strict=True)):
         x, y = _GAP + index % columns * across, _GAP + index // columns * down
-        sheet.paste(frame, (x, y))
-        baseline = y + _FRAME + 23
+        sheet.paste(image, (x, y))
+        baseline = y + _SIDE + 23
         draw.text((x + 2, baseline), str(run.length), ink(theme.old, 1), large, "ls")
-        draw.text((x + _FRAME - 2, baseline), run.when, ink(theme.young, 0.85), small, "rs")
+        draw.text((x + _SIDE - 2, baseline), run.when, ink(theme.young, 0.85), small, "rs")
         for row, line in enumerate(run.details, 1):
-            font = ImageFont.load_default(min(13, int(14 * (_FRAME - 8) / small.getlength(line))))
+            font = ImageFont.load_default(min(13, int(14 * (_SIDE - 8) / small.getlength(line))))
             draw.text((x + 2, baseline + 18 * row), line, ink(theme.young, 0.6), font, "ls")
     return sheet

@@ -1,4 +1,4 @@
-"""Pictures of a board at any size, through the same passes as the window."""
+"""Draws pictures of a board at any size, through the same passes as the window."""
 
 from collections.abc import Iterator
 from contextlib import closing
@@ -17,9 +17,9 @@ from gpulife.gpu.picture.renderer import Renderer
 from gpulife.gpu.picture.view import View
 
 MOST_PIXELS = 2**30
-MOST_CELLS = 2**28  # close up, where each takes 8 bytes of trail
+MOST_CELLS = 2**28  # This limits a picture from close up, where each cell takes 8 bytes of trail.
 _PART = 4096  # pixels a side
-_OVERLAP = 96  # cells or blocks beyond a part's border that its glow may gather from
+_OVERLAP = 96  # A part's glow may gather light from so many cells or blocks beyond its border.
 
 
 def check_size(size: tuple[int, int], scale: float) -> None:
@@ -36,7 +36,7 @@ def fitting_cell_size(rect: Rect) -> int:
 
 
 def parts_of(camera: Camera, longest: int) -> Iterator[Camera]:
-    """The picture in parts that fit a texture."""
+    """Yields a camera for each part of the picture. No part has more than `longest` pixels a side."""
     for y in range(0, camera.height, longest):
         for x in range(0, camera.width, longest):
             width, height = min(longest, camera.width - x), min(longest, camera.height - y)
@@ -44,11 +44,14 @@ def parts_of(camera: Camera, longest: int) -> Iterator[Camera]:
 
 
 class OffscreenRenderer:
-    """Aim it, step the board through `picture`, and take an image. The grid's edges are drawn only
-    with `shows_edges`. `is_fixed` promises that it will not be aimed again, which saves work.
+    """Draws a board into images. Aim it, step the board through `picture`, and then take an image.
 
-    A screen's picture may be given. It lends its trails and is left as it was, and the image then looks like
-    that screen, with `magnification` times as many pixels a side."""
+    The grid's edges are drawn only with `shows_edges`. `is_fixed` promises that the renderer will not be
+    aimed again, which saves work.
+
+    The picture of a screen may be given. It lends its trails and is left as it was. The image then looks like
+    that screen, with `magnification` times as many pixels a side.
+    """
 
     def __init__(
         self,
@@ -64,7 +67,8 @@ class OffscreenRenderer:
         self._board, self._shows_edges, self._magnification = board, shows_edges, magnification
         self._look = look if picture else replace(look, grid_lines=bool(look.grid_lines))
         self._renderer = Renderer(board.gpu)
-        self.picture, self._borrowed = picture or Picture(board), picture is not None
+        self.picture = picture or Picture(board)
+        self._borrowed = picture is not None
         self._margin = 0 if is_fixed and not look.glow and camera.scale % 1 == 0 else _OVERLAP
         if is_fixed and not picture:
             self.picture.keeps_light = camera.block > 1
@@ -80,7 +84,7 @@ class OffscreenRenderer:
     def aim(self, camera: Camera) -> None:
         self.camera = camera.panned(0, 0)
         for index, (_, view) in enumerate(self._parts()):
-            self.picture.frame(view, self._look, index)
+            self.picture.track(view, self._look, index)
 
     def image(self) -> Job[Image.Image]:
         whole, picture, grid = self.camera, self.picture, self._board.grid
@@ -99,7 +103,8 @@ class OffscreenRenderer:
         grid = self._board.grid
         for part in parts_of(self.camera, min(_PART, self._board.gpu.max_texture // 4)):
             view = View.of(part, grid, self._margin, self._magnification)
-            yield part, view._replace(metered=self.camera.visible.intersection(grid.extent))  # all look alike
+            # Every part takes its exposure from the whole picture, so that they all look alike.
+            yield part, view._replace(metered=self.camera.visible.intersection(grid.extent))
 
 
 def still(board: Board, look: Look, camera: Camera) -> Job[Image.Image]:

@@ -1,4 +1,5 @@
-"""A screen's picture with several times the pixels: scaled down, it is the screenshot."""
+"""Makes a poster, which is the screen's picture with several times the pixels. Scaled down, it looks like
+the screenshot."""
 
 import math
 from contextlib import closing
@@ -13,14 +14,16 @@ from gpulife.core.view.look import Look
 from gpulife.gpu.export.offscreen import OffscreenRenderer, parts_of
 from gpulife.gpu.picture.picture import Picture
 
-_TIMES, _LONGEST = 4, 12288  # as long as the window; pixels
-_CLOSE_UP = 8  # pixels a cell, from which a selection is not drawn as from afar
-_STRIP = 256  # of the screen's pixels a side, which are matched without a pause
+_TIMES = 4  # A poster's side is up to so many times the window's.
+_LONGEST = 12288  # pixels
+_CLOSE_UP = 8  # With so many pixels a cell or more, a selection is not drawn as it looks from afar.
+_STRIP = 256  # A square of so many of the screen's pixels a side is matched without a pause.
 
 
 def poster(picture: Picture, look: Look, camera: Camera, selection: Rect | None) -> Job[Image.Image]:
-    """A poster of the selection, or else of the view. A selection may lie across the seam of a torus."""
-    screen, times = _framing(camera.panned(0, 0), selection)
+    """Returns a poster of the selection, or of the view if there is none. A selection may lie across the
+    seam of a torus."""
+    screen, times = _screen_to_match(camera.panned(0, 0), selection)
     laps = laps_on(selection, picture.board.grid) if selection and picture.board.grid.wraps else []
     if not any(any(shift) for _, shift in laps):
         return (yield from _enlarged(picture, look, screen, times))
@@ -35,12 +38,9 @@ def poster(picture: Picture, look: Look, camera: Camera, selection: Rect | None)
 
 def _enlarged(picture: Picture, look: Look, screen: Camera, times: int) -> Job[Image.Image]:
     def image(times: int) -> Job[Image.Image]:
-        board, (width, height, left, top) = (
-            picture.board,
-            (screen.width, screen.height, screen.left, screen.top),
-        )
+        width, height, left, top = screen.width, screen.height, screen.left, screen.top
         large = Camera(width * times, height * times, screen.scale * times, left * times, top * times)
-        with closing(OffscreenRenderer(board, look, large, True, picture, times)) as renderer:
+        with closing(OffscreenRenderer(picture.board, look, large, True, picture, times)) as renderer:
             return (yield from renderer.image())
 
     sharp = yield from image(times)
@@ -49,15 +49,17 @@ def _enlarged(picture: Picture, look: Look, screen: Camera, times: int) -> Job[I
     return sharp
 
 
-def _framing(camera: Camera, selection: Rect | None) -> tuple[Camera, int]:
-    """The screen that it should look like, and how many times larger it is."""
+def _screen_to_match(camera: Camera, selection: Rect | None) -> tuple[Camera, int]:
+    """Returns the camera of the screen that the poster should look like, and how many times larger the
+    poster is."""
     window = max(camera.width, camera.height)
     longest = max(window, min(_LONGEST, _TIMES * window))
     if not selection:
         return camera, longest // window
     scale, side = camera.scale, max(selection[2:])
     times = int(longest / (side * scale))
-    if not times or (scale < 1 and scale * times >= _CLOSE_UP):  # as if the window were zoomed to it
+    if not times or (scale < 1 and scale * times >= _CLOSE_UP):
+        # The poster is made as if the window were zoomed to the selection.
         scale = max(1, window // side) if side <= window else 2 ** math.floor(math.log2(window / side))
         times = max(1, int(longest / (side * scale)))
     left, top, width, height = Camera(1, 1, scale).pixels_of(selection)
@@ -65,8 +67,11 @@ def _framing(camera: Camera, selection: Rect | None) -> tuple[Camera, int]:
 
 
 def _match(sharp: Image.Image, screen: Image.Image) -> Job[None]:
-    """From afar, a pixel of the screen is brighter than the mean of its cells, or a lone glider could not be
-    seen. What the sharp picture lacks of that light is spread softly around them."""
+    """Brightens the sharp picture to match the screen.
+
+    From afar, a pixel of the screen is brighter than the mean of its cells, since a lone glider could not be
+    seen otherwise. What the sharp picture lacks of that light is spread softly around the cells.
+    """
     times = sharp.width // screen.width
     lacking = ImageChops.subtract(screen, sharp.reduce(times), scale=2, offset=128)
     for part in parts_of(Camera(*screen.size), _STRIP):

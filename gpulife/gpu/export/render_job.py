@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from gpulife.core.cells.geometry import Grid, Rect
+from gpulife.core.cells.geometry import NOWHERE, Grid, Rect
 from gpulife.core.options.render_options import RenderOptions
 from gpulife.core.storage import media
 from gpulife.core.system.errors import GpulifeError
@@ -15,21 +15,21 @@ from gpulife.core.system.jobs import Job
 from gpulife.core.view.camera import DEFAULT_CELL, LARGEST_CELL, Camera, cells_to_fill
 from gpulife.core.view.motion import Follower
 from gpulife.gpu.engine import Board, Outgrown
-from gpulife.gpu.export import framing, offscreen
+from gpulife.gpu.export import offscreen
 from gpulife.gpu.export.loop_search import FilmLoop, RepeatsLater, find_loop
 from gpulife.gpu.export.offscreen import OffscreenRenderer
 from gpulife.gpu.picture.light import light_memory_of
 from gpulife.gpu.picture.trails import memory_of
 
 _SUFFIXES = ".png", ".gif", ".mp4"
-_LONGEST_LEAD_IN = 4096  # generations before a loop, for its trails to become steady
-_ROOM = 0.35  # of a pattern's size: room for a gun's gliders or a ship's trail
-_STAYING = 256  # generations; what reaches no further in twice as many is taken to stay where it is
-_MARGIN = 0.02  # of a fitted subject's size
+_LONGEST_LEAD_IN = 4096  # Up to so many generations run before a loop, for its trails to become steady.
+_ROOM = 0.35  # This share of a pattern's size is left around it for a gun's gliders or a ship's trail.
+_STAYING = 256  # A pattern stays where it is if it reaches no further in twice so many generations.
+_MARGIN = 0.02  # This share of a fitted subject's size is left as a margin.
 
 
 def check(options: RenderOptions, path: Path | None) -> tuple[str, ...]:
-    """Refuses what can be refused with no board. Returns warnings."""
+    """Raises for any option or path that can be refused before there is a board, and returns any warnings."""
     if options.resolution:
         _check_size(Camera(*options.resolution, LARGEST_CELL), path)
     if options.loop and not (path and media.is_film(path)):
@@ -42,7 +42,7 @@ def check(options: RenderOptions, path: Path | None) -> tuple[str, ...]:
     return ()
 
 
-def check_framing(grid: Grid, options: RenderOptions, path: Path | None) -> None:
+def check_whole_grid(grid: Grid, options: RenderOptions, path: Path | None) -> None:
     """Refuses a picture of the whole grid that is too large, before the grid's memory is spent."""
     if not options.fit:
         _check_size(whole_grid(grid.rect, options), path)
@@ -56,16 +56,43 @@ def _check_size(camera: Camera, path: Path | None) -> None:
 
 
 def whole_grid(rect: Rect, options: RenderOptions) -> Camera:
-    """The framing with no --fit."""
+    """Returns the camera that is used when --fit is not given."""
     if options.resolution is None:
         scale = options.cell_size or offscreen.fitting_cell_size(rect)
         camera = Camera(math.ceil(rect.width * scale), math.ceil(rect.height * scale), scale)
         return camera.panned(rect.x * scale, rect.y * scale)
-    camera, scale = Camera(*options.resolution), options.cell_size or DEFAULT_CELL
+    camera = Camera(*options.resolution)
+    scale = options.cell_size or DEFAULT_CELL
     if options.cell_size or options.follow or rect[2:] == cells_to_fill(options.resolution, scale):
         return camera.centred_on_cells(rect, scale)
     scale = min(LARGEST_CELL, camera.width / rect.width, camera.height / rect.height)
     return camera.showing((rect.x + rect.width / 2, rect.y + rect.height / 2), camera.middle, scale)
+
+
+def reach_of(
+    board: Board, lead: int, generations: int, check: Callable[[Rect], object] = lambda _: None
+) -> Job[Rect | None]:
+    """Returns the bounds of every cell that lives in so many generations, once `lead` others have passed.
+
+    It runs a copy of the board. `check` is shown the reach so far, and may raise to end a long search early.
+    """
+    if not lead and (not generations or board.bounds == board.grid.extent):  # A soup needs no copy.
+        return board.bounds
+    if lead:
+        with closing((yield from board.copied())) as early:
+            yield from early.advance(lead)
+            traced = yield from early.copied(keeps_reach=True)
+    else:
+        traced = yield from board.copied(keeps_reach=True)
+    with closing(traced):
+        seen, done = NOWHERE, 0
+        while done < generations and (bounds := traced.bounds):
+            check(seen := seen.around(bounds))
+            count = min(generations - done, max(256, done // 32 * 8))
+            yield from traced.advance(count)
+            done += count
+        yield from traced.put(traced.read_reach(), "add")
+        return traced.bounds
 
 
 class RenderJob:
@@ -80,20 +107,20 @@ class RenderJob:
         self._lead = self._start - self._first
         self._length = 0 if options.loop else options.generations
         self._fits_reach = options.fit and not (options.loop or options.follow)
-        self._is_cropped = False  # the fitted frame holds only a part of a reach that keeps growing
+        self._is_cropped = False  # It is set if the fitted view holds only a part of a growing reach.
 
     @property
     def done(self) -> int:
-        """Generations."""
+        """Returns how many generations the board has run so far."""
         return self._board.generation - self._first
 
     def run(self) -> Job[Image.Image]:
         """Returns the last frame. If the pattern outgrows the tiles that fit, the output ends there."""
         options, board, path = self._options, self._board, self._path
-        check_framing(board.grid, options, path)
+        check_whole_grid(board.grid, options, path)
         camera = whole_grid(board.grid.rect, options)
         if self._fits_reach:
-            reach = yield from framing.reach_of(board, self._lead, self._length, self._fitted)
+            reach = yield from reach_of(board, self._lead, self._length, self._fitted)
             camera = self._fitted((reach or board.grid.rect).grown(1))
         elif options.fit:
             camera = self._fitted((yield from self._subject()))
@@ -108,19 +135,21 @@ class RenderJob:
         return image
 
     def _subject(self) -> Job[Rect]:
-        """What a loop or a moving camera must frame. A gun's reach has no end, so it is cut short."""
+        """Returns the area that a loop or a moving camera must show. A gun's reach has no end, so it is
+        cut short."""
         board, follow = self._board, self._options.follow
         lead = self._lead if self._options.loop else 0
         if not follow:
-            whole = yield from framing.reach_of(board, lead, _STAYING)
-            if whole and whole == (yield from framing.reach_of(board, lead, 2 * _STAYING)):
+            whole = yield from reach_of(board, lead, _STAYING)
+            if whole and whole == (yield from reach_of(board, lead, 2 * _STAYING)):
                 return whole.grown(2)
             self._is_cropped = True
-        near = (yield from framing.reach_of(board, lead, 16)) or board.grid.rect
-        return near.grown(round(_ROOM * (1 + follow) * max(near[2:])) + 2)
+        near = (yield from reach_of(board, lead, 16)) or board.grid.rect
+        room = 2 * _ROOM if follow else _ROOM
+        return near.grown(round(room * max(near[2:])) + 2)
 
     def _fitted(self, rect: Rect) -> Camera:
-        """Raises if the picture would be too large."""
+        """Returns the camera that fits the rectangle. It raises if the picture would be too large."""
         options = self._options
         if options.resolution is None:
             rect = rect.grown(max(round(_MARGIN * max(rect[2:])), int(1 / (options.cell_size or 2))))
@@ -132,21 +161,23 @@ class RenderJob:
             except GpulifeError as error:
                 raise GpulifeError(f"{error}; give --fit a --resolution or a smaller --cell-size") from None
             return camera
-        camera, largest = Camera(*options.resolution), options.cell_size or LARGEST_CELL
-        rect = rect.grown(2 * (camera.fitted(rect, largest).block - 1))  # from afar, whole blocks are lit
+        camera = Camera(*options.resolution)
+        largest = options.cell_size or LARGEST_CELL
+        rect = rect.grown(2 * (camera.fitted(rect, largest).block - 1))  # From afar, whole blocks are lit.
         # A loop with a moving camera closes only if a cell is a whole number of pixels.
         return camera.fitted(rect, largest, spare=0.9 if options.loop and options.follow else 0.06)
 
     def _find_loop(self, camera: Camera) -> Job[FilmLoop]:
         options = self._options
         memory = memory_of(options.look) if camera.block == 1 else light_memory_of(options.look)
-        lead_in, frame = int(min(memory, _LONGEST_LEAD_IN)), None if options.follow else camera.visible
+        lead_in = int(min(memory, _LONGEST_LEAD_IN))
+        watched = None if options.follow else camera.visible
         try:
-            loop = yield from find_loop(self._board, self._lead, frame, lead_in)
+            loop = yield from find_loop(self._board, self._lead, watched, lead_in)
         except RepeatsLater:
             if not self._is_cropped:
                 raise
-            # A later start would be fitted with a larger frame, so there is none to advise.
+            # A later start would be fitted with a larger view, so there is no start to advise.
             raise GpulifeError(
                 f"there is no loop: from generation {self._start:,} it keeps spreading, so it has no frame "
                 "that repeats; leave out --fit"
@@ -160,7 +191,8 @@ class RenderJob:
     def _draw_frames(
         self, camera: Camera, loop: FilmLoop | None, add: media.AddFrame | None
     ) -> Job[tuple[Image.Image, Outgrown | None]]:
-        options, board, end = self._options, self._board, self._start + self._length
+        options, board = self._options, self._board
+        end = self._start + self._length
         has_edge = bool(options.resolution) and not options.fit
         follow = self._following(camera, loop) if options.follow else None
         first_view = follow() if follow else camera
@@ -193,14 +225,17 @@ class RenderJob:
             return image, outgrown
 
     def _following(self, camera: Camera, loop: FilmLoop | None) -> Callable[[], Camera]:
-        """Gives the camera for wherever the board is by then."""
+        """Returns a function that gives the camera for wherever the pattern is when it is called."""
         board, options = self._board, self._options
-        follower, last = Follower(camera), None
+        follower = Follower(camera)
+        last: int | None = None
 
         def steadily() -> Camera:
             assert loop
             turns, phase = divmod(board.generation - loop.first, loop.period)
-            (x, y, width, height), (dx, dy), share = loop.extent, loop.displacement, phase / loop.period
+            x, y, width, height = loop.extent
+            dx, dy = loop.displacement
+            share = phase / loop.period
             middle = x + width / 2 + dx * share, y + height / 2 + dy * share
             moved = camera.showing(middle, camera.middle, camera.scale)
             return moved.panned(turns * dx * camera.scale, turns * dy * camera.scale)

@@ -1,4 +1,4 @@
-"""The measurements behind `gpulife bench`. They use a wall clock, as not all drivers' timers work."""
+"""Takes the measurements for `gpulife bench`. It uses a wall clock, as not all drivers' timers work."""
 
 import statistics
 import time
@@ -24,8 +24,8 @@ SCREEN = (1920, 1080)
 class Speed(NamedTuple):
     seconds: float
     generations_per_second: float
-    updates_per_second: float  # of the cells that were really computed
-    host_share: float  # of the time, in which the host was busy and not waiting for the GPU
+    updates_per_second: float  # Only the cells that were really computed are counted.
+    host_share: float  # For this share of the time, the host was busy and not waiting for the GPU.
 
 
 def seconds(gpu: Gpu, work: Callable[[], object]) -> float:
@@ -47,7 +47,8 @@ def long_run(gpu: Gpu, side: int, kernel: KernelChoice = "auto") -> Board:
 
 
 def warm_up(gpu: Gpu, kernel: KernelChoice = "auto") -> None:
-    """A driver compiles a shader when it is first drawn with, and that must not be timed."""
+    """Steps two boards once, because a driver compiles a shader on its first use, and that must not be
+    timed."""
     with closing(soup(gpu, (2048, 2048), kernel)) as dense, closing(long_run(gpu, 4096, kernel)) as sparse:
         complete(dense.advance(16))
         complete(sparse.advance(256))
@@ -67,8 +68,11 @@ def speed_of(board: Board, generations: int) -> Speed:
 
 
 def frame_seconds(board: Board, look: Look) -> float:
-    """A frame at 1920x1080 with the whole grid in view: a generation and the picture.
-    Some work comes only every so many frames, so this is the mean of a round of them, in the median round."""
+    """Returns the time of one frame at 1920x1080 with the whole grid in view: a generation and its picture.
+
+    Some work comes only every so many frames. So three rounds of that many are timed, and the result is the
+    mean frame of the median round.
+    """
     gpu, grid = board.gpu, board.grid.rect
     scale = SCREEN[0] / grid.width
     fills_screen = scale * grid.height == SCREEN[1]
@@ -87,6 +91,6 @@ def frame_seconds(board: Board, look: Look) -> float:
                 renderer.draw(screen.target, picture.layers(), camera, grid, look)
                 gpu.finish()
 
-        frames(2)  # compiles the shaders
+        frames(2)  # This compiles the shaders.
         times = [seconds(gpu, lambda: frames(SAMPLE_EVERY)) for _ in range(3)]
         return statistics.median(times) / SAMPLE_EVERY
