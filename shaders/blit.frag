@@ -1,10 +1,10 @@
-// Every edit: combines a mask with the cells under it.
+// Edits the board, by combining a mask with the cells under it.
 #include "cells.glsl"
 
 uniform usampler2D cells;
 uniform usampler2D mask;
-uniform usampler2D allowed;  // in mode 4, the only cells that may be added
-uniform int mode;  // as in edits.MODES, or 4
+uniform usampler2D allowed;  // In mode 4, only these cells may be added.
+uniform int mode;  // The mode is an index into edits.MODES, or 4.
 flat in ivec4 toSource;
 out uvec4 edited;
 

@@ -1,11 +1,12 @@
-// One fragment a listed tile: left, top, right and bottom of its live cells, from its corner.
+// Runs once for each listed tile, and reports the left, top, right and bottom of its cells, from its corner.
 #include "cells.glsl"
 
 uniform isampler2D listed;
 uniform usampler2D cells;
 out uvec4 box;
 
-// (first, last + 1) of the set bits. Floats hold 16 bits exactly, so the exponent is the top bit.
+// Returns the first set bit, and one more than the last. A float holds 16 bits exactly, so its exponent gives
+// the top bit.
 ivec2 span(uint bits) {
     uvec2 ends = uvec2(bits & (~bits + 1u), bits);
     return ivec2(floatBitsToUint(vec2(ends)) >> 23) - ivec2(127, 126);

@@ -5,14 +5,15 @@
 #include "smooth_heat.glsl"
 
 uniform usampler2D cells, records;
-flat in ivec4 toSource;   // to the board, in cells; and in z, the tile's place in the list
-flat in ivec4 known;      // the cells that have old records, counted like the new: left, top, right, bottom
+flat in ivec4 toSource;  // x and y lead to the board, in cells. z is the tile's index in the list.
+// These are the left, top, right and bottom of the cells that have old records, counted like the new ones.
+flat in ivec4 known;
 flat in float heatGain;
 flat in float halfLife, heatHalfLife;
 flat in float exposed;    // generations since the trails began
 out uvec4 carried;
 
-// A record's `time`, if the cell is dead and if it is alive.
+// Guesses a record's `time`. x applies if the cell is dead, and y if it is alive.
 uvec2 guessedTime(ivec2 cell) {
     float localHeat = heatAt(toSource.z, vec2(cell & 127) + 0.5) * heatGain;
 #if EXPOSURE

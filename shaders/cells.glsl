@@ -1,8 +1,8 @@
-// How cells are packed. A texel holds 16x8 cells as eight 16-bit rows: channel c has row 2c in
-// its low half and row 2c+1 in its high half. Bit 0 is the leftmost cell.
+// This file defines how cells are packed. A texel holds 16x8 cells as eight 16-bit rows: channel c has row 2c
+// in its low half and row 2c+1 in its high half. Bit 0 is the leftmost cell.
 
 const ivec2 TEXEL = ivec2(16, 8);       // cells in a texel
-const ivec2 TEXEL_SHIFT = ivec2(4, 3);  // the same as shifts, which round negative cells down
+const ivec2 TEXEL_SHIFT = ivec2(4, 3);  // Shifting by this divides by TEXEL, and rounds negative cells down.
 const ivec2 TILE = ivec2(8, 16);        // texels in a tile of 128x128 cells
 
 uint rowOf(uvec4 texel, int row) {
@@ -11,12 +11,12 @@ uint rowOf(uvec4 texel, int row) {
     return (word >> ((row & 1) * 16)) & 0xFFFFu;
 }
 
-// The lowest `count` bits, for any count.
+// Returns a mask of the lowest `count` bits. The count may be negative, or more than 32.
 uint lowBits(int count) {
     return count <= 0 ? 0u : 0xFFFFFFFFu >> (32 - min(count, 32));
 }
 
-// The cells of a texel that lie left of size.x and above size.y, counted from its own corner.
+// Returns a mask of a texel's cells that lie left of size.x and above size.y, counted from its own corner.
 uvec4 cellsBefore(ivec2 size) {
     uint row = lowBits(min(size.x, 16));
     uvec4 even = uvec4(lessThan(ivec4(0, 2, 4, 6), ivec4(size.y)));
@@ -24,12 +24,12 @@ uvec4 cellsBefore(ivec2 size) {
     return even * row | odd * (row << 16);
 }
 
-// The same for a rectangle, given as its left, top, right and bottom.
+// Returns a mask of a texel's cells within a rectangle, which is given as its left, top, right and bottom.
 uvec4 cellsWithin(ivec4 sides) {
     return cellsBefore(sides.zw) & ~cellsBefore(ivec2(sides.x, 8)) & ~cellsBefore(ivec2(16, sides.y));
 }
 
-// GLSL 330 has no bitCount.
+// Returns the number of set bits. GLSL 330 has no bitCount.
 uint population(uvec4 v) {
     v -= (v >> 1) & 0x55555555u;
     v = (v & 0x33333333u) + ((v >> 2) & 0x33333333u);
@@ -37,7 +37,7 @@ uint population(uvec4 v) {
     return ((v.x + v.y + v.z + v.w) * 0x01010101u) >> 24;
 }
 
-// Safe past the texture's edge, where texelFetch is undefined, and faster under llvmpipe.
+// Reads a texel. Unlike texelFetch, this is safe past the texture's edge, and it is faster under llvmpipe.
 uvec4 texelAt(usampler2D cells, ivec2 texel) {
     return textureLod(cells, (vec2(texel) + 0.5) * (1.0 / vec2(textureSize(cells, 0))), 0.0);
 }

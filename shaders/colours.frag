@@ -1,14 +1,15 @@
-// The picture in colour, a texel to a cell or block. Where that is also a pixel, this is the last pass.
+// Colours the picture, with a texel for each cell or block. Where that is also a pixel, this is the last
+// pass.
 #include "cells.glsl"
 #include "palette.glsl"
 #include "record.glsl"
 
 uniform usampler2D picture;
 uniform sampler2D palette;
-flat in vec2 corner;     // the cell or block at the target's (0, 0)
-flat in float downward;  // -1 on a screen, whose y grows upward
-flat in float perTime;   // the reciprocal of the half-life, or of a full exposure
-flat in vec2 pictureScale;  // from a cell or block to the picture's coordinates
+flat in vec2 corner;  // This cell or block lies at the target's (0, 0).
+flat in float downward;  // This is -1 on a screen, whose y grows upward, and otherwise 1.
+flat in float perTime;  // This is the reciprocal of the half-life, or of a full exposure.
+flat in vec2 pictureScale;  // This scales a cell or block to the picture's coordinates.
 out vec4 colour;
 
 void main() {
@@ -21,7 +22,7 @@ void main() {
     int record = int(channel(texel, x));
     float time = float(int(uint(record) >> TIME_SHIFT));
 #if EXPOSURE
-    float column = sqrt(time * perTime) * LAST_COLUMN + 0.49;  // one visit must not round to none
+    float column = sqrt(time * perTime) * LAST_COLUMN + 0.49;  // A single visit must not round to none.
 #else
     float column = (record & 1) == 1 ? time : (float(FRESH) - 1.0 - time) * perTime * (LAST_COLUMN / HALF_LIVES);
 #endif

@@ -1,3 +1,4 @@
+// Copies texels of an integer texture, from an offset that each rectangle gives.
 #include "cells.glsl"
 
 uniform usampler2D source;

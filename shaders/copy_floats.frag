@@ -1,3 +1,4 @@
+// Copies texels of a float texture to the same place in the target.
 uniform sampler2D source;
 out vec4 copied;
 

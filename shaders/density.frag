@@ -1,4 +1,4 @@
-// Zoomed out: counts the live cells of four blocks, for the overview's x.
+// Counts the live cells of four blocks, for the x channel of the overview.
 #include "cells.glsl"
 #include "overview.glsl"
 
@@ -6,11 +6,11 @@ uniform usampler2D cells;
 flat in ivec4 toSource;  // in cells
 out uvec2 overview;
 
-// The number of live cells in each two, and each four, of a word's 32.
+// These return the number of live cells in each group of two, or of four, among a word's 32.
 uvec4 inTwos(uvec4 v) { return v - ((v >> 1) & 0x55555555u); }
 uvec4 inFours(uvec4 v) { v = inTwos(v); return (v & 0x33333333u) + ((v >> 2) & 0x33333333u); }
 
-// In the left and right halves of a texel.
+// Returns the number of live cells in the left and right halves of a texel.
 uvec2 inHalves(uvec4 texel) {
     uvec4 v = inFours(texel);
     v = (v + (v >> 4)) & 0x0F0F0F0Fu;

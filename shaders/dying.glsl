@@ -1,7 +1,8 @@
-// The dying cells of a Generations rule, for step.frag. Only live cells count as neighbours, so `rows` holds
-// those alone. One that does not survive grows older by one a generation, and is gone after the age OLDEST.
+// Ages the dying cells of a Generations rule, for step.frag. Only live cells count as neighbours, so `rows`
+// holds those alone. A cell that does not survive grows older by one each generation, and is gone after the
+// age OLDEST.
 
-uint ages[AGE_BITS * 24];  // a bit of the age at a time, each laid out like `rows`
+uint ages[AGE_BITS * 24];  // Each bit of the age has 24 words, laid out like `rows`.
 #define AGE_BIT(bit, y) ages[24 * bit + y]
 
 uint dyingIn(int y) {
@@ -18,7 +19,7 @@ void keepAsAgeBit(int bit) {
 // Takes the rule's verdict on a row, ages the row, and returns the cells that are now alive.
 uint aged(int y, uint verdict) {
     uint dying = dyingIn(y);
-    uint oldest = ~0u;  // no age is higher, so its set bits are enough to tell it
+    uint oldest = ~0u;  // No age is higher than OLDEST, so testing its set bits is enough.
 #define MATCH_OLDEST(bit, source) oldest &= (OLDEST >> bit & 1) == 1 ? AGE_BIT(bit, y) : ~0u
     EACH_AGE_BIT(MATCH_OLDEST)
     uint carry = dying | (rows[y] & ~verdict), before;

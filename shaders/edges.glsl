@@ -1,7 +1,7 @@
-// Dead edges. With MASKED, a kernel kills all that lies outside the grid after every generation.
+// These functions make dead edges. With MASKED, a kernel kills all outside the grid after every generation.
 // `sides` are the grid's left, top, right and bottom edges, counted from the same cell as x and y.
 
-// Which of the 32 cells from x rightward are on the grid.
+// Returns which of the 32 cells from x rightward are on the grid.
 uint columnsInside(ivec4 sides, int x) { return lowBits(sides.z - x) & ~lowBits(sides.x - x); }
 
 uint ifRowInside(ivec4 sides, int y, uint columns) {

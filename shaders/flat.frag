@@ -1,3 +1,4 @@
+// Fills rectangles with one colour.
 flat in vec4 colour;
 out vec4 pixelColour;
 

@@ -1,6 +1,6 @@
-// Any rule but Life, as the GATES that engine/gates.py finds for it. Each is a line such as
+// Runs any rule but Life, by the GATES that engine/gates.py finds for it. Each gate is a statement such as
 //   uint n7 = above.west & ~n3;
-// A rule with B0 may be run as two that take turns. The second is OTHER_GATES.
+// A rule with B0 may be run as two rules that take turns. The second one's circuit is OTHER_GATES.
 
 uint nextRow(Row above, Row level, Row below) {
 #ifdef OTHER_GATES

@@ -1,3 +1,4 @@
+// Colours the cells of a ghost, and rounds them if they are large enough.
 #include "shape.glsl"
 
 in vec2 position;

@@ -1,8 +1,9 @@
-// One quad an instance: a run of cells that is shown but not yet on the board.
+// Makes a quad for each run of a ghost, whose cells are shown but are not yet on the board.
 in ivec3 run;          // x, y, length
-uniform ivec2 offset;  // from the run to its place, counted from the first of the ghost's cells in view
-uniform ivec4 clip;    // the part of the ghost that is in view and on the grid, counted likewise
-uniform vec2 corner;   // of that first cell, in pixels: float32 is too coarse for grid coordinates
+uniform ivec2 offset;  // This moves a run to its place, counted from the first of the ghost's cells in view.
+uniform ivec4 clip;  // This part of the ghost is in view and on the grid. It is counted from the same cell.
+// This is that cell's corner in pixels, since float32 is too coarse for grid coordinates.
+uniform vec2 corner;
 uniform float scale;
 uniform vec2 viewSize;
 out vec2 position;

@@ -1,4 +1,4 @@
-// What glows, at a fraction of the coloured picture's size: the live cells.
+// Shrinks the live cells of the coloured picture into the small texture that is blurred for the glow.
 uniform sampler2D coloured;
 out float source;
 

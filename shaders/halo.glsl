@@ -1,10 +1,10 @@
 // The fragment kernel works on rows of 32 cells: a texel's 16, with 8 from either side. Each generation
 // spoils one more cell at each end, so the middle 16 stay right for eight generations.
 
-// To the eight tiles around this one, in reading order (see step.vert).
+// These are the jumps to the eight tiles around this one, in reading order (see step.vert).
 flat in ivec4 jumpsBefore, jumpsAfter;
 
-// The texel a step away, which may be in another tile. Each of the step's parts is -1, 0 or 1.
+// Returns the texel one step away, which may be in another tile. Each of dx and dy is -1, 0 or 1.
 uvec4 neighbourOf(usampler2D source, ivec2 texel, int dx, int dy) {
 #if !LINKED
     return texelAt(source, texel + ivec2(dx, dy));

@@ -1,10 +1,10 @@
-// One fragment a texel of the heat: the share of each of its four blocks that is marked as changing
-// (see changes.glsl). Blending adds it up.
+// Runs once for each texel of the heat, and gives the share of each of its four blocks that is marked as
+// changing (see changes.glsl). Blending adds that to the heat.
 #include "cells.glsl"
 
 uniform usampler2D marks;
-// From this heat to the marks, in cells. Then the rows of the tile whose marks may be read, where one texel
-// is higher than a patch: the first, and the one after the last.
+// x and y lead from this heat to the marks, in cells. z is the first row of the tile whose marks may be read,
+// and w is the row after the last. Those matter only where one texel is higher than a patch.
 flat in ivec4 toSource;
 flat in float weight;
 out vec4 heat;
@@ -16,7 +16,7 @@ uint validMarks(ivec2 texel) {
     return BLOCK < 32 || (row >= toSource.z && row < toSource.w) ? marksAt(texel) : 0u;
 }
 
-// GLSL 330 has no bitCount.
+// Returns the number of set bits in each channel. GLSL 330 has no bitCount.
 uvec4 bitCounts(uvec4 v) {
     v -= (v >> 1) & 0x55555555u;
     v = (v & 0x33333333u) + ((v >> 2) & 0x33333333u);

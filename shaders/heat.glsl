@@ -12,7 +12,7 @@ float heatOf(ivec2 block) {
     return (block.x & 1) == 0 ? row.x : row.y;
 }
 
-// The mean of a square of so many blocks a side, which is a power of two.
+// Returns the mean heat of a square of blocks, whose side must be a power of two.
 float meanHeat(ivec2 firstBlock, int side) {
     if (side == 1) return heatOf(firstBlock);
     vec4 total = vec4(0.0);

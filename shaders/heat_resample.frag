@@ -1,8 +1,8 @@
 // Fills tiles of one heat from another, whose blocks may be larger or smaller.
 #include "smooth_heat.glsl"
 
-flat in ivec4 toSource;  // in cells; and in z, the tile's place in the list
-flat in int block;       // of the heat that is drawn
+flat in ivec4 toSource;  // x and y lead to the source, in cells. z is the tile's index in the list.
+flat in int block;  // This is the side of a block of the heat that is drawn.
 flat in float gain;
 out vec4 resampled;
 

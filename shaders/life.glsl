@@ -1,5 +1,5 @@
-// B3/S23. A cell lives if its 3x3 block totals 3, or 4 with itself alive. So half the total, rounded up, must
-// be 2, and either the total must be odd or the cell alive.
+// These circuits run B3/S23. A cell lives if its 3x3 block totals 3, or 4 with itself alive. So half the
+// total, rounded up, must be 2, and either the total must be odd or the cell alive.
 //
 // b and c are the two rows that are advanced together, and what depends on those alone is computed once. Each
 // circuit is the shortest that a search found for one kind of processor. The brackets matter: they lead its
@@ -7,10 +7,11 @@
 
 #if FOR_NVIDIA
 
-// Any function of three words is one instruction, so this takes 4 a row, and 3 that two rows share.
+// Any function of three words is one instruction here. This takes 4 a row, and 3 more that two rows share.
 uint nextRow(Row b, Row c, Row outer, uint cells) {
-    uint low = (b.twos | (b.ones ^ c.twos)) ^ (b.ones & ~c.twos);  // the majority of both twos and ~b.ones
-    uint high = low ^ (b.twos ^ c.twos);                           // the majority of both twos and b.ones
+    // `low` is the majority of both twos and ~b.ones.
+    uint low = (b.twos | (b.ones ^ c.twos)) ^ (b.ones & ~c.twos);
+    uint high = low ^ (b.twos ^ c.twos);  // `high` is the majority of both twos and b.ones.
     uint ignoresOuter = (c.ones ^ b.ones) | ~(c.ones ^ low);
 
     // Half the total, rounded up, is 2 where exactly one of `high`, `middle` and outer.twos is set.
@@ -37,7 +38,8 @@ uint nextRow(Row b, Row c, Row outer, uint cells) {
 
 #else
 
-// For gates of two inputs, as on a CPU and on Apple's and Intel's GPUs: 9 a row, and 6 that two rows share.
+// This circuit is for gates of two inputs, as on a CPU and on Apple's and Intel's GPUs. It takes 9 a row, and
+// 6 more that two rows share.
 uint nextRow(Row b, Row c, Row outer, uint cells) {
     uint odd = b.ones ^ c.ones;
     uint rounded = b.ones | c.ones;

@@ -7,7 +7,7 @@ uniform isampler2D links;
 
 ivec4 linksOf(int slot, int texel) { return texelFetch(links, ivec2(4 * (slot & 255) + texel, slot >> 8), 0); }
 
-// The first texel of a slot's tile, in a pool that is so many tiles wide.
+// Returns the first texel of a slot's tile, in a pool that is `columns` tiles wide.
 ivec2 cornerOf(int slot, int columns) {
     int row = int(uint(slot) / uint(columns));
     return ivec2(slot - row * columns, row) * TILE;

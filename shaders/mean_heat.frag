@@ -1,12 +1,12 @@
-// Zoomed out: the mean heat of four blocks, for the overview's y.
+// Finds the mean heat of four blocks, for the y channel of the overview.
 #include "heat.glsl"
 #include "overview.glsl"
 
 flat in ivec4 toSource;  // in cells
-flat in float gain;      // makes the typical heat 1
+flat in float gain;  // This factor makes the typical heat 1.
 out uvec2 overview;
 
-// HEAT_BLOCK is `heatBlock` as a constant. Only a poster's blocks can be smaller.
+// HEAT_BLOCK is `heatBlock` as a constant. BLOCK is smaller than that only in a poster.
 float meanOf(ivec2 cell) { return meanHeat(cell / HEAT_BLOCK, max(1, BLOCK / HEAT_BLOCK)); }
 
 void main() {

@@ -1,4 +1,4 @@
-// One fragment a quarter of a heat's tile: the mean of its texels' heats, and the mean of their squares.
+// Runs once for each quarter of a heat's tile, and gives the mean of its texels' heats and of their squares.
 #include "heat.glsl"
 
 flat in float gain;

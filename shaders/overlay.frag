@@ -1,3 +1,4 @@
+// Colours Dear ImGui's triangles.
 in vec2 imageAt;
 in vec4 tint;
 uniform sampler2D image;

@@ -1,4 +1,4 @@
-// Dear ImGui's triangles.
+// Places Dear ImGui's triangles on the window.
 in vec2 position;
 in vec2 uv;
 in vec4 colour;

@@ -1,12 +1,12 @@
-// The colour of each entry of the palette. Alpha is how strongly it shows a live cell.
+// Computes the colour of each entry of the palette. Alpha says how strongly the entry shows a live cell.
 #include "cells.glsl"
 #include "palette.glsl"
 #include "ramps.glsl"
 
 out vec4 entryColour;
 flat in vec3 young, old, ashColour;
-flat in float trailGain;     // 0 with trails off
-flat in float fullExposure;  // generations alive that give the full colour
+flat in float trailGain;  // This is 0 when trails are off.
+flat in float fullExposure;  // A cell that has lived for this many generations gets the full colour.
 
 // The logarithm shows a glider's one visit; the root keeps detail where life lingered.
 float exposureOf(float generationsAlive) {
@@ -14,7 +14,7 @@ float exposureOf(float generationsAlive) {
     return mix(log2(1.0 + share * fullExposure) / log2(1.0 + fullExposure), sqrt(share), 0.3);
 }
 
-// A cell close up. `youth` is 1 for a newborn, and 0 for a still life or a blinker.
+// Returns the colour of a cell close up. `youth` is 1 for a newborn, and 0 for a still life or a blinker.
 vec4 cellColour(float live, float youth, float age, float trail) {
 #if AGE
     vec3 colour = ageColour(age);
@@ -33,12 +33,13 @@ vec4 cellColour(float live, float youth, float age, float trail) {
 #include "guess.glsl"
 #include "overview.glsl"
 
-flat in float fullDensity;   // what the highest density byte stands for
-flat in float usualDensity;  // the mean of the blocks in view that hold a cell
-flat in float ashGain;       // below 1 where so many do that they would hide all else
-flat in float greyness;      // of such ash, which leaves colour to the fires
+flat in float fullDensity;  // The highest density byte stands for this density.
+flat in float usualDensity;  // This is the mean density of the blocks in view that hold a cell.
+flat in float ashGain;  // This is below 1 where so many blocks hold cells that they would hide all else.
+flat in float greyness;  // Such ash is made this grey, which leaves colour to the fires.
 flat in float exposed;   // generations since the picture was cleared
-flat in float nearShare;  // of nearColour in the mix: 1 at a pixel a cell, and 0 from an eighth of one out
+// This is the share of nearColour in the mix. It is 1 at one pixel a cell, and 0 from an eighth of a pixel.
+flat in float nearShare;
 flat in float typicalHeat, halfLife;
 
 // The cells lie in front, with an exposure of their own, and the light of change lies behind them.
@@ -67,7 +68,7 @@ vec4 farColour(float density, float heat) {
 #endif
 }
 
-// About the mean of what the block's cells would show close up.
+// Returns roughly the mean colour that the block's cells would show close up.
 vec4 nearColour(float density, float heat) {
 #if EXPOSURE
     return cellColour(density, 0.5, 0.0, exposureOf(heat * ALIVE_IN_FIRE));
@@ -107,7 +108,7 @@ void main() {
 #endif
     float steady = min(1.0, max(history.x, history.y) / max(trail, 0.01));
 #if REDUCED_FLICKER
-    float live = (history.x + history.y) / 2.0;  // a recent average does not flicker
+    float live = (history.x + history.y) / 2.0;  // A recent average does not flicker.
     float youth = ACTIVITY == 1 ? 1.0 - steady : 0.0;
 #else
     float live = alive, youth = 1.0 - history.x;

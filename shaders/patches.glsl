@@ -4,7 +4,7 @@ const int PATCHES_ACROSS = TILE.x / PATCH.x, PATCHES = PATCHES_ACROSS * (TILE.y 
 
 int slotOf(int patchNumber) { return int(uint(patchNumber) / uint(PATCHES)); }
 
-// Its first texel, counted from that of its tile.
+// Returns the patch's first texel, counted from that of its tile.
 ivec2 offsetOf(int patchNumber) {
     uint within = uint(patchNumber) % uint(PATCHES);
     return ivec2(within % uint(PATCHES_ACROSS), within / uint(PATCHES_ACROSS)) * PATCH;

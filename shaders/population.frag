@@ -1,8 +1,9 @@
-// One fragment a listed tile: its population in each generation of the last pass, in 16 bits each.
+// Runs once for each listed tile, and reports its population in each generation of the last pass, in 16 bits
+// each.
 #include "cells.glsl"
 
 uniform isampler2D listed;
-uniform usampler2D counts;  // the same for each texel, in 8 bits each, from step.frag
+uniform usampler2D counts;  // step.frag has written the same for each texel here, in 8 bits each.
 out uvec4 report;
 
 void main() {

@@ -1,15 +1,15 @@
-// The last pass: scales the coloured picture to the screen, shapes its cells and adds their glow.
+// This last pass scales the coloured picture to the screen, shapes its cells and adds their glow.
 #include "shape.glsl"
 
 uniform sampler2D coloured, glow;
-flat in vec2 corner;         // of the coloured picture, in pixels from the target's bottom left
+flat in vec2 corner;  // This is the coloured picture's corner, in pixels from the target's bottom left.
 flat in float texelPixels;
-flat in vec2 colouredScale, glowScale;  // from its texels to each texture's coordinates
+flat in vec2 colouredScale, glowScale;  // These scale its texels to each texture's coordinates.
 flat in vec3 background, lineColour;
-flat in float lineWidth;     // of the grid lines, in pixels
+flat in float lineWidth;  // This is the width of the grid lines, in pixels.
 flat in float lineStrength;
 flat in float opacity;
-flat in float shaping;       // from 0 for plain squares, to 1
+flat in float shaping;  // This goes from 0 for plain squares to 1 for rounded ones.
 out vec4 pixelColour;
 
 void main() {
@@ -29,7 +29,8 @@ void main() {
     vec4 texel = textureLod(coloured, place, 0.0);
 #endif
 #if LINED
-    texel = place == clamp(place, 0.0, 1.0) ? texel : vec4(background, 0.0);  // the lines go on past the cells
+    // The grid lines go on past the coloured picture.
+    texel = place == clamp(place, 0.0, 1.0) ? texel : vec4(background, 0.0);
 #endif
     vec3 colour = texel.rgb;
     float live = texel.a;
@@ -46,7 +47,7 @@ void main() {
 #endif
 #endif
 #if GLOW
-    // It adds light, or on a light background ink.
+    // The glow adds light to a dark background, and darkens a light one.
     vec3 light = (textureLod(glow, at * glowScale, 0.0).rgb - background) * (0.85 - 0.85 * live);
     colour += light * (1.0 - abs(colour - background));
 #endif

@@ -14,7 +14,8 @@ Records unpacked(uvec4 bits) { return Records(bits & 1u, (bits >> 1) & 15u, (bit
 
 uvec4 packedUp(Records cells) { return cells.alive | cells.same << 1 | cells.other << 5 | cells.time << TIME_SHIFT; }
 
-// A choice of 0 is no. GLSL 330 has no `mix` for integers.
+// Returns `ifNot` in each channel whose choice is 0, and `ifSo` in the rest. GLSL 330 has no `mix` for
+// integers.
 uvec4 either(uvec4 ifNot, uvec4 ifSo, uvec4 choices) {
     return uvec4(choices.x == 0u ? ifNot.x : ifSo.x, choices.y == 0u ? ifNot.y : ifSo.y,
                  choices.z == 0u ? ifNot.z : ifSo.z, choices.w == 0u ? ifNot.w : ifSo.w);
@@ -25,7 +26,7 @@ uint channel(uvec4 texel, int index) {
     return (index & 1) == 0 ? pair.x : pair.y;
 }
 
-// The four cells from this one rightward. Its x is a multiple of four.
+// Returns the four cells from `first` rightward, whose x must be a multiple of four.
 uvec4 fourCells(usampler2D cells, ivec2 first) {
     uint row = rowOf(texelAt(cells, first >> TEXEL_SHIFT), first.y & 7) >> (first.x & 15);
     return (uvec4(row) >> uvec4(0u, 1u, 2u, 3u)) & 1u;

@@ -1,11 +1,13 @@
-// One quad an instance: a rectangle of the target's texels.
+// Makes a quad for each rectangle of the target's texels.
 in ivec4 rect;   // left, top, right, bottom
-in ivec4 offset; // in x and y, from a texel of the target to its partner in a source; z and w are the pass's own
+// x and y lead from a texel of the target to its partner in a source. Each pass may use z and w as it likes.
+in ivec4 offset;
 uniform vec2 targetSize;
 flat out ivec4 toSource;
 
-// A `flat in` of the fragment shader is a uniform here, handed on (see programs.py). It means the
-// same, but llvmpipe reads a uniform again for every eight pixels, which tripled a frame's time.
+// Each `flat in` of the fragment shader is a uniform here, and is handed on (see programs.py). The result is
+// the same as with a uniform there, but llvmpipe reads those again for every eight pixels, which makes a
+// frame take three times as long.
 PARAMETERS
 
 void main() {

@@ -2,16 +2,17 @@
 // It is slower than following the links, so it is drawn only along such edges.
 
 // The first and last tiles may hold a single column, so a halo can reach the third tile round the torus.
-// This has the first texel of each of the 7x7 tiles around each tile on the seam, as x + 65536 y.
+// This table has the first texel of each of the 7x7 tiles around each tile on the seam, as x + 65536 y.
 uniform isampler2D seamLinks;
 flat in int seamRow;
 
-// GLSL leaves % undefined for negative numbers.
+// Wraps a coordinate into the range from `first` to `end`. GLSL leaves % undefined for negative numbers.
 int wrapped(int at, int first, int end) {
     return at < first ? end - 1 - (first - 1 - at) % (end - first) : first + (at - first) % (end - first);
 }
 
-// The texel that holds a cell. Like `edges`, the cell counts as if the whole grid lay around this tile.
+// Returns the texel that holds a cell. Like `edges`, the cell is counted as if the whole grid lay around this
+// tile.
 uvec4 texelOfCell(usampler2D source, ivec2 ownTexel, ivec2 cell) {
     ivec2 away = (cell >> 7) - (ownTexel * TEXEL >> 7), lap = ((edges.zw - 1) >> 7) - (edges.xy >> 7) + 1;
     away += lap * (ivec2(lessThan(away, ivec2(-3))) - ivec2(lessThan(ivec2(3), away)));
@@ -20,7 +21,7 @@ uvec4 texelOfCell(usampler2D source, ivec2 ownTexel, ivec2 cell) {
     return texelAt(source, ivec2(corner & 0xFFFF, corner >> 16) + ((cell >> TEXEL_SHIFT) & (TILE - 1)));
 }
 
-// Eight rows of 32 cells, from the texels that hold this cell and those to its right.
+// Returns eight rows of 32 cells, from the texels that hold this cell and those to its right.
 Rows alignedRows(usampler2D source, ivec2 ownTexel, ivec2 cell) {
     Rows found = Rows(uvec4(0u), uvec4(0u));
     // Each turn takes a stretch of columns that ends at a texel's edge or the grid's.

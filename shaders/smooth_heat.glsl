@@ -1,7 +1,8 @@
 // Interpolates a heat, also from one tile into the next.
 #include "heat.glsl"
 
-// For each tile that is drawn, the first block of each of the 3x3 tiles around it, as x + 65536 y.
+// For each tile that is drawn, this table has the first block of each of the 3x3 tiles around it, packed as x
+// + 65536 y.
 uniform isampler2D around;
 
 float heatNear(int listed, ivec2 blockInTile) {
@@ -11,7 +12,7 @@ float heatNear(int listed, ivec2 blockInTile) {
     return heatOf(ivec2(corner & 0xFFFF, corner >> 16) + (blockInTile & (side - 1)));
 }
 
-// The place is in cells from the corner of that listed tile.
+// Returns the heat at a place, which is given in cells from the corner of the listed tile.
 float heatAt(int listed, vec2 place) {
     vec2 blocks = place / float(heatBlock) - 0.5, share = fract(blocks);
     ivec2 first = ivec2(floor(blocks));

@@ -1,12 +1,13 @@
-// Fills a rectangle with random cells. Integer arithmetic only, so every GPU makes the same soup.
+// Fills a rectangle with random cells. It uses only integer arithmetic, so every GPU makes the same soup.
 #include "cells.glsl"
 
 uniform usampler2D cells;
-flat in ivec4 toSource;  // from a texel of the pool to the same texel of the plane
-// The rectangle's left, top, right and bottom. In cells they might overflow, so each is given in two parts.
+flat in ivec4 toSource;  // This leads from a texel of the pool to the same texel of the plane.
+// These are the rectangle's left, top, right and bottom. In cells they might overflow, so each is given as
+// whole texels and the cells left over.
 uniform ivec4 areaTexels, areaCells;
 uniform uvec2 seed;
-uniform uint chance;  // of a live cell, in units of 2^-digits
+uniform uint chance;  // This is the chance of a live cell, in units of 2^-digits.
 uniform int digits;
 out uvec4 filled;
 

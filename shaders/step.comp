@@ -13,14 +13,14 @@
 
 const int BANDS = TILE.y + 2, GROUP = 128, TILES_A_GROUP = GROUP / BANDS;
 
-layout(local_size_x = 128) in;  // GROUP, which GLSL 430 takes only as a literal
+layout(local_size_x = 128) in;  // This is GROUP, but GLSL 430 takes only a literal here.
 layout(std430, binding = 0) readonly buffer TileList { int slots[]; };
 uniform int tileCount;
 uniform int generations;
 uniform usampler2D cells;
 layout(rgba32ui, binding = 0) writeonly uniform uimage2D next;
 #if KEEPS_REACH
-uniform usampler2D reach;  // every cell that has ever lived
+uniform usampler2D reach;  // It holds every cell that has ever lived.
 layout(rgba32ui, binding = 1) writeonly uniform uimage2D nextReach;
 #elif MARKS_CHANGES
 #include "changes.glsl"
@@ -29,21 +29,21 @@ layout(r32ui, binding = 1) writeonly uniform uimage2D changes;
 
 // There are two of each, used in turn, so that one barrier a generation is enough.
 shared uvec4 tops[2][GROUP], bottoms[2][GROUP];
-shared uvec2 halos[2][GROUP];  // the fifth word's top and bottom
+shared uvec2 halos[2][GROUP];  // These are the fifth word's top and bottom rows.
 
-// The band, by word from the left. Drivers keep an array in registers only if every index is a constant,
-// and not all of them unroll long loops, so these macros stand in for loops.
+// `words` holds the band, from the left. Drivers keep an array in registers only if every index is a
+// constant, and not all of them unroll long loops, so these macros stand in for loops.
 const int HALO = 4;
 Rows words[5];
 #define EACH_OF_THE_TILE(work) work(0); work(1); work(2); work(3)
 #define EACH_WORD(work) EACH_OF_THE_TILE(work); work(HALO)
 
-ivec2 first;  // the band's leftmost texel
-ivec2 leftOfBand, rightOfBand;  // the texels at its two ends, which lie in other tiles
-ivec4 edges;  // of the grid, in cells from the band's corner
-uint above[5], below[5];  // the rows next to the band
-Rows lived[4];  // alive at the start of any generation of this pass
-Rows steady[4];  // alive after its first generation and before its last
+ivec2 first;  // This is the band's leftmost texel.
+ivec2 leftOfBand, rightOfBand;  // These texels lie just beyond its two ends, in other tiles.
+ivec4 edges;  // These are the grid's edges, in cells from the band's corner.
+uint above[5], below[5];  // These are the rows next to the band.
+Rows lived[4];  // These cells were alive at the start of any generation of this pass.
+Rows steady[4];  // These were alive both after its first generation and before its last.
 
 // A word is two texels, side by side.
 Rows joined(uvec4 left, uvec4 right) {
@@ -118,10 +118,11 @@ void store(int word, int side) {
 void main() {
     int own = int(gl_LocalInvocationID.x), inGroup = own / BANDS, band = own - inGroup * BANDS - 1;
     int tile = int(gl_WorkGroupID.x) * TILES_A_GROUP + inGroup;
-    // Those with no tile must still come to every barrier.
+    // Invocations that have no tile must still come to every barrier.
     bool stores = inGroup < TILES_A_GROUP && tile < tileCount && band >= 0 && band < TILE.y;
     int slot = slots[tile < tileCount ? tile : 0], columns = int(textureSize(cells, 0).x) / TILE.x;
-    ivec4 across = linksOf(slot, (band + TILE.y) / TILE.y);  // the bands above and below are in other tiles
+    // The bands above and below the tile are in other tiles.
+    ivec4 across = linksOf(slot, (band + TILE.y) / TILE.y);
     int row = band & (TILE.y - 1);
     leftOfBand = cornerOf(across.x, columns) + ivec2(TILE.x - 1, row);
     first = cornerOf(across.y, columns) + ivec2(0, row);

@@ -6,27 +6,29 @@
 #include "halo.glsl"
 
 // The results are each plane, and then any extras. A draw has room for eight, so more take two draws.
-layout(location = 0) out uvec4 outputs[OUTPUTS];  // the results from FIRST_OUTPUT on
+layout(location = 0) out uvec4 outputs[OUTPUTS];  // These are the results from FIRST_OUTPUT on.
 
 uniform usampler2D cells;
 #if MASKED
-flat in ivec4 edges;  // of the grid, in cells from the pool's corner, as if the grid lay around this tile
+// These are the grid's edges, in cells from the pool's corner, as if the grid lay around this tile.
+flat in ivec4 edges;
 #endif
 #if KEEPS_REACH
-uniform usampler2D reach;  // the extra is every cell that has ever lived
+uniform usampler2D reach;  // It holds every cell that has ever lived.
 #elif MARKS_CHANGES
 #include "changes.glsl"
 #endif
 
-uint rows[24];    // of live cells; the texel's own rows are 8 to 15
-uint inside[24];  // which cells of each row are on the grid
-uvec4 onGrid = uvec4(~0u);  // the texel's own cells that are not padding
+uint rows[24];  // These are the live cells. The texel's own rows are 8 to 15.
+uint inside[24];  // These say which cells of each row are on the grid.
+uvec4 onGrid = uvec4(~0u);  // This says which of the texel's own cells are on the grid.
 
-// For the extras. The compiler drops what this variant does not store.
-uvec4 lived = uvec4(0u);   // alive at the start of any generation of this pass
-uvec4 steady = uvec4(0u);  // alive after its first generation and before its last
-uvec4 counts = uvec4(0u);  // the texel's population after each generation, in a byte each
-uvec4 lives[3];  // the bits of the number of generations that each cell lives in, between the first and last
+// These are kept for the extras. The compiler drops what this variant does not store.
+uvec4 lived = uvec4(0u);  // These cells were alive at the start of any generation of this pass.
+uvec4 steady = uvec4(0u);  // These were alive both after its first generation and before its last.
+uvec4 counts = uvec4(0u);  // Each byte is the texel's population after one generation.
+// These three bits count the generations in which each cell lives, between the first and the last.
+uvec4 lives[3];
 
 #if SEAM
 #include "seam.glsl"
@@ -62,7 +64,7 @@ uint dyingIn(int y) { return 0u; }
 uint aged(int y, uint verdict) { return verdict; }
 #endif
 
-// The texel's own cells, from an expression for row y.
+// OWN packs the texel's own cells, given a macro that yields row y.
 #define ALTERNATE(row, y) uvec4(row(y), row(y + 2), row(y + 4), row(y + 6))
 #define OWN(row) (packRows(Rows(ALTERNATE(row, 8), ALTERNATE(row, 9))) & onGrid)
 #define ALIVE(y) rows[y]
@@ -82,7 +84,7 @@ void addToLives(uvec4 alive) {
     lives[0] ^= alive;
 }
 
-// One generation, for the texel's own rows and the `halo` rows each side that are still needed.
+// Advances the texel's own rows by one generation, and the `halo` rows on each side that are still needed.
 void generation(int halo) {
     done = GENERATIONS - 1 - halo;
     int first = 8 - halo, end = 16 + halo;
@@ -110,7 +112,8 @@ void main() {
     EACH_AGE_BIT(LOAD_AGE)
     load(cells, texel);
 #if SEAM
-    onGrid = cellsWithin(edges - ivec4(texel * TEXEL, texel * TEXEL));  // outside it the rows hold wrapped copies
+    // Outside the grid, the rows hold wrapped copies of cells.
+    onGrid = cellsWithin(edges - ivec4(texel * TEXEL, texel * TEXEL));
 #endif
     uvec4 inAnyState = OWN(ALIVE);
 #if PLANES > 1

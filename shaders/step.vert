@@ -3,7 +3,8 @@
 #include "links.glsl"
 #include "patches.glsl"
 
-// A patch's number. The bits from 28 up may widen it to a square with a side of 4 << those texels (plans.py).
+// This is a patch's number. If the bits from 28 up hold an n other than 0, it stands for a square of 4 << n
+// texels a side instead (see plans.py).
 in int listed;
 uniform usampler2D cells;
 flat out ivec4 jumpsBefore, jumpsAfter;
@@ -22,7 +23,7 @@ void main() {
     int columns = poolSize.x / TILE.x;
     ivec2 corner = cornerOf(slot, columns);
 
-    // How far a neighbour lies from where it would in a plain grid, as x + 65536 y.
+    // A jump is how far a neighbour lies from where it would in a plain grid, packed as x + 65536 y.
 #define JUMP(neighbour, dx, dy) jumpOf(cornerOf(neighbour, columns) - corner - ivec2(dx, dy) * TILE)
     ivec4 above = linksOf(slot, 0), beside = linksOf(slot, 1), below = linksOf(slot, 2);
     jumpsBefore = ivec4(JUMP(above.x, -1, -1), JUMP(above.y, 0, -1), JUMP(above.z, 1, -1), JUMP(beside.x, -1, 0));

@@ -1,24 +1,25 @@
-// One fragment a listed tile: what the host knows of it (see tally.py).
+// Runs once for each listed tile, and reports its populations and its hash (see tally.py).
 #include "cells.glsl"
 #include "planes.glsl"
 #include "scramble.glsl"
 
-uniform isampler2D listed;  // the tile's first texel, and then its column and row on the plane
+uniform isampler2D listed;  // Each entry is a tile's first texel, and then its column and row on the plane.
 uniform usampler2D cells;
 uniform uint salt;
 out uvec4 report;
 
 uvec4 hash;
 
-// Returns the texel's population.
+// Mixes the texel into the hash, and returns its population.
 uint counted(ivec2 texel) {
 #define MIX_IN(bit, source) hash = scramble(hash ^ texelAt(source, texel)); hash.xy += hash.zw; hash = hash.yzwx
-    MIX_IN(0, cells);  // the channels take turns, so that a difference in one soon shows in all four
+    MIX_IN(0, cells);  // The channels take turns, so that a difference in one soon shows in all four.
     EACH_AGE_BIT(MIX_IN)
     return population(texelAt(cells, texel));
 }
 
-// The populations of the left and right quarters in 13 bits each, then how many 16x16 blocks hold a cell.
+// Counts half a tile. Returns the populations of its left and right quarters in 13 bits each, and above those
+// the number of 16x16 blocks that hold a cell.
 uint halfFrom(ivec2 corner) {
     uint total = 0u;
     for (int y = 0; y < TILE.y / 2; y += 2) {

@@ -1,4 +1,4 @@
-// Close up: blends the board into the records of its cells, which age by the generations since the last time.
+// Blends the board into the records of its cells, which age by the generations since the last update.
 // A cell leaves its trail only as time passes, so one that is painted and erased in a pause leaves none.
 #include "cells.glsl"
 #include "planes.glsl"
@@ -8,8 +8,8 @@ uniform usampler2D cells, records;
 flat in ivec4 toSource;  // in cells
 flat in int elapsed;
 #if LIVES
-uniform usampler2D lives0, lives1, lives2;  // see step.frag
-flat in int passes;  // that have elapsed, each with those lives
+uniform usampler2D lives0, lives1, lives2;  // These are the bits of `lives` in step.frag.
+flat in int passes;  // This many passes have elapsed, each with those lives.
 #endif
 out uvec4 updated;
 
@@ -21,12 +21,12 @@ void main() {
     ivec2 texel = ivec2(gl_FragCoord.xy);
     Records then = unpacked(texelAt(records, texel)), now;
     ivec2 first = texel * ivec2(4, 1) + toSource.xy;
-    uvec4 dying = uvec4(0u);  // the state less one
+    uvec4 dying = uvec4(0u);  // This is each cell's state less one.
 #define ADD_BIT(bit, source) dying |= fourCells(source, first) << bit
     EACH_AGE_BIT(ADD_BIT)
     now.alive = either(fourCells(cells, first), uvec4(0u), dying);
 
-    // After an even step both parities are brought on, for the other may never be seen.
+    // After an even number of generations both parities are updated, since the other may never be seen.
     bool odd = (elapsed & 1) == 1;
     int by = 2 * min(elapsed, 3);
     now.same = towards(odd ? then.other : then.same, now.alive, by);
@@ -46,7 +46,8 @@ void main() {
 #else
     uvec4 age = either(uvec4(0u), min(then.time + passed, FRESH), then.alive);
     uvec4 trail = max(either(then.time & (then.alive - 1u), uvec4(FRESH), age), passed) - passed;
-    now.time = either(either(trail, uvec4(FRESH), dying), age, now.alive);  // a trail begins where dying ends
+    // A trail begins where dying ends.
+    now.time = either(either(trail, uvec4(FRESH), dying), age, now.alive);
 #endif
     updated = packedUp(now);
 }
