@@ -1,4 +1,4 @@
-"""Everything that calls OpenGL; nothing here needs a window. Each package uses only those above it.
+"""This package does the work on the GPU, and needs no window. Each part uses only those above it.
 
     gl         contexts, textures and draws
     engine     Board: the cells, as a pool of tiles, and their stepping

@@ -1,4 +1,4 @@
-"""Which patches a pass must draw, and which it may skip.
+"""Decides which patches a pass must draw, and which it may skip.
 
 A pass writes the next board over the one before the present. Where those two are the same, there is nothing
 to write: so still lifes sleep, and so do blinkers. A probe (probe.vert) finds the patches in which they
@@ -31,22 +31,27 @@ from gpulife.gpu.gl.device import Gpu
 
 Patches = NDArray[np.int32]
 NONE: Patches = np.zeros(0, np.int32)
-CROWD_SAMPLE = 2048  # patches that tell whether a large crowd is still one
-_REVIEW_EVERY = 128  # generations between looks at whether there is a crowd
-_FEW_TILES = 256  # with so few awake, all their neighbours get slots at once, which spares later visits
-_SIDES = (np.arange(512)[:, None] >> np.arange(9) & 1).astype(np.bool_)  # by a probe's report
-_CHUNK = 1 << 15  # patches, so that the temporary arrays stay small
+CROWD_SAMPLE = 2048  # This many patches are probed to tell whether a large crowd is still mostly awake.
+_REVIEW_EVERY = 128  # A review decides whether there is a crowd. This many generations pass between reviews.
+# With at most this many changed patches, all neighbours of their tiles get slots at once, which saves finding
+# slots again soon.
+_FEW_TILES = 256
+# For each report of a probe, this says which of the 3x3 patches it wakes.
+_SIDES = (np.arange(512)[:, None] >> np.arange(9) & 1).astype(np.bool_)
+_CHUNK = 1 << 15  # Patches are handled this many at a time, so that the temporary arrays stay small.
 
 
 class SkipPolicy(NamedTuple):
-    """How finely a board skips."""
+    """Sets how finely a board skips its sleeping parts, and how often it probes them."""
 
     patch: Point  # texels
-    margin: int  # cells; no more than a patch's shorter side, nor than half a tile
-    narrow_margin: int  # for when many patches are awake, so that drawing costs more than probing
-    lead: int  # generations between sending a probe and needing its answer
-    overhead: int  # patches that take as long to draw as the host takes over a probe
-    crowded: float  # of the patches; with more awake, skipping the rest does not pay for the probes
+    margin: int  # The margin is in cells. It must not exceed a patch's shorter side, or half a tile.
+    # This margin is used when many patches are awake, so that drawing costs more than probing.
+    narrow_margin: int
+    lead: int  # A probe is sent this many generations before its answer is needed.
+    overhead: int  # Drawing this many patches takes as long as the host spends on a probe.
+    # With more than this share of the patches awake, skipping the rest does not pay for the probes.
+    crowded: float
 
     @property
     def across(self) -> int:
@@ -61,7 +66,7 @@ class SkipPolicy(NamedTuple):
         return self.patch[0] * TEXEL[0], self.patch[1] * TEXEL[1]
 
     def corners(self, patches: NDArray[np.integer]) -> tuple[NDArray[np.integer], NDArray[np.integer]]:
-        """The x and y of each patch's first cell, within its tile."""
+        """Returns the x and y of each patch's first cell, within its tile."""
         within = patches & self.per_tile - 1
         return (within & self.across - 1) * self.cells[0], within // self.across * self.cells[1]
 
@@ -83,19 +88,23 @@ def policy_for(gpu: Gpu, kernel: KernelName) -> SkipPolicy:
 
 
 class Activity:
-    """`crowd` and `patches` are each the same object for as long as they are unchanged."""
+    """Keeps the list of awake patches. `crowd` and `patches` are never changed in place, so a caller that
+    finds the same object again knows that it is unchanged."""
 
     def __init__(self, store: Store, policy: SkipPolicy) -> None:
         self._store, self._pool, self.policy = store, store.pool, policy
         self._per_tile, self._shift = policy.per_tile, policy.per_tile.bit_length() - 1
         self.crowd: Slots = NONE
-        self.patches = NONE  # that are awake outside the crowd
-        self.good_for = 0  # generations for which these are known to hold every difference
+        self.patches = NONE  # These are the awake patches outside the crowd.
+        # The awake patches are known to hold every difference for this many more generations.
+        self.good_for = 0
         self._around_crowd: Slots = NONE
         self._review_in = 0  # generations
         self._doubts_crowd = False
-        self._marks = np.zeros(0, np.bool_)  # by patch; all False between uses
-        store.in_use += [self.slots, lambda: store.links.beside(self.slots())]  # those may be about to wake
+        # There is a mark for each patch of the pool, and all are False between uses.
+        self._marks = np.zeros(0, np.bool_)
+        # The awake tiles keep their slots, and so do their neighbours, which may be about to wake.
+        store.in_use += [self.slots, lambda: store.links.beside(self.slots())]
         store.renumbered.listen(self._renumber)
 
     @property
@@ -104,7 +113,7 @@ class Activity:
 
     @property
     def size(self) -> int:
-        """The number of awake patches."""
+        """Returns the number of awake patches, including those of the crowd."""
         return len(self.patches) + len(self.crowd) * self._per_tile
 
     def pass_time(self, generations: int) -> None:
@@ -116,12 +125,12 @@ class Activity:
         self.crowd = self.patches = self._around_crowd = NONE
 
     def slots(self) -> Slots:
-        """Of the tiles with an awake patch. Some may come more than once."""
+        """Returns the slots of the tiles that have an awake patch. A slot may be listed more than once."""
         return np.append(self.crowd, self.patches >> self._shift)
 
     def wake(self, slots: Slots, margin: int) -> None:
-        """Wakes whole tiles. With those that are awake, they hold every difference for `margin`
-        generations."""
+        """Wakes whole tiles. Together with the patches that are awake already, they must hold every
+        difference for the next `margin` generations."""
         self.good_for = margin if self.is_asleep else min(self.good_for, margin)
         marks = self._blank_marks()
         marks[self.patches] = True
@@ -134,7 +143,8 @@ class Activity:
     # Probes
 
     def to_probe(self) -> Patches:
-        """The patches outside the crowd, and at a review then all of the crowd's or a sample."""
+        """Returns the patches that the next probe must look at. Those outside the crowd come first. If a
+        review is due, the crowd's patches follow, or a sample of them."""
         if self._review_in > 0 or not len(self.crowd):
             return self.patches
         count = len(self.crowd) * self._per_tile
@@ -146,11 +156,14 @@ class Activity:
         )
 
     def probed(self, listed: Patches, reports: Reports, margin: int, age: int) -> None:
-        """Takes the reports on what `to_probe` gave, as it stood `age` generations ago."""
-        is_review, is_whole = self._review_in <= 0, len(listed) == self.size
+        """Updates the awake patches from the reports on those that `to_probe` listed. The reports describe
+        the board as it was `age` generations ago."""
+        is_review = self._review_in <= 0
+        is_whole = len(listed) == self.size
         if not is_whole:
             outside = len(self.patches)
-            if len(listed) > outside:  # about twice as many patches are woken as have changed
+            if len(listed) > outside:
+                # About twice as many patches are woken as have changed.
                 self._doubts_crowd = (
                     2 * int(np.count_nonzero(reports[outside:])) < self.policy.crowded * CROWD_SAMPLE
                 )
@@ -167,9 +180,10 @@ class Activity:
         self.good_for = max(margin, self._review_in) if is_all_crowd else margin - max(0, age)
 
     def places_reached(self, patches: Patches, reports: Reports, margin: int) -> Places:
-        """The tiles that lie within the margin of what a probe found, and have no slot."""
+        """Returns the tiles that have no slot and lie within the margin of a difference that a probe
+        found."""
         slots, links = patches >> self._shift, self._store.links
-        entries = _steps(self.policy)[0][(patches & self._per_tile - 1) << 9 | reports]
+        entries = _neighbour_tables(self.policy)[0][(patches & self._per_tile - 1) << 9 | reports]
         which, side = (links.table[slots[:, None], entries] == MISSING).nonzero()
         around = links.around(self._pool.places_at(slots[which]))
         reached = around[np.arange(len(which)), NEIGHBOURS.searchsorted(entries[which, side])]
@@ -179,9 +193,13 @@ class Activity:
         return places.distinct(reached)
 
     def _mark_reached(self, reports: Reports, margin: int) -> None:
-        """Marks every patch within the margin of a change. Meanwhile `patches` are those that changed, so
-        that they keep their slots, and follow them if they move."""
-        store, (entries, withins) = self._store, _steps(self.policy)
+        """Marks every patch within the margin of a change, and finds slots for the tiles that lack one.
+
+        During this call `self.patches` must be the patches that changed, so that they keep their slots and
+        are renumbered if the pool moves.
+        """
+        store = self._store
+        entries, withins = _neighbour_tables(self.policy)
         while True:
             marks, table = self._blank_marks(), store.links.table.ravel()
             for start in range(0, len(reports), _CHUNK):
@@ -196,12 +214,14 @@ class Activity:
             if store.links.seams:
                 across, within = self._across_seam(self.patches, margin)
                 marks[(self._pool.index.find(across) << self._shift) + within] = True
+            # A mark in slot 0 means that a tile without a slot was reached.
             if not marks[: self._per_tile].any():
                 return
             marks[:] = False
             store.hold(self._wanted_places(reports, margin), asked=False)
 
     def _wanted_places(self, reports: Reports, margin: int) -> Places:
+        """Returns the tiles that must be given slots before the changed patches can wake their neighbours."""
         links, slots = self._store.links, self.patches >> self._shift
         if len(slots) <= _FEW_TILES and not links.seams:
             which, side = (links.table[slots[:, None], NEIGHBOURS] == MISSING).nonzero()
@@ -213,8 +233,11 @@ class Activity:
         return places.distinct(np.concatenate(list(parts)))
 
     def _across_seam(self, patches: Patches, margin: int) -> tuple[Places, NDArray[np.int64]]:
-        """Finds the tile, and the patch in it, of all that is within the margin of those near a seam.
-        The patches on a seam may be one cell wide, so this goes by cells and not by links."""
+        """Finds the patches that a change in the given ones can reach across a seam. Returns the tile of
+        each, and its number within that tile.
+
+        A patch on a seam may be only one cell wide, so this works in cells and does not follow the links.
+        """
         links, extent = self._store.links, self._store.links.grid.extent
         patches = patches[links.are_on_seam(patches >> self._shift)]
         tiles = places.columns_and_rows(self._pool.places_at(patches >> self._shift))
@@ -223,14 +246,12 @@ class Activity:
             first, end, side = extent[axis], extent.sides[2 + axis], self.policy.cells[axis]
             own = tiles[axis] * TILE + within
             start, stop = np.maximum(own, first), np.minimum(own + side, end)
-            passes = (start - margin < first) | (stop + margin > end)
+            wraps = (start - margin < first) | (stop + margin > end)
             # A stretch that is no longer than a patch touches only the patches that hold its two ends.
             ends = start - margin, start - 1, start, stop, stop + margin - 1
-            cells = np.stack(
-                [*ends, np.where(passes, first, start), np.where(passes, end - 1, start)], axis=1
-            )
+            cells = np.stack([*ends, np.where(wraps, first, start), np.where(wraps, end - 1, start)], axis=1)
             reached.append((cells - first) % (end - first) + first)
-            crosses |= passes
+            crosses |= wraps
         xs, ys = reached[0][crosses, None, :], reached[1][crosses, :, None]
         across, down = xs % TILE // self.policy.cells[0], ys % TILE // self.policy.cells[1]
         return (ys // TILE * ROW + xs // TILE).ravel(), (down * self.policy.across + across).ravel()
@@ -243,6 +264,7 @@ class Activity:
         return self._marks
 
     def _take_marks(self) -> None:
+        """Makes the marked patches, and the tiles around the crowd, the new `patches`. Clears the marks."""
         marks = self._marks
         marks[: RESERVED * self._per_tile] = False
         if len(self.crowd):
@@ -253,7 +275,8 @@ class Activity:
         self.patches = awake.astype(np.int32) if len(awake) else NONE
 
     def _choose_crowd(self) -> None:
-        """The crowd is all of the pool's inner tiles if enough of their patches are marked, or else none."""
+        """Makes all of the pool's inner tiles the crowd if enough of their patches are marked. Otherwise
+        there is no crowd."""
         pool, policy, marks = self._pool, self.policy, self._marks
         marks[: RESERVED * self._per_tile] = False
         before, self.crowd, self._around_crowd = self.crowd, NONE, NONE
@@ -261,14 +284,15 @@ class Activity:
         if not marked or marked + policy.overhead < policy.crowded / 2 * len(pool) * self._per_tile:
             return
         inner = self._inner()
-        is_everything = len(inner) == len(pool)  # then no patch is left to probe
-        marked = np.count_nonzero(marks.reshape(-1, self._per_tile)[inner]) + policy.overhead * is_everything
+        is_everything = len(inner) == len(pool)  # In that case no patch is left to probe.
+        saved_overhead = policy.overhead if is_everything else 0
+        marked = np.count_nonzero(marks.reshape(-1, self._per_tile)[inner]) + saved_overhead
         if marked > policy.crowded * len(inner) * self._per_tile and 3 * len(inner) > len(pool):
             self.crowd = before if np.array_equal(before, inner) else inner
             self._around_crowd = NONE if is_everything else self._store.links.beside(inner)
 
     def _inner(self) -> Slots:
-        """The tiles that are at least two steps from a seam, or from a tile that has no slot."""
+        """Returns the tiles that are at least two steps from any seam and from any tile that has no slot."""
         pool, links = self._pool, self._store.links
         slots = np.flatnonzero(pool.records["is used"]).astype(np.int32)
         if len(pool) == links.grid.extent.in_blocks(TILE).area:
@@ -290,15 +314,16 @@ def _sample_of(count: int, size: int) -> Patches:
 
 
 @functools.cache
-def _steps(policy: SkipPolicy) -> tuple[NDArray[np.intp], NDArray[np.int32]]:
-    """The way from a patch to the nine that its report may wake: the entry of each one's tile in the links,
-    and its place in that tile. Both are [512 * the patch's place in its tile + the report, 9].
-    A side that the report leaves asleep leads back to the patch itself."""
+def _neighbour_tables(policy: SkipPolicy) -> tuple[NDArray[np.intp], NDArray[np.int32]]:
+    """Returns two tables that lead from a patch to the nine patches that its report may wake.
+
+    The first gives the entry of each one's tile in the links, and the second its number within that tile.
+    Both are indexed by [512 * the patch's number within its tile + the report, neighbour]. A neighbour that
+    the report leaves asleep leads back to the patch itself.
+    """
     across, down = policy.across, policy.per_tile // policy.across
     rows, columns = np.divmod(np.arange(policy.per_tile)[:, None, None], across)
-    (tile_x, x), (tile_y, y) = (
-        np.divmod(columns + _SIDES * ACROSS, across),
-        np.divmod(rows + _SIDES * DOWN, down),
-    )
+    tile_x, x = np.divmod(columns + _SIDES * ACROSS, across)
+    tile_y, y = np.divmod(rows + _SIDES * DOWN, down)
     entries = NEIGHBOURS[3 * (tile_y + 1) + tile_x + 1]
     return entries.reshape(-1, 9).astype(np.intp), (y * across + x).reshape(-1, 9).astype(np.int32)

@@ -18,8 +18,9 @@ from gpulife.gpu.engine.shared_job import SharedJob
 from gpulife.gpu.engine.stepper import Stepper
 from gpulife.gpu.gl.device import Gpu, OutOfMemory
 
-MANY_TILES = 1024  # on fewer, a GPU waits for the host whichever kernel it runs
-CLEAR_WIN = 1.15  # times the speed of the fragment kernel, which is the better tried
+MANY_TILES = 1024  # With fewer tiles than this, a GPU waits for the host whichever kernel it runs.
+# The compute kernel must be this many times as fast, because the fragment kernel is better tested.
+CLEAR_WIN = 1.15
 _TRIAL_SIZE = 8192, 8192
 _ROUNDS, _ROUND_SECONDS = 4, 0.004
 
@@ -27,18 +28,19 @@ _trials: WeakKeyDictionary[Gpu, SharedJob[KernelName]] = WeakKeyDictionary()
 
 
 def fastest_kernel(gpu: Gpu) -> Job[KernelName]:
-    """For boards of many tiles."""
+    """Returns the kernel that is faster on this GPU for boards of many tiles."""
     if gpu.is_software or "compute" not in available_kernels(gpu) or passes.compute_fault(gpu):
         return "fragment"
     if gpu not in _trials:
         _trials[gpu] = SharedJob(lambda: _choose(gpu))
     try:
         return (yield from _trials[gpu].result())
-    except OutOfMemory:  # a later board may leave room for it
+    except OutOfMemory:  # The trial is tried again later, when there may be room for it.
         return "fragment"
 
 
 def answer_file(gpu: Gpu) -> Path:
+    """Returns the file in the user's cache that remembers the choice for this GPU."""
     driver = f"{gpu.name}\n{gpu.version}\n{metadata.version('gpulife')}"
     name = f"kernel-{hashlib.sha256(driver.encode()).hexdigest()[:16]}"
     return platformdirs.user_cache_path("gpulife", appauthor=False) / name
@@ -58,7 +60,8 @@ def _choose(gpu: Gpu) -> Job[KernelName]:
 
 
 def _seconds_a_pass(gpu: Gpu) -> Job[dict[KernelName, float]]:
-    """The best of a few rounds, in which the kernels take turns. The first also compiles them."""
+    """Returns each kernel's best time for a pass, over a few rounds in which they take turns. The first round
+    also compiles them."""
     grid, best = Grid(*_TRIAL_SIZE), dict.fromkeys(KERNELS, math.inf)
     with closing(Stepper(gpu, grid, LIFE, "fragment")) as stepper:
         yield from edits.fill(stepper, grid.rect, 0.5, seed=0)
@@ -71,7 +74,8 @@ def _seconds_a_pass(gpu: Gpu) -> Job[dict[KernelName, float]]:
 
 
 def _timed_passes(gpu: Gpu, stepper: Stepper, count: int) -> Job[float]:
-    """Pauses only before them, for whatever is drawn in a pause must not be timed."""
+    """Returns the seconds that `count` passes take. It pauses only before them, so that nothing else is drawn
+    while the clock runs."""
     yield
     gpu.finish()
     began = gpu.clock()

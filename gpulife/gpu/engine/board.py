@@ -1,4 +1,4 @@
-"""Cells on the GPU, which holds their only copy. All other code reaches the engine through a board.
+"""Defines `Board`, through which other packages reach the cells. The GPU holds their only copy.
 
 This file steps and edits a board. reader.py has the methods that only look at one.
 """
@@ -34,13 +34,16 @@ _SURELY_FITS = 4096  # tiles
 
 
 class Effort(NamedTuple):
-    updates: int  # cell updates really computed
-    waited: float  # seconds of this thread's time that went on waiting for the GPU
+    updates: int  # This counts only the cell updates that were really computed.
+    waited: float  # This thread spent so many seconds of its own time waiting for the GPU.
 
 
 class Board(BoardReader):
-    """With a `box`, the grid is many separate dead-edged rectangles of that size, the first at (0, 0) and
-    each on tiles of its own. With `keeps_reach`, it also records every cell that has ever lived."""
+    """The cells on a grid, with their rule and generation.
+
+    With a `box`, the grid is many separate dead-edged rectangles of that size. The first is at (0, 0), and
+    each lies on tiles of its own. With `keeps_reach`, the board also records every cell that has ever lived.
+    """
 
     def __init__(
         self,
@@ -57,17 +60,17 @@ class Board(BoardReader):
             Stepper(gpu, grid, rule, "fragment" if kernel == "auto" else kernel, box, keeps_reach)
         )
         self.box = box
-        self.kernel: KernelChoice = kernel  # as it was asked for; see `kernel_in_use`
+        self.kernel: KernelChoice = kernel  # This is the kernel that was asked for. See also `kernel_in_use`.
         self.feed = Feed(self._stepper)
-        self.description = UNDESCRIBED  # of the pattern that it was opened from
-        self._prepared: object = None  # what `prepare` was last done for
+        self.description = UNDESCRIBED  # It describes the pattern that the board was opened from.
+        self._prepared: object = None  # This identifies what `prepare` was last done for.
 
     def close(self) -> None:
         self._stepper.close()
 
     @property
     def grid(self) -> Grid:
-        """Setting it removes the cells outside the new one, and moves none."""
+        """Setting the grid removes the cells that lie outside the new one, and moves no cell."""
         return self._stepper.grid
 
     @grid.setter
@@ -85,7 +88,7 @@ class Board(BoardReader):
 
     @property
     def rule(self) -> Rule:
-        """Can be set to one with as many states. For any other, see `copied`."""
+        """The rule can be set only to one with as many states. For any other, use `copied`."""
         return self._stepper.runner.rule
 
     @rule.setter
@@ -101,9 +104,10 @@ class Board(BoardReader):
     # Stepping
 
     def prepare(self) -> Job[None]:
-        """Finds the rule's circuit and chooses a kernel. Stepping does this first by itself.
-        If it is dropped, none of its work is lost."""
-        runner, is_large = self._stepper.runner, len(self._stepper.pool) >= autotune.MANY_TILES
+        """Finds the rule's circuit and chooses a kernel. `advance` does this by itself. If the job is
+        dropped, the next one carries on from where it stopped."""
+        runner = self._stepper.runner
+        is_large = len(self._stepper.pool) >= autotune.MANY_TILES
         if self._prepared != (runner, is_large):
             yield from circuit.defines_of(runner.rule)
             if self.kernel == "auto" and runner.suits_compute and is_large:
@@ -112,7 +116,7 @@ class Board(BoardReader):
 
     @property
     def kernel_in_use(self) -> KernelName:
-        """Under "auto", this is settled by `prepare`."""
+        """Returns the kernel that steps the board. Under "auto", `prepare` chooses it."""
         return self._stepper.runner.kernel
 
     @property
@@ -120,12 +124,15 @@ class Board(BoardReader):
         return self._stepper.deepest
 
     def is_asleep(self, stride: int) -> bool:
-        """Whether advancing by passes of up to that stride is known to cost nothing."""
+        """Returns whether advancing by passes of up to that stride is known to cost nothing."""
         return self._stepper.is_asleep(min(stride, self.deepest_stride))
 
     def advance(self, generations: int, deepest: int = DEEPEST) -> Job[None]:
-        """Whenever this job is paused or dropped, or raises `Outgrown`, the board is whole, at `generation`.
-        A change of stride wakes all that is alive, so a caller that advances often keeps to one."""
+        """Steps the board by that many generations, in passes of at most `deepest`.
+
+        Whenever the job is paused or dropped, or raises `Outgrown`, the board is whole and at `generation`. A
+        change of stride wakes every tile, so a caller that advances often should keep to one stride.
+        """
         while generations > 0:
             yield from self.prepare()
             stepper = self._stepper
@@ -139,13 +146,15 @@ class Board(BoardReader):
                 yield
 
     def populations(self, generations: int) -> Job[NDArray[np.int64]]:
-        """Steps the board, and returns one more population than that, the present one first."""
+        """Steps the board, and returns the present population followed by that of each new generation."""
         if generations > _MOST_POPULATIONS:
             raise GpulifeError(
                 f"{generations:,} populations are too many for one array: the limit is {_MOST_POPULATIONS:,}"
             )
-        found, stride = np.zeros(generations + 1, np.int64), self.deepest_stride
-        found[0], done = self.population, 0
+        found = np.zeros(generations + 1, np.int64)
+        found[0] = self.population
+        stride = self.deepest_stride
+        done = 0
         if generations >= stride:
             with closing(PassCounter(self._stepper)) as counter:
                 while done + stride <= generations:
@@ -160,7 +169,7 @@ class Board(BoardReader):
 
     @contextmanager
     def pausing_reach(self) -> Iterator[None]:
-        """For a replay, whose reach is known."""
+        """Stops recording the reach for a while. A replay uses this, since its reach is known already."""
         kept = self._stepper.extra
         self._stepper.set_extra(None)
         try:
@@ -169,20 +178,25 @@ class Board(BoardReader):
             self._stepper.set_extra(kept)
 
     def snapshot(self) -> Snapshot:
-        """Reads from the GPU as it is saved, so the board must hold still until then."""
+        """Returns a snapshot that reads the cells only as it is saved, so the board must not change until
+        then."""
         return Snapshot(self.grid, self.rule, self.generation, len(self.tally()), self.read, self.description)
 
     # Editing
 
     def paint(self, cells: Cells, mode: Mode = "add") -> Job[None]:
-        """Leaves out the cells that lie off the grid, or are in states that the rule lacks."""
+        """Combines the cells with the board, leaving out any that lie off the grid or are in a state that the
+        rule lacks."""
         cells = cells.clipped(self.grid.extent).within_states(self.rule.states)
         is_small = mode == "erase" or cells.bounds.in_blocks(TILE).area <= _SURELY_FITS
         yield from self.put(cells.tiles(), mode, 0 if is_small else cells.tile_count())
 
     def put(self, batches: Iterable[Tiles], mode: Mode = "whole tiles", count: int = 0) -> Job[None]:
-        """No cell may lie off the grid. Given the `count` of tiles, it makes room for them all at once, or
-        refuses them before it changes anything."""
+        """Combines batches of tiles with the board. None of their cells may lie off the grid.
+
+        If the `count` of tiles is given, it makes room for them all at once, or refuses them before it
+        changes anything.
+        """
         pool = self._stepper.pool
         if count > pool.layout.capacity and count > (most := limits.most_tiles(self.gpu, pool.tile_bytes)):
             raise limits.too_many(count, most)
@@ -192,12 +206,13 @@ class Board(BoardReader):
             yield
 
     def restore(self, kept: list[Tiles], generation: int) -> Job[None]:
+        """Replaces all cells with the tiles that `keep` returned, and sets the generation."""
         yield from self.clear()
         self.generation = generation
         yield from self.put(merged(kept), count=total_tiles(kept))
 
     def reset(self, density: float = 0, seed: int = 0) -> Job[None]:
-        """An empty board or a soup, at generation 0. A soup that is refused changes nothing."""
+        """Makes the board empty, or a soup, at generation 0. If the soup is too large, nothing changes."""
         if density:
             yield from self.fill(self.grid.rect, density, seed)
             for outside in self.grid.extent.without(self.grid.rect):
@@ -208,7 +223,7 @@ class Board(BoardReader):
         self.generation, self.description = 0, UNDESCRIBED
 
     def clear(self, where: Where = None) -> Job[None]:
-        """Empties whole tiles. Their reach stays."""
+        """Empties whole tiles, but keeps their reach."""
         stepper = self._stepper
         yield from edits.clear(stepper, stepper.pool.index.places if where is None else self.tiles_in(where))
         if where is None:
@@ -222,13 +237,15 @@ class Board(BoardReader):
             yield from edits.fill(self._stepper, rest, 0, seed)
 
     def soup_area(self, rect: Rect) -> Rect:
-        """The part of a rectangle that soup fills. A Wolfram rule draws the other rows from the top one."""
+        """Returns the part of a rectangle that soup fills. Under a Wolfram rule that is only the top row,
+        from which the rule draws the others."""
         return rect.intersection(self.grid.extent)._replace(height=1) if is_wolframs(self.rule) else rect
 
     # Other boards
 
     def copied(self, rule: Rule | None = None, keeps_reach: bool = False) -> Job[Board]:
-        """A new board with this grid, cells and generation. Another rule drops the states that it lacks."""
+        """Returns a new board with the same grid, cells and generation. If it is given another rule, cells in
+        states that the rule lacks are left out."""
         new = Board(self.gpu, self.grid, rule or self.rule, self.kernel, keeps_reach=keeps_reach)
         new.generation, new.description, new._salt = self.generation, self.description, self._salt
         try:
@@ -239,7 +256,7 @@ class Board(BoardReader):
         return new
 
     def replace_with(self, other: Board) -> None:
-        """Takes over all that the other holds, which must not be used or closed afterwards."""
+        """Takes over all that the other board holds. That board must not be used or closed afterwards."""
         version = self.version
         self.close()
         self._stepper, self._salt, self.feed = other._stepper, other._salt, other.feed

@@ -1,4 +1,4 @@
-"""A rule as the defines from which rule.glsl builds its circuit.
+"""Turns a rule into the defines from which rule.glsl builds its circuit.
 
 Life has a circuit of its own (life.glsl). Any other rule gets gates that are found for it (gates.py).
 """
@@ -15,8 +15,10 @@ from gpulife.gpu.gl.programs import Defines
 
 
 def defines_of(rule: Rule, generation: int = 0) -> Job[Defines]:
-    """For a pass that starts at that generation.
-    The search is done once for a rule, however many ask for it or give up waiting."""
+    """Returns the rule's defines for a pass that starts at that generation.
+
+    The search for gates is done only once for a rule, however many callers ask for it or give up waiting.
+    """
     defines: dict[str, int | str] = {"PLANES": rule.planes, "OLDEST": rule.states - 2}
     tables = tables_of(rule)
     if tables == tables_of(LIFE):
@@ -31,7 +33,7 @@ def defines_of(rule: Rule, generation: int = 0) -> Job[Defines]:
 
 @functools.lru_cache(maxsize=64)
 def only_counts(rule: Rule) -> bool:
-    """Whether a cell's fate depends on no more than itself and the number of its neighbours."""
+    """Returns whether a cell's next state depends only on itself and the number of its live neighbours."""
     return all(_depends_only_on(table, _cell_and_count) for table in tables_of(rule))
 
 
@@ -45,7 +47,7 @@ def _search_for(table: Table) -> SharedJob[gates.Found]:
 
 
 def _depends_only_on(table: Table, kind_of: Callable[[int], object]) -> bool:
-    """Whether all 3x3 neighbourhoods of one kind have the same outcome."""
+    """Returns whether all 3x3 neighbourhoods of the same kind have the same outcome."""
     outcomes: dict[object, bool] = {}
     return all(
         outcomes.setdefault(kind_of(neighbourhood), table[neighbourhood]) == table[neighbourhood]
@@ -58,4 +60,5 @@ def _cell_and_count(neighbourhood: int) -> tuple[int, int]:
 
 
 def _either_way_up(neighbourhood: int) -> int:
+    """Returns the same number for a neighbourhood and for its image upside down."""
     return min(neighbourhood, (neighbourhood & 0o007) << 6 | neighbourhood & 0o070 | neighbourhood >> 6)

@@ -1,4 +1,4 @@
-"""The passes that change cells without stepping them. `Board` offers them to others."""
+"""Runs the passes that change cells without stepping them. Other packages use them through `Board`."""
 
 from typing import Any, Literal, get_args
 
@@ -17,24 +17,28 @@ from gpulife.gpu.gl.rects import Offsets, Rects
 
 Mode = Literal["add", "erase", "toggle", "whole tiles"]
 MODES: tuple[Mode, ...] = get_args(Mode)
-_ADD_WHERE_ALLOWED = 4  # one more mode of blit.frag
+_ADD_WHERE_ALLOWED = 4  # blit.frag has this mode besides those in MODES.
 _DENSITY_DIGITS = 24
-_CLEARS_A_DRAW = (
-    4  # clearing both sides of a tile takes about a quarter of the time of any other pass over it
-)
+# Clearing both sides of a tile takes about a quarter of the time of any other pass over it.
+_CLEARS_A_DRAW = 4
 
 
 def blit(stepper: Stepper, tiles: Tiles, mode: Mode, expected: int = 0) -> None:
-    """Plane 0 takes the mode, and leaves all that it touches alive or dead. The others then add ages."""
+    """Combines one batch of tiles with the board, and makes room for `expected` more tiles.
+
+    A batch of plane 0 is combined by the mode, and leaves each cell that it touches alive or dead. Batches of
+    the other planes then add the ages of dying cells.
+    """
     pool = stepper.pool
-    if mode == "erase" or tiles.plane:  # neither can put a cell on a blank tile
+    if mode == "erase" or tiles.plane:  # Neither can put a cell on a blank tile.
         tiles = tiles.select(pool.index.find(tiles.places) != MISSING)
     if not len(tiles.positions):
         return
     slots = stepper.store.hold(tiles.places, expected=expected)
     stepper.edited(slots)
     mask, corners = transfer.upload(stepper.gpu, tiles)
-    where, front = pool.rects(slots, corners - pool.layout.corners(slots)), stepper.planes(stepper.front)
+    where = pool.rects(slots, corners - pool.layout.corners(slots))
+    front = stepper.planes(stepper.front)
 
     def combine(plane: int, mode: int) -> None:
         _rewrite(stepper, plane, "blit.frag", *where, mask=mask, allowed=front[0], mode=mode)
@@ -48,7 +52,7 @@ def blit(stepper: Stepper, tiles: Tiles, mode: Mode, expected: int = 0) -> None:
 
 
 def clear(stepper: Stepper, tiles: Places) -> Job[None]:
-    """It clears both sides, so that the tiles can be freed without being stepped."""
+    """Empties those tiles on both sides of the board, so that they can be freed without being stepped."""
     for part in stepper.pool.slices(tiles, _CLEARS_A_DRAW):
         slots = _slots_of(stepper, part)
         stepper.edited(slots)
@@ -58,6 +62,7 @@ def clear(stepper: Stepper, tiles: Places) -> Job[None]:
 
 
 def fill(stepper: Stepper, rect: Rect, density: float, seed: int) -> Job[None]:
+    """Replaces the cells of a rectangle with soup. At density 0 that clears it."""
     pool, rect = stepper.pool, rect.intersection(stepper.grid.extent)
     chance, digits = round(density * 2**_DENSITY_DIGITS), _DENSITY_DIGITS
     while digits and not chance % 2:
@@ -68,7 +73,8 @@ def fill(stepper: Stepper, rect: Rect, density: float, seed: int) -> Job[None]:
         if rect.in_blocks(TILE).area > pool.layout.capacity:
             limits.check_soup(stepper.gpu, rect[2:], pool.tile_bytes)
         tiles = places.under(rect)
-        stepper.edited(stepper.store.hold(tiles))  # all at once, so that they lie side by side
+        # The tiles get their slots all at once, so that they lie side by side.
+        stepper.edited(stepper.store.hold(tiles))
     texels, cells = zip(*map(divmod, rect.sides, TEXEL * 2), strict=True)
     keys = tuple(np.random.SeedSequence(seed % 2**128).generate_state(2).tolist())
     soup: dict[str, Any] = {"areaTexels": texels, "areaCells": cells, "seed": keys}
@@ -85,7 +91,7 @@ def fill(stepper: Stepper, rect: Rect, density: float, seed: int) -> Job[None]:
 
 
 def change_grid(stepper: Stepper, grid: Grid) -> None:
-    """Removes the cells that lie outside it. No other cell moves."""
+    """Gives the board another grid, and removes the cells that lie outside it. No cell moves."""
     limits.check_grid(grid)
     held, inside = places.bounds_of(stepper.pool.index.places), grid.extent
     stepper.drop(stepper.pool.index.slots[~places.touching(stepper.pool.index.places, inside)])
@@ -95,7 +101,8 @@ def change_grid(stepper: Stepper, grid: Grid) -> None:
 
 
 def copy(source: Stepper, empty: Stepper, tiles: Places) -> Job[None]:
-    """Those tiles, without the states that the other's rule lacks. They must lie on its grid."""
+    """Copies tiles to an empty board, on whose grid they must lie. Cells in states that its rule lacks are
+    left out."""
     states, pool = empty.runner.rule.states, empty.pool
     empty.edited(empty.store.hold(tiles))
     for part in pool.slices(tiles):
@@ -117,7 +124,7 @@ def copy(source: Stepper, empty: Stepper, tiles: Places) -> Job[None]:
 
 
 def _slots_of(stepper: Stepper, tiles: Places) -> Slots:
-    """Of those that have one."""
+    """Returns the slots of those tiles that have one."""
     slots = stepper.pool.index.find(tiles)
     return slots.compress(slots != MISSING)
 
@@ -125,7 +132,8 @@ def _slots_of(stepper: Stepper, tiles: Places) -> Slots:
 def _rewrite(
     stepper: Stepper, plane: int, shader: str, rects: Rects, offsets: Offsets, **arguments: Any
 ) -> None:
-    """A pass cannot read the texture it draws on, so an edit goes by way of the back one."""
+    """Runs an editing shader on one plane. A pass cannot read the texture that it draws on, so the result
+    goes to the back side and is copied from there."""
     front, back = (stepper.planes(side)[plane] for side in (stepper.front, stepper.back))
     stepper.gpu.draw(shader, back.target, rects, offsets, cells=front, **arguments)
     stepper.gpu.draw("copy.frag", front.target, rects, source=back)

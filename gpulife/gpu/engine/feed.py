@@ -1,4 +1,4 @@
-"""All that the picture may ask of a board besides its cells: where they lie on the GPU, and what changes."""
+"""Tells the picture where a board's tiles lie on the GPU, and where its cells change."""
 
 from typing import Any, NamedTuple
 
@@ -17,16 +17,16 @@ from gpulife.gpu.gl.rects import Rects
 
 
 class Changes(NamedTuple):
-    """Where more than still lifes and blinkers may live in the next pass of the deepest stride.
-    Elsewhere the marks mean nothing. Each array has an entry for each part of a tile."""
+    """Lists the parts of tiles in which more than still lifes and blinkers may live during the next pass of
+    the deepest stride. Each array has an entry for each part. Outside these parts the marks mean nothing."""
 
-    places: Places  # of its tile
-    corners: NDArray[np.int32]  # of that tile, as `Feed.corners` gives them
+    places: Places  # This is the place of the tile that the part lies in.
+    corners: NDArray[np.int32]  # This is that tile's corner, as `Feed.corners` gives it.
     parts: Rects  # in cells from the corner of that tile
 
 
 class Feed:
-    """A board gets another whenever it takes over another's cells."""
+    """The picture's access to a board. After `Board.replace_with`, the board has a different feed."""
 
     def __init__(self, stepper: Stepper) -> None:
         self._stepper = stepper
@@ -38,26 +38,28 @@ class Feed:
 
     @property
     def layout_version(self) -> int:
-        """Grows whenever `tiles` or `corners` may have changed."""
+        """Returns a number that grows whenever the result of `tiles` or `corners` may have changed."""
         return self._stepper.pool.version
 
     def tiles(self, within: Rect) -> Places:
-        """Those that the rectangle touches and that have a slot, in reading order."""
+        """Returns the tiles that the rectangle touches and that have a slot, in reading order."""
         held = self._stepper.pool.index.places
         return held[places.touching(held, within)]
 
     def written_at(self, tiles: Places) -> NDArray[np.int64]:
-        """The clock when each was last drawn or edited. It is 0 for one that has not been since it got a
-        slot."""
+        """Returns the `clock` at which each tile was last drawn or edited, or 0 if it has not been since it
+        got its slot."""
         return self._stepper.written_at().take(self._stepper.pool.index.find(tiles))
 
     def corners(self, tiles: Places) -> NDArray[np.int32]:
-        """Where each tile begins in the textures, in cells. One that has no slot is given a blank tile's."""
+        """Returns where each tile begins in the textures, in cells. A tile that has no slot gets the corner
+        of a blank one."""
         pool = self._stepper.pool
         return pool.layout.corners(pool.index.find(tiles), (TILE, TILE))
 
     def uniforms(self) -> dict[str, Any]:
-        """Those of planes.glsl, `cells`, and any `marks` and `lives0` to `lives2`."""
+        """Returns the board's textures as uniforms: `cells`, those of planes.glsl, and `marks` and `lives0`
+        to `lives2` if the board has them."""
         layers = self._stepper.pool.layers
         extras = {name.replace(" ", ""): layers[name] for name in ("marks", *LIVES) if name in layers}
         return plane_inputs(self._stepper.planes(self._stepper.front)) | extras
@@ -67,18 +69,25 @@ class Feed:
         return self._stepper.extra == "lives"
 
     def count_lives(self, wanted: bool) -> None:
-        """Meanwhile every pass also writes how many of its inner generations each cell lives in."""
+        """Sets whether every pass also writes, for each cell, in how many of the pass's inner generations it
+        lives."""
         if wanted or self.counts_lives:
             self._stepper.set_extra("lives" if wanted else None)
 
     def wake(self) -> None:
-        """Oscillators of period 4 or 8 sleep through deep passes, unless those are looked ahead at."""
+        """Makes the next pass draw every tile. Oscillators of period 4 or 8 fall asleep in deep passes that
+        `look_ahead` did not see, and would then never be marked as changing."""
         self._stepper.wake()
 
     def look_ahead(self) -> Job[Changes | None]:
-        """Leaves the board as it is. What it gives holds until the next pass or edit, and is the same object
-        for as long as it is unchanged. It costs a pass of the deepest stride, which is then free to step."""
-        plan, pool, policy = (yield from self._stepper.look_ahead()), self._stepper.pool, self._stepper.policy
+        """Marks where cells change in the next pass of the deepest stride, and leaves the board as it is.
+
+        The result holds until the next pass or edit, and is the same object for as long as it is unchanged.
+        It is None if the board changed while the job was paused. This costs one pass, but stepping by that
+        pass is then free.
+        """
+        plan = yield from self._stepper.look_ahead()
+        pool, policy = self._stepper.pool, self._stepper.policy
         if plan is None:
             return None
         if not (self._changes and self._changes[0] is plan):
@@ -89,8 +98,6 @@ class Feed:
                     rects.sized(np.stack(policy.corners(plan.patches), axis=1), policy.cells),
                 ]
             )
-            self._changes = (
-                plan,
-                Changes(pool.places_at(slots), pool.layout.corners(slots, (TILE, TILE)), parts),
-            )
+            changes = Changes(pool.places_at(slots), pool.layout.corners(slots, (TILE, TILE)), parts)
+            self._changes = plan, changes
         return self._changes[1]

@@ -19,26 +19,30 @@ _CELLS = [
 ]
 _ROWS = "above", "level", "below"
 _MEMBERS = "west", "centre", "east", "ones", "twos"
-# Signals looked at in a search: some tenths of a second, and some hundredths for a rule that only counts.
+# A search looks at this many signals. That takes some tenths of a second, or some hundredths for a rule that
+# only counts neighbours.
 _EFFORT, _EFFORT_IF_COUNTING = 600_000, 60_000
 _EFFORT_TO_START = 200
-Found = tuple[list[tuple[str, str]], str]  # each gate's name and expression, and the name of the result
+# A circuit is given as each gate's name and expression, and then the name of the result.
+Found = tuple[list[tuple[str, str]], str]
 
 
 class _Split(NamedTuple):
     selector: int
-    corrects: bool  # builds the second part as a correction of the first, and not by itself
+    corrects: bool  # If true, the second part is built as a correction of the first, and not by itself.
 
 
 class _Circuit:
-    """Keeps only signals that are off when all nine cells are dead. A negation folds into a gate for free."""
+    """A growing set of gates. It keeps only signals that are off when all nine cells are dead, because the
+    negation of a signal folds into the next gate for free."""
 
     def __init__(self) -> None:
         self.gates: dict[int, tuple[int, str, int]] = {}
         self.effort = 0
         rows = [self._add(*_CELLS[at : at + 3]) for at in (0, 3, 6)]
-        self.of_one_row = set(self.gates)  # the compiler shares these among the three rows that use them
-        self.inputs = {  # the members of rule.glsl's Row
+        # The compiler shares these gates among the three rows that use them.
+        self.of_one_row = set(self.gates)
+        self.inputs = {  # The inputs are the members of `Row` in rule.glsl.
             signal: f"{row}.{member}"
             for at, row in enumerate(_ROWS)
             for signal, member in zip((*_CELLS[3 * at : 3 * at + 3], *rows[at]), _MEMBERS, strict=True)
@@ -50,6 +54,8 @@ class _Circuit:
         self.sums = [fours, self._differ(carry, pairs), ones, carry, pairs, double_pairs]
 
     def build(self, on: int, off: int, splits: Sequence[_Split]) -> int:
+        """Returns a signal that is on for the neighbourhoods in `on` and off for those in `off`, and adds the
+        gates that it needs."""
         if (found := self._at_hand(on, off)) is not None:
             return found
         while not ((on | off) & splits[0].selector and (on | off) & ~splits[0].selector):
@@ -72,7 +78,7 @@ class _Circuit:
         return self._differ(first, self._both(selector, self._differ(first, second)))
 
     def needed_for(self, result: int, given: Container[int] = ()) -> list[int]:
-        """The gates, each after its inputs."""
+        """Returns the gates that the result needs besides the `given` ones, each after its inputs."""
         needed = {result}
         for signal, (a, _, b) in reversed(self.gates.items()):
             if signal in needed and signal not in given:
@@ -80,11 +86,11 @@ class _Circuit:
         return [signal for signal in self.gates if signal in needed and signal not in given]
 
     def cost_of(self, result: int) -> int:
-        """In thirds of a gate."""
+        """Returns the cost of the gates that the result needs, in thirds of a gate."""
         return sum(1 if signal in self.of_one_row else 3 for signal in self.needed_for(result))
 
     def _at_hand(self, on: int, off: int) -> int | None:
-        """A signal that is there already, or one gate away."""
+        """Returns a fitting signal that exists already or takes only one more gate, or None."""
         if not (on and off):
             return _ALL if on else 0
         care = on | off
@@ -103,12 +109,12 @@ class _Circuit:
         return next((self._differ(seen[a], seen[a ^ on]) for a in seen if a ^ on in seen), None)
 
     def _add(self, a: int, b: int, c: int) -> tuple[int, int]:
-        """The low and high bits of their sum."""
+        """Returns the low and high bits of the sum of three signals."""
         odd = self._differ(a, c)
         return self._differ(odd, b), self._both(self._both(a, c) ^ _ALL, self._both(odd, b) ^ _ALL) ^ _ALL
 
     def _both(self, a: int, b: int) -> int:
-        if a & 1 and b & 1:  # bit 0 is the empty neighbourhood, so these are negations
+        if a & 1 and b & 1:  # Bit 0 is the empty neighbourhood, so both signals are negations.
             self._keep((a & b) ^ _ALL, a ^ _ALL, "| ", b ^ _ALL)
         elif a & 1 or b & 1:
             self._keep(a & b, b if a & 1 else a, "& ~", (a if a & 1 else b) ^ _ALL)
@@ -117,7 +123,7 @@ class _Circuit:
         return a & b
 
     def _differ(self, a: int, b: int) -> int:
-        plain_a, plain_b = (signal ^ _ALL * (signal & 1) for signal in (a, b))
+        plain_a, plain_b = (signal ^ _ALL if signal & 1 else signal for signal in (a, b))
         self._keep(plain_a ^ plain_b, plain_a, "^ ", plain_b)
         return a ^ b
 
@@ -133,12 +139,14 @@ class _Attempt(NamedTuple):
 
 
 def smallest(table: Sequence[bool], only_counts: bool = False, effort: int | None = None) -> Job[Found]:
-    """An empty neighbourhood must stay dead."""
+    """Returns the smallest circuit that the search finds for a table, in which the empty neighbourhood must
+    stay dead."""
     on = sum(1 << neighbourhood for neighbourhood in range(512) if table[neighbourhood])
     sums = _Circuit().sums
     orders = [[*sums, _CELLS[4]], [_CELLS[4], *sums]] if only_counts else [sums + _CELLS, _CELLS + sums]
     circuit = yield from _search(on, orders, effort or (_EFFORT_IF_COUNTING if only_counts else _EFFORT))
-    names, gates = {0: "0u", **circuit.inputs}, list[tuple[str, str]]()
+    names = {0: "0u", **circuit.inputs}
+    gates: list[tuple[str, str]] = []
     for signal in circuit.needed_for(on, circuit.inputs):
         a, operator, b = circuit.gates[signal]
         names[signal] = f"n{len(gates)}"
@@ -147,8 +155,8 @@ def smallest(table: Sequence[bool], only_counts: bool = False, effort: int | Non
 
 
 def _search(on: int, orders: list[list[int]], effort: int) -> Job[_Circuit]:
-    """Starts from the best of these orders of selectors. Then moves one split at a time, and keeps the move
-    unless the circuit grows."""
+    """Returns the cheapest circuit that it finds. It starts from the best of these orders of selectors. Then
+    it moves one split at a time, and keeps each move unless the circuit grows."""
     chance, best = random.Random(0), None
     starts = [[_Split(one, corrects) for one in order] for order in orders for corrects in (False, True)]
     while best is None or starts or effort > 0:

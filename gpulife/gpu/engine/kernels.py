@@ -1,4 +1,4 @@
-"""The two kernels, step.frag and step.comp: their variants, and how one is launched."""
+"""Describes the variants of the two kernels, step.frag and step.comp, and launches them."""
 
 import re
 from typing import Any, Literal, NamedTuple, get_args
@@ -18,8 +18,9 @@ KernelName = Literal["fragment", "compute"]
 KERNELS: tuple[KernelName, ...] = get_args(KernelName)
 KernelChoice = Literal["auto", KernelName]
 KERNEL_CHOICES: tuple[KernelChoice, ...] = get_args(KernelChoice)
-# What a pass may write besides the planes: every cell that has lived; the population of each generation;
-# marks of where cells change (changes.glsl); or those, and how many generations each cell lives in.
+# An extra is what a pass writes besides the planes. "reach" is every cell that has lived, "counts" is the
+# population of each generation, and "marks" is where cells change (see changes.glsl). "lives" is the marks
+# together with the number of generations in which each cell lives.
 Extra = Literal["reach", "counts", "marks", "lives"]
 LIVES = "lives 0", "lives 1", "lives 2"
 EXTRA_LAYERS: dict[Extra | None, dict[str, Format]] = {
@@ -29,26 +30,29 @@ EXTRA_LAYERS: dict[Extra | None, dict[str, Format]] = {
     "marks": {"marks": Format(1)},
     "lives": {"marks": Format(1)} | dict.fromkeys(LIVES, Format()),
 }
-# What lies within reach of the cells that a variant is run on. "in place" is no edge, and no link to follow.
+# This is the kind of edge that a variant must handle. "in place" means that there is no edge, and no link to
+# follow either, since each tile's neighbours lie around it in the pool.
 Edge = Literal["in place", "none", "dead", "seam"]
-DEEPEST = 8  # generations in a pass: the width of a texel's halo
-COMPUTE_GROUP, TILES_A_GROUP = 128, 7  # as in step.comp
-_MOST_OUTPUTS = 8  # of one draw, on any driver
+DEEPEST = 8  # A pass takes at most this many generations, which is the width of a texel's halo.
+COMPUTE_GROUP, TILES_A_GROUP = 128, 7  # These must match step.comp.
+_MOST_OUTPUTS = 8  # Every driver allows this many outputs in one draw.
 _NVIDIA = re.compile("nvidia|geforce|quadro", re.IGNORECASE)
 
 
-Planes = tuple[Surface, ...]  # see planes.glsl
+Planes = tuple[Surface, ...]  # planes.glsl says what each plane holds.
 
 
 class Variant(NamedTuple):
-    """One way to run a kernel. The compute one has no seam, no counts and no lives."""
+    """One way to compile and run a kernel. The compute kernel has no variant for a seam, for "counts" or for
+    "lives"."""
 
     kernel: KernelName
     generations: int
     edge: Edge
     extra: Extra | None = None
-    patch: Point = TILE_TEXELS  # the texels of each listed number
-    turn: int = 0  # 1 if the pass starts at an odd generation, and the rule has another circuit for those
+    patch: Point = TILE_TEXELS  # Each listed number stands for a patch of this size, in texels.
+    # The turn is 1 if the pass starts at an odd generation and the rule has another circuit for those.
+    turn: int = 0
 
     @property
     def shader(self) -> str:
@@ -61,7 +65,8 @@ class Variant(NamedTuple):
             "OUTPUTS": min(int(circuit["PLANES"]) + len(EXTRA_LAYERS[self.extra]), _MOST_OUTPUTS),
             "FOR_NVIDIA": bool(_NVIDIA.search(renderer)),
             "FOR_RADEON": "radeon" in renderer.lower(),
-            "GENERATIONS": self.generations if self.kernel == "fragment" else 0,  # step.comp loops
+            # step.comp takes the number of generations as a uniform instead.
+            "GENERATIONS": self.generations if self.kernel == "fragment" else 0,
             "LINKED": self.edge != "in place",
             "MASKED": self.edge in ("dead", "seam"),
             "SEAM": self.edge == "seam",
@@ -76,17 +81,17 @@ class Variant(NamedTuple):
 
 
 class Textures(NamedTuple):
-    """All that a pass reads and writes."""
+    """Holds all that a pass reads and writes."""
 
     planes: Planes
-    written: Planes  # the next planes, and then the extra's layers
+    written: Planes  # The next planes come first, and then the extra's layers.
     links: Links
     extra: Extra | None = None
-    reach: Surface | None = None  # before the pass
+    reach: Surface | None = None  # This is the reach before the pass.
 
 
 def plane_inputs(planes: Planes) -> dict[str, Any]:
-    """The uniforms of planes.glsl, and `cells` for plane 0."""
+    """Returns the uniforms of planes.glsl, with plane 0 as `cells`."""
     return {"cells": planes[0]} | {f"age{bit}": plane for bit, plane in enumerate(planes[1:])}
 
 
@@ -107,8 +112,8 @@ def check_choice(gpu: Gpu, name: str) -> None:
 def launch(
     gpu: Gpu, variant: Variant, defines: Defines, listed: NDArray[np.int32], textures: Textures
 ) -> None:
-    """`listed` is numbers from a plan: patches or squares for the fragment kernel, and slots for the
-    other."""
+    """Runs a kernel on numbers from a plan. Those are patches or squares for the fragment kernel, and slots
+    for the compute kernel."""
     planes, written, links, _, reach = textures
     uniforms = {"reach": reach, **links.uniforms, **plane_inputs(planes)}
     if variant.kernel == "fragment":

@@ -1,4 +1,8 @@
-"""How many tiles the GPU can hold. Drivers page, or end the process, before they report an error."""
+"""Works out how many tiles the GPU can hold.
+
+The limits are checked beforehand, because drivers start paging, or end the process, before they report an
+error.
+"""
 
 import math
 from fractions import Fraction
@@ -14,11 +18,12 @@ from gpulife.gpu.engine.layout import TILE_TEXELS
 from gpulife.gpu.gl import unwrapped
 from gpulife.gpu.gl.device import Gpu, OutOfMemory
 
-TWO_SIDES = 2 * TILE_BYTES  # what a tile takes under a rule with two states
-UNASKED_BYTES = 2**31  # to which a pattern may grow by itself, where the driver does not say what is free
-_SOFTWARE_TEXTURE_BYTES = 2**30  # llvmpipe makes no larger texture
-_SHARE_OF_FREE = 0.8  # the picture, and other programs, need some too
-_SHARE_OF_SLOTS = 0.98  # the rest go to a pool's first row, and to rounding its sides
+TWO_SIDES = 2 * TILE_BYTES  # A tile takes this many bytes under a rule with two states.
+# Where the driver does not say how much is free, a pattern may grow by itself to this size.
+UNASKED_BYTES = 2**31
+_SOFTWARE_TEXTURE_BYTES = 2**30  # llvmpipe makes no larger texture.
+_SHARE_OF_FREE = 0.8  # The picture and other programs need some memory too.
+_SHARE_OF_SLOTS = 0.98  # The rest go to a pool's first row, and to rounding its sides.
 
 
 class Outgrown(GpulifeError):
@@ -30,7 +35,7 @@ class Outgrown(GpulifeError):
 
 
 def most_slots(gpu: Gpu, tile_bytes: int = TWO_SIDES) -> int:
-    """For one more pool, beside all that is on the GPU already."""
+    """Returns how many slots a new pool can have, beside all that is on the GPU already."""
     slots: int = math.prod(gpu.max_texture // side - 1 for side in TILE_TEXELS)
     if gpu.shares_memory:
         slots = min(slots, (psutil.virtual_memory().total * 2 // 3 - gpu.surface_bytes) // tile_bytes)
@@ -44,7 +49,7 @@ def most_tiles(gpu: Gpu, tile_bytes: int = TWO_SIDES) -> int:
 
 
 def most_unasked(gpu: Gpu, tile_bytes: int) -> float:
-    """The tiles to which running may take a board."""
+    """Returns how many tiles a board may grow to just by being stepped."""
     is_known = not gpu.shares_memory and unwrapped.free_video_memory(gpu.context) is not None
     return math.inf if is_known else UNASKED_BYTES // tile_bytes
 
@@ -57,7 +62,8 @@ def too_many(count: int, most: int) -> OutOfMemory:
 
 
 def check_grid(grid: Grid) -> None:
-    """An empty grid takes no memory, so only the coordinates limit it."""
+    """Raises an error if the grid is too large. An empty grid takes no memory, so only the range of the
+    coordinates limits it."""
     if not PLANE.contains(grid.rect) or (grid.wraps and max(grid.extent[2:]) % PLANE.width > MAX_SPAN):
         raise GpulifeError(
             f"a {grid.width}x{grid.height} grid is too large: the limit is {MAX_SPAN:,} cells a side"
@@ -65,7 +71,7 @@ def check_grid(grid: Grid) -> None:
 
 
 def largest_like(gpu: Gpu, width: int, height: int, tile_bytes: int = TWO_SIDES) -> tuple[int, int]:
-    """The size itself if the GPU can hold a soup of it, else the nearest that it can."""
+    """Returns the same size if the GPU can hold a soup of it, or else the nearest size that it can hold."""
     most = max(1, most_tiles(gpu, tile_bytes))
     while (excess := -(-width // TILE) * -(-height // TILE) / most) > 1:
         # A side of one tile cannot shrink, so the other may need another turn.
@@ -88,7 +94,7 @@ def check_soup(gpu: Gpu, size: tuple[int, int], tile_bytes: int = TWO_SIDES) -> 
 
 
 def grid_to_fill(gpu: Gpu, pixels: tuple[int, int], cell_size: float) -> tuple[int, int]:
-    """The size of a grid that fills those pixels, if a soup of it fits."""
+    """Returns the size of a grid that fills those pixels. Raises an error if a soup of it would not fit."""
     width, height = cells_to_fill(pixels, cell_size)
     if not soup_fits(gpu, (width, height)):
         fitting = (size for size in ZOOMS if size > cell_size and soup_fits(gpu, cells_to_fill(pixels, size)))

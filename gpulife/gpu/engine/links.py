@@ -1,7 +1,7 @@
-"""Which tiles of a pool are neighbours, and where the grid's edges lie in each.
+"""Records which tiles of a pool are neighbours, and where the grid's edges lie in each.
 
-This is all that makes a grid of the plane. Dead edges are a mask, a torus is links that wrap, and open edges
-are neither. The shaders read the same table: see links.glsl.
+Nothing else turns the endless plane into a grid. Dead edges are a mask, a torus has links that wrap round,
+and open edges need neither. The shaders read the same table: see links.glsl.
 """
 
 import numpy as np
@@ -14,19 +14,22 @@ from gpulife.gpu.engine.layout import Slots
 from gpulife.gpu.engine.pool import MISSING, OUTSIDE, Pool
 from gpulife.gpu.gl.device import Surface
 
-ENTRIES = 16  # in a slot's row of the table
-NEIGHBOURS = 4 * (DOWN + 1) + ACROSS + 1  # the entries of the 3x3 tiles, in reading order
+ENTRIES = 16  # Each slot's row of the table has this many entries.
+# These entries hold the slots of the 3x3 tiles around it, in reading order.
+NEIGHBOURS = 4 * (DOWN + 1) + ACROSS + 1
 _SEAM_ROW, _EDGES = 7, slice(12, 16)
-_NO_EDGES = np.array([-1, -1, 1, 1], np.int32) << 29  # too far off to matter
+_NO_EDGES = np.array([-1, -1, 1, 1], np.int32) << 29  # These edges are too far off to matter.
 _WIDEST_MARGIN = 64  # cells
-_SLOTS_A_ROW, _SEAM_TILES_A_ROW = 256, 64  # of the two textures
+_SLOTS_A_ROW, _SEAM_TILES_A_ROW = 256, 64  # These are the widths of the two textures.
 _SEAM_DOWN, _SEAM_ACROSS = np.divmod(np.arange(49), 7) - np.array([[3], [3]])
-_CHUNK = 8192  # tiles, so that the temporary arrays stay small
+_CHUNK = 8192  # Tiles are linked this many at a time, so that the temporary arrays stay small.
 
 
 class Links:
-    """With a `box`, the grid is many separate dead-edged rectangles of that size, each on tiles of its
-    own."""
+    """The table of each slot's neighbours and edges, on the host and on the GPU.
+
+    With a `box`, the grid is many separate dead-edged rectangles of that size, each on tiles of its own.
+    """
 
     def __init__(self, pool: Pool, grid: Grid, box: Rect | None = None) -> None:
         self._pool, self.grid, self.box = pool, grid, box
@@ -57,7 +60,7 @@ class Links:
 
     @property
     def table(self) -> NDArray[np.int32]:
-        """[slot, entry]. The rows of free slots mean nothing."""
+        """Returns the up-to-date table, indexed by [slot, entry]. The rows of free slots mean nothing."""
         if self._stale or self._gone:
             self._relink()
         return self._table
@@ -69,11 +72,11 @@ class Links:
         return {"links": self._surface, "seamLinks": self._seam_surface}
 
     def edges(self, slots: NDArray[np.integer]) -> NDArray[np.int32]:
-        """Left, top, right and bottom of the grid, in cells from the corner of each of those tiles."""
+        """Returns the grid's left, top, right and bottom, in cells from the corner of each of those tiles."""
         return self.table[slots, _EDGES]
 
     def are_on_seam(self, slots: NDArray[np.integer]) -> NDArray[np.bool_]:
-        """Whether a change in each could cross a seam before the next probe."""
+        """Returns, for each tile, whether a change in it could cross a seam before the next probe."""
         return self.are_near_edge(slots, _WIDEST_MARGIN)
 
     def are_near_edge(self, slots: NDArray[np.integer], cells: int) -> NDArray[np.bool_]:
@@ -81,28 +84,27 @@ class Links:
         return np.asarray((np.maximum(left, top) > -cells) | (np.minimum(right, bottom) < TILE + cells))
 
     def are_on_frontier(self, slots: NDArray[np.integer]) -> NDArray[np.bool_]:
-        """Whether a change in each could spread to a tile that has no slot."""
+        """Returns, for each tile, whether a change in it could spread to a tile that has no slot."""
         found = self.are_on_seam(slots) if self.seams else np.zeros(len(slots), np.bool_)
         for entry in NEIGHBOURS:
             found |= self.table[slots, entry] == MISSING
         return found
 
     def beside(self, slots: NDArray[np.integer]) -> Slots:
-        """The other tiles to which a change in those could spread before the next probe, if they have
-        slots."""
+        """Returns the slots of the other tiles to which a change in these could spread before the next
+        probe."""
         pool, table = self._pool, self.table
         is_near = np.zeros(pool.layout.capacity, np.bool_)
         for entry in NEIGHBOURS:
             is_near[table[slots, entry]] = True
         if self.seams:
-            is_near[
-                pool.index.find(self.around(pool.places_at(slots[self.are_on_seam(slots)]), far=True))
-            ] = True
+            on_seam = pool.places_at(slots[self.are_on_seam(slots)])
+            is_near[pool.index.find(self.around(on_seam, far=True))] = True
         is_near[slots] = is_near[[MISSING, OUTSIDE]] = False
         return np.flatnonzero(is_near).astype(np.int32)
 
     def are_in_place(self, slots: NDArray[np.integer]) -> NDArray[np.bool_]:
-        """Whether all eight neighbours of each lie around it in the pool too."""
+        """Returns, for each tile, whether its eight neighbours also lie around it in the pool."""
         columns, table = self._pool.layout.columns, self.table
         in_place = (slots % columns > 0) & (slots % columns < columns - 1)
         for entry, step in zip(NEIGHBOURS, DOWN * columns + ACROSS, strict=True):
@@ -110,8 +112,8 @@ class Links:
         return np.asarray(in_place)
 
     def around(self, places: Places, far: bool = False) -> Places:
-        """[n, 9]: the places of the 3x3 tiles around each, or with `far` the 7x7. Some may be off the
-        grid."""
+        """Returns a row for each tile with the places of the 3x3 tiles around it, or with `far` of the 7x7.
+        Some of those may be off the grid."""
         across, down = (_SEAM_ACROSS, _SEAM_DOWN) if far else (ACROSS, DOWN)
         if not self._wrapped:
             return np.asarray(places[:, None] + (down * ROW + across))
@@ -123,7 +125,10 @@ class Links:
         return np.asarray(lines[1] * ROW + lines[0])
 
     def _relink(self) -> None:
-        pool, changed = self._pool, np.concatenate([*self._stale, np.zeros(0, np.int32)])
+        """Updates the rows of the tiles that were added, and of the neighbours of those that were added or
+        released. Then it sends the changed rows to the GPU."""
+        pool = self._pool
+        changed = np.concatenate([*self._stale, np.zeros(0, np.int32)])
         changed = changed[pool.records["is used"][changed]]
         is_stale = np.zeros(pool.layout.capacity, np.bool_)
         for places in self._gone:

@@ -14,7 +14,7 @@ from gpulife.gpu.gl.device import Gpu
 
 @dataclass(frozen=True)
 class GridOptions:
-    """Each overrides what the file says."""
+    """The user's choices for a new board. Each one that is given overrides what the file says."""
 
     size: tuple[int, int] | None = None
     rule: Rule | None = None
@@ -25,23 +25,31 @@ class GridOptions:
 
     @property
     def overrides(self) -> Overrides:
-        """For the reader, so that it does not refuse a file for what these replace."""
+        """Returns the choices that a file's reader must know, so that it does not refuse the file for a value
+        that they replace."""
         return Overrides(self.rule, self.size, self.edges)
 
 
 def edges_for(loaded: Document | Snapshot | None, options: GridOptions) -> Edges:
-    """Open, unless the user or the file has chosen a grid. This is the only place that decides it."""
+    """Returns the kind of edges that the board gets. No other code decides this.
+
+    Edges that the user names come first, and then those of the file's grid. A pattern without a grid gets
+    open edges. Without a pattern, or if the user gives a size or a soup, dead edges replace open ones.
+    """
     own = (loaded.grid.edges if loaded.grid else "open") if loaded else "dead"
     return options.edges or ("dead" if own == "open" and (options.size or options.soup) else own)
 
 
 def is_sized(loaded: Document | Snapshot | None, options: GridOptions) -> bool:
-    """Whether the user or the file gives the grid's size."""
+    """Returns whether the user or the file gives the grid's size."""
     return bool(options.size or (loaded and loaded.grid))
 
 
 def grid_for(loaded: Document | Snapshot | None, options: GridOptions, at_least: tuple[int, int]) -> Grid:
-    own, edges = loaded.grid if loaded else None, edges_for(loaded, options)
+    """Returns the board's grid. `at_least` is its smallest size if neither the user nor the file gives
+    one."""
+    own = loaded.grid if loaded else None
+    edges = edges_for(loaded, options)
     if options.size:
         grid = Grid(*options.size, edges)
         return grid.centred_on(own.centre) if own and isinstance(loaded, Snapshot) else grid
@@ -49,8 +57,9 @@ def grid_for(loaded: Document | Snapshot | None, options: GridOptions, at_least:
         return own if own.edges == edges else Grid.of(own.rect, edges)
     if not isinstance(loaded, Document):
         return Grid(*at_least, edges)
-    if loaded.frame and edges == "open":  # so that the coordinates of the board that was saved carry over
-        return Grid(*loaded.frame, edges)
+    # The size of the board that was saved is kept, so that its coordinates carry over.
+    if loaded.open_size and edges == "open":
+        return Grid(*loaded.open_size, edges)
     return Grid(*loaded.size_with_room(at_least), edges)
 
 

@@ -20,8 +20,8 @@ from gpulife.gpu.engine.plans import Slice
 from gpulife.gpu.gl.device import Gpu
 from gpulife.gpu.gl.programs import Defines
 
-_DEEPEST_OF_LARGE_CIRCUITS = 4  # deeper passes are no faster, and take seconds to compile
-_MOST_PLANES_AT_FULL_DEPTH = 3  # each takes 24 registers
+_DEEPEST_OF_LARGE_CIRCUITS = 4  # Deeper passes of a large circuit are no faster, and take seconds to compile.
+_MOST_PLANES_AT_FULL_DEPTH = 3  # Each plane takes 24 registers.
 
 
 class WrongKernel(Fatal):
@@ -30,7 +30,7 @@ class WrongKernel(Fatal):
 
 @dataclass
 class _Driver:
-    """What has been found out about one."""
+    """Remembers which variants have been verified on one driver, and any fault of its compute kernel."""
 
     verified: dict[Rule, dict[Variant, Defines]] = field(default_factory=dict)
     compute_fault: str | None = None
@@ -40,7 +40,7 @@ _drivers: WeakKeyDictionary[Gpu, _Driver] = WeakKeyDictionary()
 
 
 def compute_fault(gpu: Gpu) -> str | None:
-    """Why the compute kernel has been dropped, if it has."""
+    """Returns why the compute kernel is no longer used on this GPU, or None if no fault has been found."""
     return _drivers.setdefault(gpu, _Driver()).compute_fault
 
 
@@ -50,7 +50,8 @@ def deepest_for(rule: Rule) -> int:
 
 
 def verify_all(gpu: Gpu, kernel: KernelName) -> str | None:
-    """Life at every stride, in the interior and at both kinds of edges. Returns the first fault."""
+    """Verifies a kernel on Life at every stride and every kind of edge that it handles. Returns the first
+    fault, or None."""
     edges: tuple[Edge, ...] = get_args(Edge) if kernel == "fragment" else ("none", "dead")
     patch = policy_for(gpu, kernel).patch
     runner = PassRunner(gpu, kernel, patch, LIFE)
@@ -64,14 +65,16 @@ def verify_all(gpu: Gpu, kernel: KernelName) -> str | None:
 
 
 class PassRunner:
-    """For one rule. A rule is slow to hash, so all that follows from it is looked up here, once."""
+    """Runs the passes of one rule. A rule is slow to hash, so all that follows from it is looked up once,
+    when the runner is made."""
 
     def __init__(self, gpu: Gpu, kernel: KernelName, patch: Point, rule: Rule) -> None:
         self._gpu, self._patch = gpu, patch
         self._driver = _drivers.setdefault(gpu, _Driver())
         self._verified = self._driver.verified.setdefault(rule, {})
         self.rule, self.deepest = rule, deepest_for(rule)
-        self.turns = len(tables_of(rule))  # 2 if odd and even generations have different circuits
+        # There are two turns if odd and even generations have different circuits, and otherwise one.
+        self.turns = len(tables_of(rule))
         self.suits_compute = rule.planes == self.turns == 1
         self.wanted: KernelName = kernel
 
@@ -80,7 +83,7 @@ class PassRunner:
         return self.wanted if self.suits_compute and not self._driver.compute_fault else "fragment"
 
     def computes(self, extra: Extra | None) -> bool:
-        """Whether a pass with that extra goes to the compute kernel, which takes only whole tiles."""
+        """Returns whether a pass with that extra goes to the compute kernel, which takes only whole tiles."""
         return self.kernel == "compute" and extra not in ("counts", "lives")
 
     def run(self, part: Slice, start: int, generations: int, textures: Textures) -> None:
@@ -105,7 +108,7 @@ class PassRunner:
         turn: int,
         textures: Textures,
     ) -> None:
-        """The fragment kernel takes over if the compute one fails its check."""
+        """Launches one variant. If the compute kernel fails its check, the fragment kernel takes over."""
         variant = Variant(
             "compute" if computes else "fragment", generations, edge, textures.extra, self._patch, turn
         )
@@ -115,7 +118,8 @@ class PassRunner:
             self._launch(False, edge, listed, generations, turn, textures)
 
     def verified(self, variant: Variant) -> Defines | None:
-        """The variant's defines, or None if it is the compute kernel and has had to be dropped."""
+        """Returns the variant's defines, after verifying it if this is its first use. If it is faulty, the
+        result is None for the compute kernel, and the fragment kernel raises `WrongKernel`."""
         gpu, driver = self._gpu, self._driver
         if defines := self._verified.get(variant):
             return defines

@@ -1,4 +1,4 @@
-"""From the awake patches to the draws of a pass."""
+"""Turns the list of awake patches into the draws of a pass."""
 
 import itertools
 from typing import NamedTuple
@@ -11,20 +11,22 @@ from gpulife.gpu.engine.layout import TILE_TEXELS, Slots
 from gpulife.gpu.engine.store import Store
 from gpulife.gpu.gl.device import TEXELS_A_TILE
 
-# Leaving out the edge masks saves a sixth of the work but costs a second program and draw.
+# Leaving out the edge masks saves a sixth of the work, but costs a second program and draw. So the rim is
+# drawn separately only on grids of at least this area.
 SEPARATE_RIM_FROM = 2048 * 2048  # cells
 _HALO = 8  # cells
 _INNER, _RIM, _OUTSIDE = range(3)
-_WIDENING = 28  # the bit from which a listed number says how large a square it is, as in step.vert
+_WIDENING = 28  # From this bit up, a listed number says how large a square it stands for (see step.vert).
 _SQUARES = 64, 32, 16  # texels a side
 
 
 class Slice(NamedTuple):
-    """As much of a pass as is drawn without a pause, in the numbers that the kernel takes."""
+    """The part of a pass that is drawn without a pause, as lists of the numbers that the kernel takes."""
 
-    in_place: NDArray[np.int32]  # squares of tiles whose neighbours lie around them, so need no links
+    # These squares of tiles need no links, because their neighbours lie around them in the pool.
+    in_place: NDArray[np.int32]
     inner: NDArray[np.int32]
-    rim: NDArray[np.int32]  # those whose halo passes a dead edge or a seam
+    rim: NDArray[np.int32]  # The halos of these cross a dead edge or a seam.
     texels: int
 
 
@@ -41,12 +43,14 @@ class Planner:
         self._planned: Plan | None = None
         self._made_for: object = None
         self._crowd_slices: list[Slice] = []
-        self._zones = np.zeros(0, np.uint8)  # by patch
+        self._zones = np.zeros(0, np.uint8)  # Each patch is _INNER, _RIM or _OUTSIDE.
         self._zoned_for: object = None
 
     def plan(self, as_tiles: bool) -> Plan:
-        """The same plan is given for as long as it holds. The compute kernel takes it `as_tiles`."""
-        store, old, crowd, patches = self._store, self._planned, self._activity.crowd, self._activity.patches
+        """Returns the plan for the next pass, which is the same object for as long as it holds. The compute
+        kernel needs it `as_tiles`, with no larger squares."""
+        store, old = self._store, self._planned
+        crowd, patches = self._activity.crowd, self._activity.patches
         made_for = store.links, store.pool.version, store.gpu.slice_tiles, as_tiles
         if old and old.crowd is crowd and self._made_for == made_for:
             if old.patches is patches:
@@ -54,10 +58,9 @@ class Planner:
         else:
             self._crowd_slices = self._of_crowd(crowd, as_tiles) if len(crowd) else []
         slices = self._crowd_slices + self._of_patches(patches)
-        if (
-            len(slices) > 1
-            and slices[-2].texels + slices[-1].texels <= 1.5 * store.gpu.slice_tiles * TEXELS_A_TILE
-        ):
+        # A short last slice is joined to the one before it, which saves a pause.
+        most_joined = 1.5 * store.gpu.slice_tiles * TEXELS_A_TILE
+        if len(slices) > 1 and slices[-2].texels + slices[-1].texels <= most_joined:
             first, second = slices[-2:]
             in_place, inner, rim = map(np.append, first[:3], second[:3])
             slices[-2:] = [_slice(in_place, inner, rim, first.texels + second.texels)]
@@ -70,13 +73,17 @@ class Planner:
         return [_slice(NONE, *self._parted(part), len(part) * self._patch_texels) for part in parts]
 
     def _of_crowd(self, crowd: Slots, as_tiles: bool) -> list[Slice]:
-        """llvmpipe sets up each shape in the host's thread, and a GPU shades a quad's diagonal twice.
-        So tiles that lie side by side, in the pool as on the plane, are drawn as large squares."""
+        """Returns the slices that draw the crowd.
+
+        Tiles that lie side by side, in the pool as on the plane, are drawn as large squares. Small shapes
+        cost more, because llvmpipe sets up each in the host's thread, and a GPU shades a quad's diagonal
+        twice.
+        """
         pool, links, per_tile = self._store.pool, self._store.links, self._policy.per_tile
         columns, most = pool.layout.columns, self._store.gpu.slice_tiles
-        is_left = np.zeros(pool.layout.capacity, np.bool_)
-        is_left[crowd] = True
-        is_plain = np.zeros_like(is_left)
+        is_pending = np.zeros(pool.layout.capacity, np.bool_)
+        is_pending[crowd] = True
+        is_plain = np.zeros_like(is_pending)
         is_plain[crowd] = links.are_in_place(crowd) & (not as_tiles)
         if links.has_edges and not self._is_all_rim:
             is_plain &= (self._zone_of_patches().reshape(-1, per_tile) == _INNER).all(axis=1)
@@ -84,14 +91,16 @@ class Planner:
         # Each band is as high as the largest square, or several times that.
         band = max(1, most // columns // 4) * 4 * columns
         slices = []
-        for start in range(0, len(is_left), band):
-            plain, left = (flags[start : start + band].reshape(-1, columns) for flags in (is_plain, is_left))
-            texels = int(np.count_nonzero(left)) * TEXELS_A_TILE
+        for start in range(0, len(is_pending), band):
+            plain, pending = (
+                flags[start : start + band].reshape(-1, columns) for flags in (is_plain, is_pending)
+            )
+            texels = int(np.count_nonzero(pending)) * TEXELS_A_TILE
             squares = [
-                (start + _take_squares(plain, left, side)) * per_tile | side.bit_length() - 3 << _WIDENING
+                (start + _take_squares(plain, pending, side)) * per_tile | side.bit_length() - 3 << _WIDENING
                 for side in _SQUARES
             ]
-            inner, rim = self._parted_tiles(start + np.flatnonzero(left))
+            inner, rim = self._parted_tiles(start + np.flatnonzero(pending))
             if self._is_all_rim:
                 slices.append(_slice(NONE, NONE, np.concatenate([*squares, rim]), texels))
             else:
@@ -99,7 +108,8 @@ class Planner:
         return [part for part in slices if part.texels]
 
     def _parted_tiles(self, slots: NDArray[np.integer]) -> tuple[Patches, Patches]:
-        """The same as `_parted`. Where a tile has several patches, it is drawn as two squares."""
+        """Does for whole tiles what `_parted` does for patches. A tile of several patches is drawn as two
+        squares."""
         patches = self._policy.patches_of(slots)
         if self._policy.per_tile == 1:
             return self._parted(patches)
@@ -111,8 +121,8 @@ class Planner:
         return halves[is_inner], halves[is_rim]
 
     def _parted(self, patches: Patches) -> tuple[Patches, Patches]:
-        """Those that are clear of the edges, and those that are not. Any that lie off the grid are left
-        out."""
+        """Splits the patches into those that are clear of the edges and those on the rim. Any that lie off
+        the grid are left out."""
         if not self._store.links.has_edges:
             return patches, NONE
         zones = self._zone_of_patches().take(patches)
@@ -129,7 +139,8 @@ class Planner:
     def _zone_of_patches(self) -> NDArray[np.uint8]:
         pool, links = self._store.pool, self._store.links
         if self._zoned_for != (links, pool.version):
-            self._zoned_for, (width, height) = (links, pool.version), self._policy.cells
+            self._zoned_for = links, pool.version
+            width, height = self._policy.cells
             self._zones = np.zeros(pool.layout.capacity * self._policy.per_tile, np.uint8)
             near = pool.index.slots[links.are_near_edge(pool.index.slots, _HALO)]
             left, top, right, bottom = links.edges(near).T[:, :, None]
@@ -148,19 +159,19 @@ class Planner:
 def _slice(
     in_place: NDArray[np.integer], inner: NDArray[np.integer], rim: NDArray[np.integer], texels: int
 ) -> Slice:
-    """Its lists are read-only, so that the GPU is sent each only once."""
+    """Makes a slice whose lists are read-only, so that each is sent to the GPU only once."""
     in_place, inner, rim = (listed.astype(np.int32, copy=False) for listed in (in_place, inner, rim))
     in_place.flags.writeable = inner.flags.writeable = rim.flags.writeable = False
     return Slice(in_place, inner, rim, int(texels))
 
 
-def _take_squares(plain: NDArray[np.bool_], left: NDArray[np.bool_], side: int) -> NDArray[np.intp]:
-    """Finds the squares of so many texels whose tiles are all plain, and strikes those off both maps.
-    Returns the number of each one's first tile."""
+def _take_squares(plain: NDArray[np.bool_], pending: NDArray[np.bool_], side: int) -> NDArray[np.intp]:
+    """Finds the squares of `side` texels whose tiles are all plain, and strikes their tiles off both maps.
+    Returns the number of each square's first tile."""
     across, down = side // TILE_TEXELS[0], side // TILE_TEXELS[1]
     rows, columns = len(plain) // down, plain.shape[1] // across
     blocks = plain[: rows * down, : columns * across].reshape(rows, down, columns, across)
     ys, xs = np.nonzero(blocks.all(axis=(1, 3)))
     for y, x in itertools.product(range(down), range(across)):
-        plain[ys * down + y, xs * across + x] = left[ys * down + y, xs * across + x] = False
+        plain[ys * down + y, xs * across + x] = pending[ys * down + y, xs * across + x] = False
     return np.asarray(ys * down * plain.shape[1] + xs * across)

@@ -1,4 +1,4 @@
-"""The textures of a board, as a pool of tiles.
+"""Keeps the textures of a board as a pool of tiles.
 
 A tile of the plane has a slot only while it needs one. Whatever is kept for each tile lies at that slot: on
 the GPU in a layer, which is a texture with a tile for each slot, and on the host in an array of records.
@@ -23,7 +23,7 @@ RESERVED = 2
 
 
 class Format(NamedTuple):
-    """Of a layer's texels."""
+    """The format of a layer's texels."""
 
     components: int = 4
     dtype: str = "u4"
@@ -39,7 +39,7 @@ class Pool:
         self.index = PlaceIndex()
         self.layers: dict[str, Surface] = {}
         self.records: dict[str, NDArray[Any]] = {}
-        self.version = 0  # grows whenever a slot is given out, taken back or moved
+        self.version = 0  # It grows whenever a slot is given out, taken back or moved.
         self._formats: dict[str, Format] = {}
         self.add_record("place", np.int64)
         self.add_record("is used", np.bool_)
@@ -53,12 +53,12 @@ class Pool:
 
     @property
     def room(self) -> int:
-        """The number of free slots."""
+        """Returns the number of free slots."""
         return self.layout.capacity - RESERVED - len(self.index)
 
     @property
     def tile_bytes(self) -> int:
-        """What a slot takes on the GPU, in all layers."""
+        """Returns the bytes that one slot takes on the GPU, in all layers together."""
         return sum(format.tile_bytes for format in self._formats.values())
 
     def places_at(self, slots: NDArray[np.integer]) -> Places:
@@ -78,9 +78,10 @@ class Pool:
     # Giving out slots
 
     def add(self, places: Places) -> Slots:
-        """Gives each of these new tiles a slot. There must be room."""
+        """Gives each of these new tiles a slot, and returns the slots. The pool must have room for them."""
         is_used, slots = self.records["is used"], self.layout.preferred(places)
-        self.records["place"][slots[~is_used[slots]]] = places[~is_used[slots]]  # of two rivals, one wins
+        # If two tiles prefer the same free slot, one of them wins it here.
+        self.records["place"][slots[~is_used[slots]]] = places[~is_used[slots]]
         has_lost = is_used[slots] | (self.records["place"][slots] != places)
         is_used[slots] = True
         if has_lost.any():
@@ -91,7 +92,7 @@ class Pool:
         return slots.astype(np.int32)
 
     def release(self, slots: Slots) -> None:
-        """Their tiles must be blank."""
+        """Frees those slots, whose tiles must be blank."""
         for record in self.records.values():
             record[slots] = 0
         self.index.keep(self.records["is used"][self.index.slots])
@@ -126,12 +127,13 @@ class Pool:
     # Drawing on tiles
 
     def rects(self, slots: NDArray[np.integer], offsets: Offsets | None = None) -> tuple[Rects, Offsets]:
-        """The texels of those tiles, for `Gpu.draw`."""
+        """Returns the rectangles that cover those tiles, and their offsets, as `Gpu.draw` takes them."""
         offsets = np.zeros((len(slots), 0), np.int32) if offsets is None else offsets
         return rects.joined(rects.sized(self.layout.corners(slots), TILE_TEXELS), offsets)
 
     def slices(self, listed: NDArray[Any], times: int = 1) -> Iterator[NDArray[Any]]:
-        """Parts of a list of tiles that are few enough for one draw, or for so many times the usual work."""
+        """Yields parts of a list of tiles that are short enough for one draw, and lets the GPU catch up
+        between them. For cheap work, `times` makes the parts that many times as long."""
         start = 0
         while start < len(listed):
             size = times * self.gpu.slice_tiles
@@ -147,7 +149,7 @@ class Pool:
         band = max(1, 8 * self.gpu.slice_tiles // layout.columns) * TILE_TEXELS[1]
         for top in range(0, height, band):
             self.gpu.draw("zero.frag", surface.target, np.array([[0, top, width, top + band]], np.int32))
-            self.gpu.finish()  # some drivers take the memory only now
+            self.gpu.finish()  # Some drivers take the memory only now.
         if self.gpu.ran_out_of_memory():
             surface.close()
             raise OutOfMemory(f"the GPU has no memory for a {width}x{height} texture")

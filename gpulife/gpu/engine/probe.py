@@ -11,13 +11,12 @@ from gpulife.gpu.engine.layout import TEXEL
 from gpulife.gpu.gl.device import Gpu, Surface
 
 Reports = NDArray[np.uint32]
-Pair = tuple[
-    Surface, Surface | None
-]  # a layer, and the one that it is compared with, or else with a blank one
+# A pair is a layer and the layer that it is compared with. None stands for a blank one.
+Pair = tuple[Surface, Surface | None]
 
 
 class Probe:
-    """The host need not wait for the answer until it wants it."""
+    """A probe that has been sent to the GPU. The host waits for the answer only when it calls `take`."""
 
     def __init__(
         self, gpu: Gpu, patch: Point, margin: int, patches: NDArray[np.int32], pairs: Sequence[Pair]
@@ -41,7 +40,8 @@ class Probe:
             )
 
     def take(self) -> Reports:
-        """A report for each patch, on the differences in any pair. It closes the probe."""
+        """Returns a report for each patch, which covers the differences in all pairs, and closes the
+        probe."""
         by_pair = [np.frombuffer(self._gpu.read(buffer, self._size), np.uint32) for buffer in self._buffers]
         self.close()
         return functools.reduce(np.bitwise_or, by_pair) if by_pair else np.zeros(0, np.uint32)

@@ -1,4 +1,4 @@
-"""The part of a `Board` that counts and reads its cells, and changes none."""
+"""Defines the part of a `Board` that counts and reads its cells without changing them."""
 
 from __future__ import annotations
 
@@ -18,19 +18,20 @@ from gpulife.gpu.engine.kernels import plane_inputs
 from gpulife.gpu.engine.stepper import Stepper
 from gpulife.gpu.engine.tally import Tally
 
-Where = Rect | Places | None  # the tiles that a rectangle touches, or these in reading order, or all
+# A choice of tiles is a rectangle that touches them, a list of them in reading order, or None for all.
+Where = Rect | Places | None
 
 
 class BoardReader:
     def __init__(self, stepper: Stepper) -> None:
         self.gpu, self._stepper = stepper.gpu, stepper
-        self._salt = 0  # of the hash
+        self._salt = 0  # It is mixed into every tile's hash.
         self._tally: Tally | None = None
-        self._tallied: object = None  # what that is of
+        self._tallied: object = None  # This identifies the state of the board that `_tally` describes.
 
     @property
     def version(self) -> int:
-        """Grows whenever the cells or the rule may have changed."""
+        """Returns a number that grows whenever the cells or the rule may have changed."""
         return self._stepper.version
 
     # Counting
@@ -54,7 +55,8 @@ class BoardReader:
                 return
 
     def tally(self, may_be_old: bool = False) -> Tally:
-        """It takes a count first, unless the last tally that was made will do."""
+        """Counts the board and returns its tally. With `may_be_old`, it returns the last tally instead, if
+        there is one."""
         if may_be_old and self._tally is not None:
             return self._tally
         complete(self.count())
@@ -68,6 +70,7 @@ class BoardReader:
         return self._tally
 
     def change_hash(self) -> None:
+        """Switches to another hash function, as a search must after a collision."""
         self._salt += 1
         self._stepper.edited(self._stepper.pool.index.slots)
 
@@ -84,6 +87,7 @@ class BoardReader:
         return self.bounds_within(None)
 
     def bounds_within(self, where: Where) -> Rect | None:
+        """Returns the rectangle around the cells of those tiles, or None if they hold none."""
         tiles, pool = _chosen(self.tally().places, where), self._stepper.pool
         if not len(tiles):
             return None
@@ -99,7 +103,8 @@ class BoardReader:
         return Rect(left, top, right - left, bottom - top)
 
     def tiles_in(self, where: Where = None) -> Places:
-        """Those that may hold cells. It takes no count, and is exact just after one."""
+        """Returns the tiles that may hold cells. It does not count the board, so it may list blank tiles too,
+        except just after a count."""
         stepper, index = self._stepper, self._stepper.pool.index
         reports = stepper.pool.records[stepper.front.tally]
         may_hold = (reports[:, 0] | reports[:, 1] != 0) | (stepper.written_at() > stepper.front.counted_at)
@@ -108,13 +113,15 @@ class BoardReader:
     # Reading
 
     def read(self, where: Where = None) -> Iterator[Tiles]:
-        """The tiles that hold cells, a batch at a time, and each batch's plane 0 before its others."""
+        """Yields the tiles that hold cells, a batch at a time. Each batch's plane 0 comes before its other
+        planes."""
         return transfer.gather(
             self._stepper.pool, self._stepper.front.planes, _chosen(self.tally().places, where)
         )
 
     def keep(self, where: Where = None) -> Job[list[Tiles]]:
-        """The same in a list, without the tiles that are blank in a plane. It counts only a whole board."""
+        """Returns the same batches as `read` in a list, without the tiles that are blank in a plane. It
+        counts the board first only if all of it is wanted."""
         if where is None:
             yield from self.count()
         kept = []
@@ -124,14 +131,14 @@ class BoardReader:
         return [tiles for tiles in kept if len(tiles.positions)]
 
     def stored_bytes(self, where: Where = None) -> int:
-        """The size of what `keep` would return; with dying states, at most."""
+        """Returns the size of what `keep` would return. With dying states, this is an upper bound."""
         return len(_chosen(self.tally().places, where)) * TILE_BYTES * len(self._stepper.front.planes)
 
     def read_cells(self, rect: Rect) -> Cells:
         return Cells.from_tiles(complete(self.keep(rect))).clipped(rect)
 
     def read_reach(self) -> Iterator[Tiles]:
-        """Nothing, on a board that keeps none."""
+        """Yields the tiles of every cell that has ever lived, or nothing if the board keeps no reach."""
         pool, front = self._stepper.pool, self._stepper.front
         if front.reach not in pool.layers:
             return

@@ -1,4 +1,4 @@
-"""Slow work whose result many want, done once."""
+"""Does slow work only once, however many jobs want its result."""
 
 from collections.abc import Callable
 from typing import Generic, TypeVar
@@ -9,7 +9,8 @@ T = TypeVar("T")
 
 
 class SharedJob(Generic[T]):
-    """Whoever waits for the result moves the work on, and one who stops waiting loses none of it."""
+    """A job that many can wait for. Whoever waits for the result moves the work on, and no work is lost when
+    one of them stops waiting."""
 
     def __init__(self, start: Callable[[], Job[T]]) -> None:
         self._start = start
@@ -18,7 +19,8 @@ class SharedJob(Generic[T]):
 
     def result(self) -> Job[T]:
         while not self._results:
-            job, self._job = self._job or self._start(), None  # one that raises is begun again
+            job = self._job or self._start()
+            self._job = None  # If the job raises an error, the next caller starts it again.
             try:
                 next(job)
             except StopIteration as stop:

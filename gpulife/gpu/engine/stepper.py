@@ -1,4 +1,4 @@
-"""The passes between a board's two sides, and the probes that decide which patches they draw."""
+"""Runs the passes between a board's two sides, and the probes that decide which patches they draw."""
 
 import time
 from collections.abc import Callable
@@ -25,30 +25,36 @@ from gpulife.gpu.gl.device import TEXELS_A_TILE, Gpu, OutOfMemory
 
 T = TypeVar("T")
 _CELLS_A_TEXEL = 128
-_TIDY_EVERY = 256  # passes' worth of work over the whole pool
-_PROBES_A_SLICE = 4  # a probe of a tile takes about a quarter of the time of a pass over it
+_TIDY_EVERY = 256  # The store is tidied after as much work as this many passes over the whole pool.
+_PROBES_A_SLICE = 4  # A probe of a tile takes about a quarter of the time of a pass over it.
 
 
 @dataclass
 class Side:
-    """One of the two copies of a board that passes go back and forth between, by its names in the pool."""
+    """One of the two copies of a board that passes go back and forth between. It holds the names of that
+    copy's layers and records in the pool."""
 
     planes: tuple[str, ...]
     reach: str
     tally: str
-    counted_at: int = 0  # on the stepper's clock
+    counted_at: int = 0  # This is the stepper's clock when the side's tally was last brought up to date.
 
 
 class _Sent(NamedTuple):
+    """Holds the probes that have been sent to the GPU, and whose reports have not been read yet."""
+
     patches: Patches
     probes: list[Probe]
     margin: int
-    shows: int  # the moment whose differences it finds, in the generations of Stepper._stepped
+    shows: int  # The reports describe the board when `Stepper._stepped` has this value.
 
 
 class Stepper:
-    """The front side holds the board. A pass writes the back, and the two swap once it is whole, so a job
-    here can be paused or dropped at any point, and the board edited meanwhile."""
+    """Steps the cells in a store.
+
+    The front side holds the board. A pass writes the back side, and the two swap once it is whole. So a job
+    here can be paused or dropped at any point, and the board can be edited meanwhile.
+    """
 
     def __init__(
         self,
@@ -71,7 +77,7 @@ class Stepper:
             for name in (*side.planes, *([side.reach] if keeps_reach else [])):
                 pool.add_layer(name, Format())
         pool.add_record("written at", np.int64)
-        pool.add_record("is edited", np.bool_)  # since the last pass
+        pool.add_record("is edited", np.bool_)  # It is set for tiles edited since the last pass.
         self.store.in_use.append(lambda: np.flatnonzero(pool.records["is edited"]))
         self.store.renumbered.listen(self._renumber)
         self._activity = Activity(self.store, activity.policy_for(gpu, kernel))
@@ -79,20 +85,25 @@ class Stepper:
         self.policy = self._activity.policy
         self.runner = PassRunner(gpu, kernel, self.policy.patch, rule)
 
-        self.extra: Extra | None = "reach" if keeps_reach else None  # that every pass writes
-        self.version = 0  # grows whenever the cells or the rule may have changed
-        self.clock = 0  # grows whenever either side is written
+        self.extra: Extra | None = "reach" if keeps_reach else None  # Every pass writes this extra.
+        self.version = 0  # It grows whenever the cells or the rule may have changed.
+        self.clock = 0  # It grows whenever either side is written.
         self.generation = 0
-        self.updates = 0  # cell updates really computed
-        self.waited = 0.0  # seconds of this thread's own time; some drivers spin while they wait
+        self.updates = 0  # This counts only the cell updates that were really computed.
+        # This thread has spent so many seconds of its own time waiting, since some drivers spin while they
+        # wait.
+        self.waited = 0.0
         self._is_edited = False
         self._stride: int | None = None
-        self._stepped = 0  # generations, on a clock that is never set back
+        self._stepped = 0  # This counts the generations stepped, and is never set back.
         self._sent: _Sent | None = None
-        self._drawn: tuple[Slots, Patches, int] | None = None  # not yet entered in "written at"
-        self._marks_until = -1  # the moment that the marks reach to
-        self._looked_ahead: tuple[Plan, int, int] | None = None  # with the version and the clock
-        self._tidied_at = 0  # updates
+        # The last draw's crowd, patches and clock wait here until they are entered in the record "written
+        # at".
+        self._drawn: tuple[Slots, Patches, int] | None = None
+        self._marks_until = -1  # The marks cover the generations up to this value of `_stepped`.
+        # This is the plan that `look_ahead` last drew, with the version and the clock just after it.
+        self._looked_ahead: tuple[Plan, int, int] | None = None
+        self._tidied_at = 0  # This was `updates` when the store was last tidied.
 
     def close(self) -> None:
         self._forget_probe()
@@ -107,11 +118,12 @@ class Stepper:
         return self.runner.deepest
 
     def planes(self, side: Side) -> Planes:
-        """Any call that finds a slot may replace these textures."""
+        """Returns the textures of one side. Do not keep them, because any call that finds a slot may replace
+        them."""
         return tuple(self.pool.layers[name] for name in side.planes)
 
     def written_at(self) -> NDArray[np.int64]:
-        """By slot: the clock when either side of that tile was last drawn or edited."""
+        """Returns, for each slot, the clock when either side of its tile was last drawn or edited."""
         written: NDArray[np.int64] = self.pool.records["written at"]
         if self._drawn:
             (crowd, patches, clock), self._drawn = self._drawn, None
@@ -122,17 +134,18 @@ class Stepper:
 
     def change_rule(self, rule: Rule) -> None:
         self.runner = PassRunner(self.gpu, self.runner.wanted, self.policy.patch, rule)
-        self.wake()  # what repeated before may not now
+        self.wake()  # What repeated under the old rule may not repeat now.
         self.version += 1
 
     def set_generation(self, generation: int) -> None:
         if (generation - self.generation) % self.runner.turns:
-            self.wake()  # the other circuit's turn comes next
+            self.wake()  # The rule's other circuit now has the next turn.
             self.version += 1
         self.generation = generation
 
     def set_extra(self, extra: Extra | None) -> None:
-        """From the next pass on. The reach is never dropped, so it may be switched off for a replay."""
+        """Chooses the extra that passes write from now on. The layers of the reach are never dropped, so it
+        can be switched off for a replay and on again."""
         if extra == self.extra:
             return
         old, new = (() if each == "reach" else EXTRA_LAYERS[each] for each in (self.extra, extra))
@@ -145,9 +158,12 @@ class Stepper:
         self.extra = extra
 
     def edited(self, slots: Slots) -> None:
-        """Either side may have been written there."""
-        self.version, self.clock, self._is_edited = self.version + 1, self.clock + 1, True
-        self.written_at()[slots], self.pool.records["is edited"][slots] = self.clock, True
+        """Records that either side of those tiles may have been written, so that the next pass wakes them."""
+        self.version += 1
+        self.clock += 1
+        self._is_edited = True
+        self.written_at()[slots] = self.clock
+        self.pool.records["is edited"][slots] = True
 
     def drop(self, slots: Slots) -> None:
         """Empties those tiles in every layer, and frees their slots."""
@@ -159,30 +175,33 @@ class Stepper:
         self.edited(self.pool.index.slots)
 
     def settle_empty(self) -> None:
-        """Both sides have been cleared, so nothing is awake, and no tile needs its slot for the next pass."""
+        """Puts everything to sleep after both sides have been cleared, so that no tile keeps its slot for the
+        next pass."""
         self._forget_probe()
         self._activity.forget()
         self.pool.records["is edited"][:] = False
         self.wake()
 
     def wake(self) -> None:
-        """The next pass draws every tile."""
+        """Makes the next pass draw every tile."""
         self._stride = None
 
     # Passes
 
     def is_asleep(self, stride: int) -> bool:
-        """Whether two passes of this stride are known to bring the board back, for ever."""
+        """Returns whether every two passes of this stride are known to bring the board back, for ever."""
         return self._activity.is_asleep and stride == self._stride and not self._is_edited
 
     def sleep_through(self, passes: int, stride: int) -> None:
+        """Advances a sleeping board by that many passes, without drawing any."""
         self.generation += passes * stride
         if passes % 2:
             self.front, self.back = self.back, self.front
         self.version += 1
 
     def step(self, stride: int) -> Job[bool]:
-        """One pass, unless an edit comes while it is paused. It does not pause once the pass is whole."""
+        """Runs one pass and returns True, or returns False if the board was changed while the job was paused.
+        It does not pause once the pass is whole."""
         plan = self._plan(stride, stride)
         ahead = self._looked_ahead if stride == self.deepest and self.extra in (None, "lives") else None
         is_drawn = ahead and ahead[0] is plan and ahead[1:] == (self.version, self.clock)
@@ -199,8 +218,11 @@ class Stepper:
         return True
 
     def look_ahead(self) -> Job[Plan | None]:
-        """Draws the deepest pass into the back without swapping, and marks where cells change on the way.
-        If that pass is the next step, it is not drawn again."""
+        """Draws the deepest pass into the back side without swapping, and marks where cells change on the
+        way. If that pass is the next step, it is not drawn again.
+
+        Returns the pass's plan, or None if the board was changed while the job was paused.
+        """
         self._add_layers("marks")
         plan = self._plan(self._stride or self.deepest, self.deepest)
         if not (yield from self._draw(plan, self.deepest, "lives" if self.extra == "lives" else "marks")):
@@ -210,7 +232,8 @@ class Stepper:
         return plan
 
     def probe_if_due(self) -> Job[None]:
-        """Call straight after a pass. If this is dropped, the next pass just draws more."""
+        """Sends a probe, or takes its reports, if the list of awake patches is about to run out. Call it
+        straight after a pass. If the job is dropped, the next pass just draws more."""
         stride, awake = self._stride or 1, self._activity
         # After a stride of 1 the back holds the other phase of each blinker, so the probe must step ahead,
         # and the next pass must still draw all that was stepped.
@@ -226,6 +249,7 @@ class Stepper:
                 return
 
     def _plan(self, stride: int, generations: int) -> Plan:
+        """Wakes whatever a pass of that many generations needs, and returns its plan."""
         awake, pool = self._activity, self.pool
         if stride != self._stride:
             self._wake_around(pool.index.slots, afresh=True)
@@ -238,11 +262,13 @@ class Stepper:
         return self._planner.plan(self.runner.computes(self.extra))
 
     def _wake_around(self, slots: Slots, afresh: bool) -> None:
-        """Those tiles may differ in any way. `afresh` says that they include all that is awake."""
+        """Wakes those tiles, which may differ in any way, and all that they can reach. With `afresh` they
+        include all that needs to be awake, so the old list is forgotten."""
         self._forget_probe()
         store, awake = self.store, self._activity
         near = np.append(slots, store.links.beside(slots))
-        margin, woken = self._margin(len(near) * self.policy.per_tile), [self.pool.places_at(near)]
+        margin = self._margin(len(near) * self.policy.per_tile)
+        woken = [self.pool.places_at(near)]
         # A tile with no slot can change only if a live cell is near it.
         pairs: list[Pair] = [(self.planes(self.front)[0], None)]
         for part in self.pool.slices(near[store.links.are_on_frontier(near)], _PROBES_A_SLICE):
@@ -258,13 +284,16 @@ class Stepper:
         if afresh:
             awake.forget()
         awake.wake(near, margin)
-        self.pool.records["is edited"][:], self._is_edited = False, False
+        self.pool.records["is edited"][:] = False
+        self._is_edited = False
 
     def _margin(self, patches: int) -> int:
         policy = self.policy
         return policy.narrow_margin if patches > policy.overhead else policy.margin
 
     def _draw(self, plan: Plan, generations: int, extra: Extra | None) -> Job[bool]:
+        """Draws a pass into the back side. Returns False if it gave up because the board changed in a
+        pause."""
         if self._drawn and (self._drawn[0] is not plan.crowd or self._drawn[1] is not plan.patches):
             self.written_at()
         self.clock += 1
@@ -280,7 +309,7 @@ class Stepper:
                 self._wait(self.gpu.keep_up)
                 if not (yield from self._pause()):
                     return False
-                self.clock += 1  # the board may have been counted in the pause
+                self.clock += 1  # The board may have been counted in the pause.
                 self._drawn = plan.crowd, plan.patches, self.clock
             self.runner.run(part, self.generation, generations, textures)
         return True
@@ -297,7 +326,7 @@ class Stepper:
         return result
 
     def _pause(self) -> Job[bool]:
-        """Says if both sides are still as they were, and where they were."""
+        """Pauses the job, and returns whether both sides still hold the same cells in the same slots."""
         before = self.version, self.clock, self.pool.version, self.extra
         yield
         return before == (self.version, self.clock, self.pool.version, self.extra)
@@ -305,17 +334,21 @@ class Stepper:
     # Probes
 
     def _send(self, stride: int) -> Job[bool]:
-        # This writes the board of two generations on into the back, where the next pass will write again.
+        """Sends probes for the awake patches. Returns False if it gave up because the board changed in a
+        pause."""
+        # At a stride of 1, the board of two generations later is drawn into the back side, to be compared
+        # with the front. The next pass overwrites it.
         if stride == 1 and not (yield from self._draw(self._plan(1, 2), 2, self.extra)):
             return False
         layers, patches = self.pool.layers, self._activity.to_probe()
         pairs: list[Pair] = list(zip(self.planes(self.front), self.planes(self.back), strict=True))
         if self.extra == "reach":
             pairs.append((layers[self.front.reach], layers[self.back.reach]))
-        if self._stepped <= self._marks_until:  # what repeats within a pass stays awake, unless it is ash
+        # While the picture is looking ahead, what repeats within a pass stays awake, unless it is ash.
+        if self._stepped <= self._marks_until:
             pairs.append((layers["marks"], None))
         margin = self._margin(len(self._activity.patches)) if stride == 8 else self.policy.margin
-        sent = _Sent(patches, [], margin, self._stepped + 2 * (stride == 1))
+        sent = _Sent(patches, [], margin, self._stepped + 2 if stride == 1 else self._stepped)
         size = _PROBES_A_SLICE * self.gpu.slice_tiles * self.policy.per_tile
         try:
             for start in range(0, len(patches), size):
@@ -332,6 +365,8 @@ class Stepper:
                 probe.close()
 
     def _take(self, sent: _Sent) -> None:
+        """Reads the probes' reports and updates the awake patches. From time to time it also tidies the
+        store."""
         parts = [self._wait(probe.take) for probe in sent.probes]
         reports = parts[0] if len(parts) == 1 else np.concatenate([np.zeros(0, np.uint32), *parts])
         self._sent = None
@@ -339,7 +374,7 @@ class Stepper:
         try:
             self._activity.probed(sent.patches, reports, sent.margin, self._stepped - sent.shows)
         except BaseException as error:
-            self.wake()  # the list of awake patches is half made
+            self.wake()  # The list of awake patches is only half made.
             if isinstance(error, OutOfMemory):
                 raise limits.Outgrown(self.generation) from None
             raise

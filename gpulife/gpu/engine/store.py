@@ -16,27 +16,33 @@ from gpulife.gpu.engine.pool import MISSING, RESERVED, Pool
 from gpulife.gpu.engine.probe import Probe
 from gpulife.gpu.gl.device import Gpu, OutOfMemory
 
-_SHRINKS_FROM = 256  # slots; a smaller pool is not worth moving
-SCRATCH = "marks"  # the one layer whose contents keep no tile alive
+_SHRINKS_FROM = 256  # A pool of no more slots than this is not worth shrinking.
+SCRATCH = "marks"  # This is the only layer whose contents do not make a tile keep its slot.
 
 
 class Store:
-    """Whenever it finds a slot, every other slot may move. The pool's records move with them."""
+    """Owns a pool and its links. Whenever it finds a slot for a tile, all other tiles may move to new slots,
+    and the pool's records move with them."""
 
     def __init__(self, gpu: Gpu, grid: Grid, box: Rect | None) -> None:
         self.gpu, self.pool = gpu, Pool(gpu)
-        self.in_use: list[Callable[[], NDArray[np.integer]]] = []  # each gives slots to keep, even if blank
-        self.renumbered: Event[[Slots]] = Event()  # gives the new slot of each old one
+        # Each of these functions returns slots that must be kept, even if they are blank.
+        self.in_use: list[Callable[[], NDArray[np.integer]]] = []
+        # When the tiles move, this event passes on the new slot of each old one.
+        self.renumbered: Event[[Slots]] = Event()
         self.links = Links(self.pool, grid, box)
-        self._most_asked = 0  # tiles
+        self._most_asked = 0  # The pool has held at most this many tiles after an edit.
 
     def close(self) -> None:
         self.links.close()
         self.pool.close()
 
     def hold(self, wanted: Places, asked: bool = True, expected: int = 0) -> Slots:
-        """The slots of those distinct tiles. So many more are `expected` soon.
-        Tiles that running needs are not `asked` for, and have a lower limit."""
+        """Returns the slots of those distinct tiles, after giving a slot to each that lacks one.
+
+        It also makes room for `expected` more tiles. `asked` is False for tiles that are needed only because
+        the pattern has grown, and those have a lower limit on memory.
+        """
         pool = self.pool
         slots = pool.index.find(wanted)
         new = wanted[slots == MISSING]
@@ -57,7 +63,7 @@ class Store:
         if self.pool.layout.capacity > max(_SHRINKS_FROM, 4 * len(self.pool)):
             try:
                 self._repack(places.NO_PLACES, len(self.pool), self.pool.layout.capacity)
-            except OutOfMemory:  # there is no room for both pools at once, and the old one still serves
+            except OutOfMemory:  # There is no room for both pools at once, and the old one still serves.
                 return
 
     def drop(self, slots: Slots) -> None:
@@ -68,7 +74,7 @@ class Store:
         self._release(slots)
 
     def change_grid(self, grid: Grid) -> None:
-        """No tile may lie outside it."""
+        """Links the tiles for another grid. No tile may lie outside it."""
         old, self.links = self.links, Links(self.pool, grid, self.links.box)
         old.close()
 
@@ -76,12 +82,11 @@ class Store:
         pool = self.pool
         count = len(pool) + len(new) + expected
         fits_as_it_is = count <= pool.layout.capacity - RESERVED
-        if fits_as_it_is and 8 * count <= 7 * pool.layout.capacity:  # or it would soon be full again
+        # A pool that is more than seven eighths full is enlarged anyway, or it would soon be full again.
+        if fits_as_it_is and 8 * count <= 7 * pool.layout.capacity:
             return
-        most, slots = (
-            limits.most_tiles(self.gpu, pool.tile_bytes),
-            limits.most_slots(self.gpu, pool.tile_bytes),
-        )
+        most = limits.most_tiles(self.gpu, pool.tile_bytes)
+        slots = limits.most_slots(self.gpu, pool.tile_bytes)
         if not asked:
             slots = int(min(slots, max(limits.most_unasked(self.gpu, pool.tile_bytes), 2 * self._most_asked)))
         if count <= min(most, slots) and (pool.layout.capacity < 0.9 * slots or not fits_as_it_is):
@@ -108,7 +113,7 @@ class Store:
                 )
                 blank = blank[np.concatenate([probe.take() for probe in probes]) == 0]
         if len(blank):
-            self.gpu.check_alive()  # a lost context would have reported every tile as blank
+            self.gpu.check_alive()  # A lost context would have reported every tile as blank.
             self._release(blank)
 
     def _release(self, slots: NDArray[np.int32]) -> None:

@@ -1,4 +1,4 @@
-"""What the host knows of each tile that holds cells. tally.frag reports it."""
+"""Unpacks what tally.frag reports about each tile that holds cells: its populations and its hash."""
 
 from __future__ import annotations
 
@@ -11,11 +11,11 @@ from gpulife.core.cells import places
 from gpulife.core.cells.geometry import Rect
 from gpulife.core.cells.places import Places
 
-_QUARTER = 0x1FFF  # the bits of a quarter's population
+_QUARTER = 0x1FFF  # This masks the population of one quarter of a tile.
 
 
 class Tally:
-    """Every array has an entry for each tile, in reading order."""
+    """The counts of a board's tiles. Every array has an entry for each tile, in reading order."""
 
     def __init__(self, tiles: Places, reports: NDArray[np.uint32]) -> None:
         self.places, self._reports = tiles, reports
@@ -24,7 +24,7 @@ class Tally:
         return len(self.places)
 
     def within(self, cells: Rect) -> Tally:
-        """Of the tiles that the rectangle touches."""
+        """Returns the tally of the tiles that the rectangle touches."""
         wanted = places.touching(self.places, cells)
         return self if wanted.all() else Tally(self.places[wanted], self._reports[wanted])
 
@@ -40,25 +40,25 @@ class Tally:
 
     @property
     def quarters(self) -> NDArray[np.uint32]:
-        """[tile, 2, 2]: the populations of its 64x64 quarters."""
+        """Returns the populations of each tile's 64x64 quarters, with the shape [tile, 2, 2]."""
         halves = self._reports[:, :2]
         return np.stack([halves & _QUARTER, halves >> 13 & _QUARTER], axis=2)
 
     @cached_property
     def lit_quarters(self) -> NDArray[np.int64]:
-        """How many of those hold a cell."""
+        """Returns how many of each tile's quarters hold a cell."""
         return np.asarray(np.einsum("ijk->i", self.quarters > 0, dtype=np.int64))
 
     @cached_property
     def blocks(self) -> NDArray[np.uint32]:
-        """How many of its 16x16 blocks hold a cell."""
+        """Returns how many of each tile's 16x16 blocks hold a cell."""
         return (self._reports[:, 0] >> 26) + (self._reports[:, 1] >> 26)
 
     @property
     def hashes(self) -> NDArray[np.uint64]:
-        """Of its cells and its place."""
+        """Returns a hash of each tile's cells and place."""
         return self._reports.view(np.uint64)[:, 1]
 
     def hash_at(self, place: int) -> int:
-        """It is 0 for a tile with no cells."""
+        """Returns the hash of the tile at that place, or 0 if it holds no cells."""
         return int(self.hashes[self.places == place].sum())

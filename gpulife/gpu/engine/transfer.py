@@ -21,7 +21,7 @@ _ACROSS, _DOWN = TILE_TEXELS
 
 
 def upload(gpu: Gpu, tiles: Tiles) -> tuple[Surface, NDArray[np.int32]]:
-    """Returns the texture that now holds the tiles, and the first texel of each."""
+    """Sends the tiles to the staging texture. Returns that texture, and the first texel of each tile."""
     corners, columns, rows = _staged(len(tiles.positions))
     bits = np.zeros((rows * columns, TILE, TILE // 8), np.uint8)
     bits[: len(corners)] = tiles.bits
@@ -32,14 +32,15 @@ def upload(gpu: Gpu, tiles: Tiles) -> tuple[Surface, NDArray[np.int32]]:
 
 
 def gather(pool: Pool, layers: Sequence[str], wanted: Places) -> Iterator[Tiles]:
-    """Downloads tiles, a batch of one layer at a time. Each layer counts as the next plane."""
+    """Downloads tiles, a batch of one layer at a time. The layers are numbered as planes, in order."""
     for start in range(0, len(wanted), BATCH):
         for plane, name in enumerate(layers):
             yield _download(pool, pool.layers[name], wanted[start : start + BATCH])._replace(plane=plane)
 
 
 def _download(pool: Pool, source: Surface, wanted: Places) -> Tiles:
-    (corners, columns, rows), staging = _staged(len(wanted)), _staging(pool.gpu)
+    corners, columns, rows = _staged(len(wanted))
+    staging = _staging(pool.gpu)
     offsets = pool.layout.corners(pool.index.find(wanted)) - corners
     pool.gpu.draw(
         "copy.frag", staging.target, *rects.joined(rects.sized(corners, TILE_TEXELS), offsets), source=source
@@ -47,17 +48,18 @@ def _download(pool: Pool, source: Surface, wanted: Places) -> Tiles:
     texels = staging.read((0, 0, columns * _ACROSS, rows * _DOWN)).view("<u2")
     by_tile = texels.reshape(rows, _DOWN, columns, _ACROSS, TEXEL[1]).transpose(0, 2, 1, 4, 3)
     bits = np.ascontiguousarray(by_tile).view(np.uint8).reshape(-1, TILE, TILE // 8)
-    # A copy, so that a kept batch does not hold on to the padding.
+    # A padded batch is copied, so that keeping it does not keep the padding too.
     return Tiles(
         places.positions_of(wanted), bits if len(bits) == len(wanted) else bits[: len(wanted)].copy()
     )
 
 
 def report(pool: Pool, shader: str, slots: NDArray[np.integer], **arguments: Any) -> NDArray[np.uint32]:
-    """Runs a shader once for each tile, up to MOST_LISTED, and returns its four numbers for each.
-    It is given the tile's first texel, and its column and row on the plane."""
-    # Four rows at least, or most lanes of each 4x4 block of fragments would idle.
-    gpu, height = pool.gpu, 4 * -(-len(slots) // (4 * _LIST_SIZE[0]))
+    """Runs a shader once for each of at most MOST_LISTED tiles, and returns its four numbers for each. The
+    shader is given the tile's first texel, and its column and row on the plane."""
+    gpu = pool.gpu
+    # The list has at least four rows, or most lanes of each 4x4 block of fragments would idle.
+    height = 4 * -(-len(slots) // (4 * _LIST_SIZE[0]))
     width = -(-len(slots) // height)
     listed, reports = gpu.scratch("list", _LIST_SIZE, 4, "i4"), gpu.scratch("reports", _LIST_SIZE, 4, "u4")
     padded = np.zeros((height * width, 4), np.int32)
@@ -73,5 +75,6 @@ def _staging(gpu: Gpu) -> Surface:
 
 
 def _staged(count: int) -> tuple[NDArray[np.int32], int, int]:
-    """The first texel of each of so many tiles in the staging texture, and the columns and rows they take."""
+    """Returns the first texel of each of `count` tiles in the staging texture, and the columns and rows of
+    tiles that they take."""
     return _STAGING.corners(np.arange(count)), min(count, _STAGING.columns), -(-count // _STAGING.columns)

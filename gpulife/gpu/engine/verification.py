@@ -1,4 +1,4 @@
-"""Trusts no driver: runs a variant of a kernel on a small soup, and compares that with the CPU's result.
+"""Checks the driver, by running a variant of a kernel on a small soup and comparing that with the CPU.
 
 The soup lies across the corner of four tiles that are out of order in their pool, so every link is used.
 """
@@ -25,17 +25,17 @@ from gpulife.gpu.gl.device import Gpu
 from gpulife.gpu.gl.programs import Defines
 
 States = NDArray[np.uint8]  # [y, x]
-# For each kernel, a soup whose edges fall inside texels. The compute one has other code for each
-# column, and for the cells just beyond a tile.
+# Each kernel gets a soup whose edges fall inside texels. The compute kernel's is wider, because it has
+# different code for each column of a tile, and for the cells just beyond the tile.
 _SOUPS = {"fragment": Rect(-30, -17, 59, 35), "compute": Rect(-TILE, -21, TILE + 5, 43)}
 _TILES = Rect(-TILE, -TILE, 2 * TILE, 2 * TILE)
-_SCRAMBLING = Layout(3, 3)  # wrapped round this, no two of those tiles lie side by side
+_SCRAMBLING = Layout(3, 3)  # In this layout, no two of those tiles lie side by side.
 _IN_ORDER = Layout(3, 3, (-1, -1))
 _EDGES: dict[kernels.Edge, Edges] = {"in place": "open", "none": "open", "dead": "dead", "seam": "wrap"}
 
 
 def fault_of(gpu: Gpu, rule: Rule, variant: Variant, defines: Defines) -> str | None:
-    """What is wrong with the variant on this driver, if anything."""
+    """Returns what is wrong with the variant on this driver, or None if it gives the right results."""
     soup, policy = _SOUPS[variant.kernel], FINE._replace(patch=variant.patch)
     grid = Grid.of(soup, _EDGES[variant.edge])
     history = _history(soup, rule, grid.edges, variant.turn, variant.generations)
@@ -90,18 +90,20 @@ def fault_of(gpu: Gpu, rule: Rule, variant: Variant, defines: Defines) -> str | 
 
 @functools.lru_cache(maxsize=32)
 def _history(soup: Rect, rule: Rule, edges: Edges, start: int, steps: int) -> list[States]:
-    """All four tiles at generation `start`, and after each of so many steps on the CPU."""
+    """Returns the cells of all four tiles at generation `start`, and after each of `steps` steps on the
+    CPU."""
     chance = np.random.default_rng(0)
     some = chance.integers(rule.states, size=(soup.height, soup.width), dtype=np.uint8)
     cells = np.where(chance.random(some.shape) < 0.75, chance.random(some.shape) < 0.4, some)
-    if edges == "open":  # with room to spread
+    if edges == "open":  # The soup needs room to spread.
         inner = soup.intersection(_TILES.grown(-kernels.DEEPEST))
         cells = np.pad(cells[: inner.height, : inner.width], kernels.DEEPEST)
         soup = inner.grown(kernels.DEEPEST)
     history = np.zeros((steps + 1, _TILES.height, _TILES.width), np.uint8)
     for step, tiles in enumerate(history):
         if step:
-            border = int(edges != "wrap")  # a dead border makes a torus a plane
+            # The CPU steps a torus, which a dead border turns into a grid with dead edges.
+            border = 0 if edges == "wrap" else 1
             soups = Soups([rule], np.pad(cells, (0, border)))
             soups.generation = start + step - 1
             soups.step()
@@ -115,7 +117,7 @@ def _planes(states: States, rule: Rule) -> list[NDArray[np.bool_]]:
 
 
 def _packed(cells: NDArray[np.bool_]) -> NDArray[np.uint32]:
-    """[tile, y, x, channel] of texels, as in cells.glsl."""
+    """Packs the cells into texels as in cells.glsl, indexed by [tile, y, x, channel]."""
     rows = np.packbits(cells, axis=1, bitorder="little").view("<u2")
     by_tile = rows.reshape(2, TILE_TEXELS[1], TEXEL[1], 2, TILE_TEXELS[0]).transpose(0, 3, 1, 4, 2)
     return np.ascontiguousarray(by_tile).view("<u4").reshape(4, TILE_TEXELS[1], TILE_TEXELS[0], 4)

@@ -1,1 +1,1 @@
-"""OpenGL itself: contexts, shader programs, textures, and the one call that draws a pass."""
+"""Wraps OpenGL itself: contexts, shader programs, textures, and the calls that draw a pass."""

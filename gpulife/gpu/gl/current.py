@@ -1,4 +1,7 @@
-"""The context that is current in this thread, whoever made it. moderngl can switch only to its own."""
+"""Releases and restores the context that is current in this thread, whoever made it.
+
+moderngl can switch only to its own contexts, so this module calls the system's libraries directly.
+"""
 
 import ctypes
 import functools
@@ -14,16 +17,19 @@ _LIBRARIES = {
 
 
 class Current(NamedTuple):
-    make_current: Any  # the system's function, which takes the other two in order
+    """Holds all that is needed to make a context current again."""
+
+    make_current: Any  # This function of the system takes `display` and then `handles` as its arguments.
     display: tuple[int | None, ...]
-    handles: tuple[int | None, ...]  # of the surfaces, and last of the context
+    handles: tuple[int | None, ...]  # The surfaces come first, and the context is last.
 
     def restore(self) -> None:
         self.make_current(*map(ctypes.c_void_p, self.display + self.handles))
 
 
 def release() -> Current | None:
-    """Leaves no context current, so that another thread can take the one that was. Returns that one."""
+    """Leaves no context current in this thread, so that another thread can take it. Returns the context that
+    was current, if any."""
     for prefix, library in _libraries().items():
         if current := _current(prefix, library):
             current._replace(handles=(None,) * len(current.handles)).restore()
@@ -55,6 +61,7 @@ def _current(prefix: str, library: ctypes.CDLL) -> Current | None:
 def _libraries() -> dict[str, ctypes.CDLL]:
     loaded = {}
     for prefix, name in _LIBRARIES.items():
-        with suppress(OSError):  # making a context will say what to install
+        # If a library is missing, the attempt to make a context says what to install.
+        with suppress(OSError):
             loaded[prefix] = ctypes.CDLL(name)
     return loaded

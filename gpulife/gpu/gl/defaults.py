@@ -1,6 +1,7 @@
 """Puts back OpenGL's default state, in a context that another program also draws with.
 
-This is all that a pass, a clear or a transfer depends on, besides what `Gpu.prepare` sets for each pass.
+It resets all the state that a pass, a clear or a transfer depends on, except for what `Gpu.prepare` sets
+for each pass anyway.
 """
 
 from ctypes import c_int, c_uint
@@ -9,11 +10,11 @@ import moderngl
 
 from gpulife.gpu.gl.unwrapped import function
 
-_TEXTURE_UNITS = 16  # no pass reads more textures
+_TEXTURE_UNITS = 16  # No pass reads more textures than this.
 _RASTERIZER_DISCARD, _COLOR_LOGIC_OP, _POLYGON_SMOOTH, _FRAMEBUFFER_SRGB = 0x8C89, 0x0BF2, 0x0B41, 0x8DB9
 _CLIP_DISTANCES = range(0x3000, 0x3008)
 _PIXEL_BUFFERS = 0x88EB, 0x88EC
-# Byte order, row length, rows skipped and pixels skipped: for uploads, then for downloads.
+# These set the byte order, row length, rows skipped and pixels skipped, for uploads and then downloads.
 _PIXEL_STORE = 0x0CF0, 0x0CF2, 0x0CF3, 0x0CF4, 0x0D00, 0x0D02, 0x0D03, 0x0D04
 _LOWER_LEFT, _NEGATIVE_ONE_TO_ONE = 0x8CA1, 0x935E
 

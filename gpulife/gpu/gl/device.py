@@ -1,4 +1,4 @@
-"""The GPU: its surfaces, and the one helper through which every pass is drawn."""
+"""Defines `Surface`, a texture that can be drawn on, and `Gpu`, through which every pass is drawn."""
 
 from __future__ import annotations
 
@@ -25,10 +25,15 @@ OVER: Blend = (moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA)
 MULTIPLY: Blend = (moderngl.ZERO, moderngl.SRC_ALPHA)
 
 _SOFTWARE = re.compile("llvmpipe|softpipe|swiftshader|software|basic render", re.IGNORECASE)
-_LEAST_ON_A_CARD = 5 * 2**29  # bytes free; an integrated GPU reports only the little that is set aside for it
+# A GPU with this many bytes free is taken for a card with memory of its own. An integrated GPU reports only
+# the little that is set aside for it.
+_LEAST_ON_A_CARD = 5 * 2**29
 TEXELS_A_TILE = 128
-_SLICE_SECONDS = 0.003, 0.012  # long beside the cost of waiting for a GPU, and short beside a frame
+# A slice of work should take between these times, which are long compared with the cost of waiting for a GPU,
+# and short compared with a frame.
+_SLICE_SECONDS = 0.003, 0.012
 _SLICE_TILES = 2**11, 2**18
+# The canary is a target of one pixel in this colour. If it reads as anything else, the context is lost.
 _CANARY_COLOUR = (1.0, 0.0, 1.0, 1.0)
 _LOST = "the board is lost with its OpenGL context, as after a driver reset or a sleep: start again"
 
@@ -43,7 +48,10 @@ class ContextLost(Fatal):
 
 @contextmanager
 def explaining_loss() -> Iterator[None]:
-    """A lost context hands out no new objects, and moderngl complains of whichever was asked for first."""
+    """Turns the errors that a lost context causes into `ContextLost`.
+
+    A lost context hands out no new objects, and moderngl only complains about whichever was asked for first.
+    """
     try:
         yield
     except moderngl.Error as error:
@@ -53,7 +61,7 @@ def explaining_loss() -> Iterator[None]:
 
 
 class Surface:
-    """A texture that can be drawn on. A new one holds anything at all."""
+    """A texture that can be drawn on. Its contents are undefined until it is cleared or written."""
 
     def __init__(self, gpu: Gpu, size: tuple[int, int], components: int, dtype: str) -> None:
         self._gpu, self.size = gpu, size
@@ -62,7 +70,7 @@ class Surface:
         self.texture.repeat_x = self.texture.repeat_y = False
         try:
             self.target = gpu.context.framebuffer([self.texture])
-        except moderngl.Error as error:  # a failed allocation shows only here
+        except moderngl.Error as error:  # A failed allocation of the texture shows only here.
             self.texture.release()
             gpu.ran_out_of_memory()
             gpu.check_alive()
@@ -72,7 +80,7 @@ class Surface:
         gpu.surface_bytes += self.nbytes
 
     def target_after(self, earlier: tuple[Surface, ...]) -> Target:
-        """For a pass with several outputs, of which this takes the last."""
+        """Returns a target for a pass with several outputs: the `earlier` surfaces, and then this one."""
         if earlier not in self._targets:
             textures = [surface.texture for surface in (*earlier, self)]
             self._targets[earlier] = self._gpu.context.framebuffer(textures)
@@ -86,7 +94,7 @@ class Surface:
             self._gpu.draw("zero.frag", self.target)
 
     def read(self, pixels: Pixels) -> NDArray[Any]:
-        """Indexed [y, x, channel]."""
+        """Returns the values of those pixels, indexed by [y, x, channel]."""
         channels, kind = self.texture.components, self.texture.dtype
         values = np.empty((pixels[3], pixels[2], channels), kind)
         if values.size:
@@ -106,14 +114,14 @@ class Surface:
 
 
 class _Upload:
-    """The list of rectangles or tiles that a program last ran over."""
+    """A buffer with the list of rectangles or tiles that a program last ran over."""
 
     def __init__(self, context: moderngl.Context) -> None:
         self.buffer = context.buffer(reserve=32, dynamic=True)
         self._source: NDArray[np.int32] | None = None
 
     def write(self, data: NDArray[np.int32]) -> None:
-        """A read-only array cannot have changed, so it is sent once, however often it is given in a row."""
+        """Sends the list to the GPU, unless it is the same read-only array as last time."""
         if data is not self._source or data.flags.writeable:
             self.buffer.orphan(data.nbytes)
             self.buffer.write(data)
@@ -121,6 +129,8 @@ class _Upload:
 
 
 class Gpu:
+    """An OpenGL context, with its compiled programs and what is known about its driver."""
+
     def __init__(self, context: moderngl.Context, clock: Callable[[], float] = time.perf_counter) -> None:
         self.context, self.clock = context, clock
         self.name: str = context.info["GL_RENDERER"]
@@ -133,28 +143,31 @@ class Gpu:
         self._free_at_first = unwrapped.free_video_memory(context) or 0
         self._is_llvmpipe = "llvmpipe" in self.name
         self._flush = unwrapped.function(context, "glFlush")
-        self.slice_tiles = _SLICE_TILES[0]  # the most tiles that a job draws without a pause
-        self.surface_bytes = 0  # of all that are open
-        self._queued = 0  # fragments, since the GPU was last waited for
+        self.slice_tiles = _SLICE_TILES[0]  # A job draws at most this many tiles without a pause.
+        self.surface_bytes = 0  # This is the total size of all open surfaces.
+        self._queued = 0  # This counts the fragments drawn since the GPU was last waited for.
         self._idle_at = clock()
         self._passes: dict[object, tuple[moderngl.VertexArray, _Upload]] = {}
         self._kernels: dict[object, tuple[moderngl.ComputeShader, _Upload]] = {}
         self._scratch: dict[object, Surface] = {}
         self._canary = context.framebuffer([context.texture((1, 1), 4)])
-        with self.default_state():  # which also paints the canary
+        with self.default_state():  # Entering it paints the canary.
             pass
 
     @property
     def shares_memory(self) -> bool:
-        """Whether its textures take the computer's own memory. OpenGL does not say, so this is assumed unless
-        the vendor makes only cards, or the driver reports a card's worth of memory."""
+        """Returns whether textures take the computer's own memory. OpenGL does not say, so this is assumed
+        unless the vendor makes only cards, or the driver reports as much memory as a card has."""
         is_nvidias_card = "nvidia" in self._vendor.lower() and "tegra" not in self.name.lower()
         return self.is_software or not (is_nvidias_card or self._free_at_first >= _LEAST_ON_A_CARD)
 
     @contextmanager
     def default_state(self) -> Iterator[None]:
-        """Surrounds our calls on a context that another program also uses, whatever state that has left.
-        Afterwards its framebuffer is bound again, or else one of ours that it can do no harm to."""
+        """Resets OpenGL's state for our calls, on a context that another program also uses.
+
+        Afterwards that program's framebuffer is bound again. If it had none, the canary is bound, so that the
+        program cannot draw on a board by accident.
+        """
         bound = self.context.fbo
         defaults.restore(self.context)
         self._canary.color_mask = True, True, True, True
@@ -168,13 +181,14 @@ class Gpu:
     def clear(
         self, target: Target, colour: Sequence[float] = (0, 0, 0, 0), pixels: Pixels | None = None
     ) -> None:
-        """Use this, not moderngl's own, which obeys the scissor of whichever target was bound before."""
+        """Fills the target, or some of its pixels, with a colour. Use this and not moderngl's own `clear`,
+        which obeys the scissor of whichever target was bound before."""
         self._bind(target)
         red, green, blue, alpha = colour
         target.clear(red, green, blue, alpha, viewport=pixels)
 
     def _bind(self, target: Target) -> None:
-        """This also sets the target's own viewport and colour mask, and turns the scissor off."""
+        """Binds the target, with its own viewport and colour mask, and turns the scissor off."""
         target.mglo.scissor = None
         target.use()
 
@@ -183,13 +197,17 @@ class Gpu:
         self._queued, self._idle_at = 0, self.clock()
 
     def finish_for_vertices(self) -> None:
-        """llvmpipe's vertex shaders do not wait for a texture that is still being drawn."""
+        """Waits for all drawing on llvmpipe, whose vertex shaders would read a texture that is still being
+        drawn."""
         if self._is_llvmpipe:
             self.context.finish()
 
     def keep_up(self) -> None:
-        """Call between slices of work. A GPU runs behind the calls that feed it, so a clock counts its work
-        only once it is waited for. But it then stands idle, so a fast one is given longer slices."""
+        """Waits for the GPU if enough work is queued, and adjusts `slice_tiles`. Call it between slices.
+
+        A GPU runs behind the calls that feed it, so a clock counts its work only once it is waited for. But
+        waiting leaves it idle, so a fast GPU is given longer slices.
+        """
         if self.is_software:
             self.finish()
         elif self._queued >= self.slice_tiles * TEXELS_A_TILE:
@@ -201,29 +219,31 @@ class Gpu:
                 self.slice_tiles //= 2
 
     def read(self, buffer: moderngl.Buffer, size: int) -> bytes:
-        if self.name.startswith("zink"):  # in Mesa 22 it can hand over a buffer that it is still filling
+        if self.name.startswith("zink"):  # In Mesa 22, zink can hand over a buffer that it is still filling.
             self.context.finish()
         return buffer.read(size)
 
     def check_alive(self) -> None:
-        """Call after reading from the GPU. A lost context raises nothing: it just reads as empty."""
+        """Raises `ContextLost` if the context is lost. Call it after reading from the GPU, because a lost
+        context raises nothing by itself and just reads as empty."""
         pixel = bytearray(4)
         self._canary.read_into(pixel, components=4)
         if tuple(value / 255 for value in pixel) != _CANARY_COLOUR:
             raise ContextLost(_LOST)
 
     def release(self, target: Target) -> None:
-        """moderngl binds the last target again after many calls, so that one must stay valid."""
+        """Frees a target. If it is bound, the canary is bound in its place, because moderngl binds the last
+        target again after many calls."""
         if self.context.fbo is target:
             self._canary.use()
         target.release()
 
     def ran_out_of_memory(self) -> bool:
-        """Reads, and so resets, the error flag."""
+        """Returns whether OpenGL's error flag says that memory ran out. Reading the flag resets it."""
         return self.context.error == "GL_OUT_OF_MEMORY"
 
     def scratch(self, purpose: str, size: tuple[int, int], components: int, dtype: str) -> Surface:
-        """A surface kept between calls and shared by all boards."""
+        """Returns a surface that is kept between calls and shared by all boards."""
         if (purpose, size) not in self._scratch:
             self._scratch[purpose, size] = Surface(self, size, components, dtype)
         return self._scratch[purpose, size]
@@ -262,9 +282,11 @@ class Gpu:
     def draw_listed(
         self, shader: str, target: Target, listed: NDArray[np.int32], defines: Defines, **uniforms: Any
     ) -> None:
-        """Runs a fragment shader with the vertex shader of the same name, which makes a shape of each number.
-        That is a quad, or with the define AS_POINTS a point: llvmpipe shades a quad's diagonal twice."""
-        key, as_points = (shader, *defines.items()), defines["AS_POINTS"]
+        """Runs a fragment shader with the vertex shader of the same name, which makes a shape for each listed
+        number. The shape is a quad, or a point if AS_POINTS is set, because llvmpipe shades a quad's diagonal
+        twice."""
+        key = shader, *defines.items()
+        as_points = defines["AS_POINTS"]
         if key not in self._passes:
             program = self.context.program(
                 shader_source(shader.replace(".frag", ".vert"), defines), shader_source(shader, defines)
@@ -287,7 +309,7 @@ class Gpu:
         defines: Defines,
         **uniforms: Any,
     ) -> None:
-        """Runs a vertex shader on each number, and writes each one's `report` to the buffer."""
+        """Runs a vertex shader on each listed number, and writes its output `report` to the buffer."""
         key = shader, *defines.items()
         if key not in self._passes:
             program = self.context.program(shader_source(shader, defines), varyings=("report",))
@@ -295,14 +317,14 @@ class Gpu:
         shapes, upload = self._passes[key]
         upload.write(listed)
         self.finish_for_vertices()
-        self.prepare(
-            shapes.program, self._canary, None, **uniforms
-        )  # nothing is drawn, but GL wants a target
+        # Nothing is drawn, but OpenGL still needs a target.
+        self.prepare(shapes.program, self._canary, None, **uniforms)
         shapes.transform(reports, moderngl.POINTS, len(listed))
 
     def dispatch(
         self, shader: str, groups: int, listed: NDArray[np.int32], defines: Defines, **uniforms: Any
     ) -> None:
+        """Runs a compute shader in that many work groups, with the list as its storage buffer."""
         key = shader, *defines.items()
         if key not in self._kernels:
             source = shader_source(shader, defines, 430)
@@ -315,8 +337,8 @@ class Gpu:
         self.context.memory_barrier()
 
     def send_off(self, texels: int) -> None:
-        """Call after so much work has been given as lists. llvmpipe would not start on it until the next
-        draw, and can now work while the host prepares that."""
+        """Counts the texels that `draw_listed` or `dispatch` has just queued, and makes llvmpipe start on
+        them. It would otherwise wait for the next draw, and can now work while the host prepares that."""
         self._queued += texels
         if self._is_llvmpipe:
             self._flush()
@@ -324,6 +346,7 @@ class Gpu:
     def prepare(
         self, program: moderngl.Program, target: Target, blend: Blend | None, **uniforms: Any
     ) -> None:
+        """Sets the target, the blending and the uniforms for a draw with that program."""
         self._bind(target)
         self.context.enable_only(moderngl.BLEND if blend else moderngl.NOTHING)
         self.context.blend_func = blend or (moderngl.ONE, moderngl.ZERO)

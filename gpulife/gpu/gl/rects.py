@@ -1,4 +1,4 @@
-"""Lists of rectangles, in the form that a draw call takes."""
+"""Builds lists of rectangles in the form that a draw call takes."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,16 +6,17 @@ from numpy.typing import NDArray
 from gpulife.core.cells.geometry import Rect
 
 Rects = NDArray[np.int32]  # [n, 4] as left, top, right, bottom
-Offsets = NDArray[np.int32]  # [n, 2] or up to [n, 4]: what rects.vert hands on for each rectangle
+# The shape is [n, 2] to [n, 4]. rects.vert hands each rectangle's row on to the fragment shader.
+Offsets = NDArray[np.int32]
 
 
 def one(rect: Rect) -> Rects:
-    """Gives no rectangle at all for an empty one."""
+    """Returns a list of just that rectangle, or an empty list if it has no area."""
     return np.array([rect.sides], np.int32)[: rect.area > 0]
 
 
 def sized(corners: NDArray[np.integer], size: tuple[int, int]) -> Rects:
-    """Rectangles of one size, at those top-left corners."""
+    """Returns rectangles of one size, with those top-left corners."""
     rects = np.empty((len(corners), 4), np.int32)
     rects[:, :2] = corners
     rects[:, 2], rects[:, 3] = rects[:, 0] + size[0], rects[:, 1] + size[1]
@@ -27,8 +28,8 @@ def area(rects: Rects) -> int:
 
 
 def joined(rects: Rects, offsets: Offsets) -> tuple[Rects, Offsets]:
-    """Makes one of consecutive rectangles that have the same offsets and lie side by side, and then of those
-    that lie one above the other. A few large rectangles are drawn much faster than many small ones."""
+    """Merges consecutive rectangles that have the same offsets: first those that lie side by side, and then
+    those that lie one above the other. A few large rectangles are drawn much faster than many small ones."""
     for axis in (0, 1):
         if len(rects) < 2:
             break
