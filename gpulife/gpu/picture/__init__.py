@@ -1,1 +1,1 @@
-"""What is seen of a board: its trails, heat and overview, and their colours."""
+"""Keeps what is seen of a board, which is its trails, light and overview, and turns that into colours."""

@@ -1,4 +1,5 @@
-"""A copy of the picture on the host, for a checkpoint, and its form in a snapshot."""
+"""Defines a checkpoint's copy of the picture, and converts it to and from the arrays that a snapshot
+stores."""
 
 import math
 from collections.abc import Mapping
@@ -15,8 +16,8 @@ from gpulife.gpu.picture.light import LightCopy, LightState
 from gpulife.gpu.picture.trails import ACROSS, TrailsCopy, TrailState
 
 Arrays = Mapping[str, NDArray[Any]]
-_VERSION = 2  # version 1 has the heat as one rectangle, and not as tiles
-_LONGEST_SIDE, _MOST_TEXELS = 2**15, 2**24  # of a surface that a file may ask for
+_VERSION = 2  # Version 1 stored the heat as one rectangle, and not as tiles.
+_LONGEST_SIDE, _MOST_TEXELS = 2**15, 2**24  # A file may not ask for a larger surface than this.
 
 
 class PictureCopy(NamedTuple):
@@ -24,7 +25,8 @@ class PictureCopy(NamedTuple):
     trails: TrailsCopy | None
     exposed: int
     exposing: bool
-    leapt_to: int | None = None  # the last generation that was reached by a pass of several
+    # This is the last generation that was reached by a pass of several generations.
+    leapt_to: int | None = None
 
     @property
     def size(self) -> int:
@@ -32,8 +34,10 @@ class PictureCopy(NamedTuple):
 
 
 def to_arrays(copy: PictureCopy, grid: Grid) -> dict[str, NDArray[Any]]:
-    """Whole numbers go as text, since a generation may not fit in 64 bits."""
-    (heat, light), trails = copy.light, copy.trails
+    """Returns the arrays to store. Whole numbers are stored as text, since a generation may not fit in 64
+    bits."""
+    heat, light = copy.light
+    trails = copy.trails
     numbers = [_VERSION, copy.exposed, int(copy.exposing), *grid.centre, heat.block]
     numbers += [_number(light.generation), _number(light.flawed_at)]
     arrays = {
@@ -48,7 +52,7 @@ def to_arrays(copy: PictureCopy, grid: Grid) -> dict[str, NDArray[Any]]:
 
 
 def from_arrays(arrays: Arrays, grid: Grid) -> PictureCopy:
-    """For a copy that was taken on that grid."""
+    """Returns the copy that `to_arrays` stored for that grid. Raises an error if the arrays are damaged."""
     try:
         return _parsed(arrays, grid)
     except (KeyError, ValueError, TypeError, OverflowError):
@@ -63,11 +67,13 @@ def _parsed(arrays: Arrays, grid: Grid) -> PictureCopy:
     if version == 1:
         heat, numbers = _tiled(arrays["heat"], numbers[:7], shift), numbers[11:]
     else:
-        (block, *numbers), positions = numbers, arrays["heat_positions"]
+        block, *numbers = numbers
+        positions = arrays["heat_positions"]
         _require(shift == (0, 0) and positions.dtype == np.int32 and positions.shape[1:] == (2,))
         heat = HeatCopy(block, places.places_of(positions), arrays["heat"])
     _check(heat)
-    (generation, flawed_at, *numbers), (weight, half_life) = numbers, map(float, arrays["fading"])
+    generation, flawed_at, *numbers = numbers
+    weight, half_life = map(float, arrays["fading"])
     _require(arrays["fading"].dtype == np.float64 and 1 <= weight < math.inf and half_life >= 0)
     light = LightCopy(heat, LightState(weight, half_life, _optional(generation), _optional(flawed_at)))
     return PictureCopy(
@@ -76,8 +82,10 @@ def _parsed(arrays: Arrays, grid: Grid) -> PictureCopy:
 
 
 def _tiled(values: NDArray[Any], numbers: list[int], shift: Point) -> HeatCopy:
-    """Version 1 has a part of a map of an area, which starts at texel (x, y) of that."""
-    (x, y, block, *sides), (height, width, channels) = numbers, values.shape
+    """Converts a heat of version 1 to tiles. That version stored one rectangle of the map of an area,
+    starting at texel (x, y) of the map."""
+    x, y, block, *sides = numbers
+    height, width, channels = values.shape
     _require(block in BLOCKS and min(x, y) >= 0)
     area, side = Rect(*sides).moved(*shift), TILE // (2 * block)
     _require(not values.size or (area == area.aligned(TILE) and PLANE.contains(area)))
@@ -100,8 +108,10 @@ def _check(heat: HeatCopy) -> None:
 
 
 def _trails(records: NDArray[Any], numbers: list[int], shift: Point) -> TrailsCopy:
-    area, (x, y, generation, exposed, flawed_at) = Rect(*numbers[:4]).moved(*shift), numbers[4:]
-    surface, (height, width, channels) = Rect(0, 0, -(-area.width // ACROSS), area.height), records.shape
+    area = Rect(*numbers[:4]).moved(*shift)
+    x, y, generation, exposed, flawed_at = numbers[4:]
+    surface = Rect(0, 0, -(-area.width // ACROSS), area.height)
+    height, width, channels = records.shape
     _require(
         min(area[2:]) > 0 and PLANE.contains(area) and not area.x % ACROSS and min(generation, exposed) >= 0
     )

@@ -1,4 +1,4 @@
-"""A map of where the board has been changing: a number for each square block of cells.
+"""A heat is a map of where the board has been changing, with a number for each square block of cells.
 
 It keeps only the tiles that have been awake, side by side in a texture, so its size does not depend on how
 far apart they lie. light.py says what the numbers mean, and which maps there are.
@@ -22,9 +22,11 @@ from gpulife.gpu.gl.device import ADD, MULTIPLY, Gpu, Surface
 from gpulife.gpu.gl.rects import Offsets, Rects
 
 BLOCKS = (2, 4, 8, 16, 32)  # cells a side
-Areas = NDArray[np.int64]  # [n, 4]: the left, top, right and bottom of rectangles of the plane
-_WIDTH = 1024  # texels, and one tile more: llvmpipe compiles again for a side that is a power of two
-_LISTED_A_ROW = 256  # as in smooth_heat.glsl
+Areas = NDArray[np.int64]  # Each row is the left, top, right and bottom of a rectangle of the plane.
+# The texture is one tile wider than this many texels, because llvmpipe compiles each shader again for a side
+# that is a power of two.
+_WIDTH = 1024
+_LISTED_A_ROW = 256  # This must match smooth_heat.glsl.
 
 
 class HeatCopy(NamedTuple):
@@ -34,38 +36,39 @@ class HeatCopy(NamedTuple):
 
 
 class Heat:
-    """It takes in only the tiles that its `area` touches."""
+    """One map of heat on the GPU. It takes in only the tiles that its `area` touches."""
 
     def __init__(self, gpu: Gpu, block: int = BLOCKS[0], area: Rect = PLANE) -> None:
         self._gpu, self.block, self.area = gpu, block, area
-        self._side = TILE // (2 * block)  # texels of a tile
+        self._side = TILE // (2 * block)  # A tile is this many texels wide and high.
         self._columns = _WIDTH // self._side + 1
-        self._index = PlaceIndex()  # slot 0 stays blank, and stands for every tile that has none
+        self._index = PlaceIndex()  # Slot 0 stays blank, and stands for every tile that has no slot.
         self._surface = self._blank(rows=1)
-        self._awake_at = np.full(self._columns, -np.inf)  # by slot, on the owner's clock
+        # This is when each slot's tile was last awake, on the owner's clock. A free slot has minus infinity.
+        self._awake_at = np.full(self._columns, -np.inf)
         self._adding: tuple[object, object, NDArray[np.int32], Rects, Offsets] | None = None
         self._meter: tuple[int, NDArray[np.float32]] | None = None
-        self.version = 0  # grows whenever a value may have changed
+        self.version = 0  # It grows whenever a value may have changed.
 
     def close(self) -> None:
         self._surface.close()
 
     @property
     def tiles(self) -> Places:
-        """In reading order. It is the same object for as long as it is unchanged."""
+        """Returns its tiles in reading order. The array is the same object for as long as it is unchanged."""
         return self._index.places
 
     def uniforms(self) -> dict[str, Any]:
-        """Those of heat.glsl."""
+        """Returns the uniforms of heat.glsl."""
         return {"heat": self._surface, "heatBlock": self.block}
 
     def corners(self, tiles: Places) -> NDArray[np.int32]:
-        """Where each tile begins in the texture, in cells."""
+        """Returns where each tile begins in the texture, in cells."""
         return self._corners(self._index.find(tiles)) * np.int32(2 * self.block)
 
     @contextmanager
     def interpolating(self, tiles: Places) -> Iterator[dict[str, Any]]:
-        """Gives the uniforms of smooth_heat.glsl, for a draw over that list of tiles."""
+        """Provides the uniforms of smooth_heat.glsl, for a draw over that list of tiles."""
         corners = 2 * self._corners(self._index.find(tiles[:, None] + AROUND).ravel())
         table = np.zeros((len(tiles) // _LISTED_A_ROW + 1, 9 * _LISTED_A_ROW), np.int32)
         table.ravel()[: len(corners)] = corners[:, 0] + 65536 * corners[:, 1]
@@ -74,8 +77,8 @@ class Heat:
             yield self.uniforms() | {"around": around}
 
     def meter(self, gain: float) -> NDArray[np.float32]:
-        """[tile, 2, 2, 2]: for each quarter of each tile, the mean of its heat times the gain, and the mean
-        of the square of that."""
+        """Returns two means for each quarter of each tile: that of its heat times the gain, and that of the
+        square of this. The shape is [tile, 2, 2, 2]."""
         if not (self._meter and self._meter[0] == self.version):
             size = 2 * self._columns, 2 * self._rows
             with closing(Surface(self._gpu, size, 2, "f4")) as means:
@@ -86,7 +89,7 @@ class Heat:
     # Changing it
 
     def lacks(self, changes: Changes) -> int:
-        """How many more tiles it needs for those changes."""
+        """Returns how many more tiles it needs in order to hold those changes."""
         if self._adding and self._adding[0] is changes:
             return 0
         return len(self._new_among(changes.places))
@@ -110,7 +113,7 @@ class Heat:
         self.version += 1
 
     def take_in(self, source: Heat, now: float, gain: float = 1) -> None:
-        """Gives it the other's tiles that it lacks."""
+        """Copies the source's tiles that this heat lacks, resampled to its own blocks and times the gain."""
         tiles = self._new_among(source.tiles[places.touching(source.tiles, self.area)])
         if not len(tiles):
             return
@@ -131,11 +134,12 @@ class Heat:
         self.version += 1
 
     def move_to(self, area: Rect) -> None:
+        """Changes its area, and drops the tiles that lie outside the new one."""
         self.area, self._adding = area, None
         self._keep(places.touching(self.tiles, area))
 
     def drop_faded(self, before: float) -> None:
-        """Drops the tiles that have not been awake since then."""
+        """Drops the tiles that were last awake before that time."""
         self._keep(self._awake_at[self._index.slots] >= before)
 
     def scale(self, factor: float) -> None:
@@ -143,9 +147,9 @@ class Heat:
         self.version += 1
 
     def erase(self, areas: Areas) -> None:
-        """Sets every texel that they touch to 0."""
+        """Sets every texel that the rectangles touch to 0."""
         is_small = (areas[:, 2:] - areas[:, :2] <= TILE).all(axis=1)
-        small = areas[is_small]  # each touches only the tiles under its corners
+        small = areas[is_small]  # Each of these touches only the tiles under its corners.
         pairs = [
             ((small[:, y] - y // 2) // TILE * ROW + (small[:, x] - x // 2) // TILE, small)
             for x in (0, 2)
@@ -186,7 +190,7 @@ class Heat:
         return self._surface.size[1] // self._side
 
     def _corners(self, slots: NDArray[np.integer]) -> NDArray[np.int32]:
-        """In texels."""
+        """Returns the first texel of each slot."""
         corners, rows = np.empty((len(slots), 2), np.int32), slots // self._columns
         corners[:, 0], corners[:, 1] = (slots - rows * self._columns) * self._side, rows * self._side
         return corners
@@ -199,13 +203,11 @@ class Heat:
         return places.distinct(tiles[self._index.find(tiles) == 0])
 
     def _hold(self, new: Places, now: float) -> NDArray[np.intp]:
-        """Gives each a blank slot."""
+        """Gives each new tile a blank slot, enlarging the texture if need be, and returns the slots."""
         needed = len(self._index) + len(new) + 1
         if needed > len(self._awake_at):
-            old, self._surface = (
-                self._surface,
-                self._blank(max(-(-needed // self._columns), self._rows * 3 // 2) | 1),
-            )
+            rows = max(-(-needed // self._columns), self._rows * 3 // 2) | 1
+            old, self._surface = self._surface, self._blank(rows)
             self._gpu.draw(
                 "copy_floats.frag", self._surface.target, rects.one(Rect(0, 0, *old.size)), source=old
             )

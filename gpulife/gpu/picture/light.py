@@ -1,4 +1,6 @@
-"""The light of change. It lies behind the cells from afar, and stands in for trails that were never seen.
+"""The light shows where the board has been changing.
+
+From afar it lies behind the cells, and close up it stands in for trails that were never recorded.
 
 One heat, the map, covers all that has been awake lately. Its blocks double when that is very many tiles. A
 view whose pixels are finer than the map gets a heat of its own, which begins as a guess from the map.
@@ -20,20 +22,21 @@ from gpulife.gpu.engine import DEEPEST, Board, Changes
 from gpulife.gpu.gl.device import Gpu
 from gpulife.gpu.picture.heat import BLOCKS, Areas, Heat, HeatCopy
 
-SAMPLE_EVERY = DEEPEST  # generations at most; a sample covers all of them
+SAMPLE_EVERY = DEEPEST  # A sample is taken at least once in this many generations, and covers all of them.
 _ROUGHLY_EVERY = 64  # generations
-MOST_BLOCKS = 2**22  # in the map, unless they are the largest
+MOST_BLOCKS = 2**22  # The map has no more blocks than this, unless they are of the largest size.
 _UNSEEN_AFTER = 12  # half-lives
-_HEAVIEST = 40  # half-lives, after which the weights start again from 1
+_HEAVIEST = 40  # After this many half-lives, the weights start again from 1.
 
 
 class LightState(NamedTuple):
-    """All but the heats' values."""
+    """Holds all of a light's state except for the values of its heats."""
 
-    weight: float = 1.0  # of the last sample
-    half_life: float = 0.0  # that it was taken with; infinite in an exposure
-    generation: int | None = None  # of that sample
-    flawed_at: int | None = None  # the last generation that was missed, or faded at another rate
+    weight: float = 1.0  # This is the weight of the last sample.
+    half_life: float = 0.0  # The last sample was taken with this half-life, which is infinite in an exposure.
+    generation: int | None = None  # This is the generation of the last sample.
+    # This is the last generation that was missed, or that faded at another rate.
+    flawed_at: int | None = None
 
     def is_exact(self, generation: int, look: Look) -> bool:
         if self.generation is not None and self.half_life != half_life(look):
@@ -47,12 +50,13 @@ class LightCopy(NamedTuple):
 
 
 def half_life(look: Look) -> float:
-    """From afar things move slowly, so the light lasts longer than a trail. It also stands for age."""
+    """Returns the light's half-life in generations. It is longer than a trail's, because things move slowly
+    from afar. In the age mode it is longer still, since the light also stands for age there."""
     return math.inf if look.exposing else max(56.0 if look.trail_mode == "age" else 4.0, 4 * look.trails)
 
 
 def light_memory_of(look: Look) -> float:
-    """The generations after which the light keeps no sign of a board."""
+    """Returns the number of generations after which the light keeps no sign of a board."""
     return _UNSEEN_AFTER * half_life(look)
 
 
@@ -60,10 +64,9 @@ class Light:
     def __init__(self, gpu: Gpu) -> None:
         self._gpu, self.map, self.state = gpu, Heat(gpu), LightState()
         self.version = 0
-        self.guessed_at: dict[
-            Hashable, int
-        ] = {}  # by view: the last generation at which its heat was guessed
-        self._wanted: dict[Hashable, tuple[int, Rect]] = {}  # by view: its block and its cells
+        # For each view, this is the last generation at which its heat was guessed.
+        self.guessed_at: dict[Hashable, int] = {}
+        self._wanted: dict[Hashable, tuple[int, Rect]] = {}  # Each view wants a size of block and an area.
         self._finer: dict[Hashable, Heat] = {}
         self._age = self._swept_at = 0.0  # in half-lives
 
@@ -73,22 +76,23 @@ class Light:
 
     @property
     def gain(self) -> float:
-        """From a heat to the share of the time in which a place was changing; in an exposure, that time."""
+        """Returns the factor that turns a heat into the share of the time in which a place was changing. In
+        an exposure it gives that time itself."""
         return 1 / self.state.weight
 
     @property
     def changing(self) -> float:
-        """How many cells lie where the board has been changing lately, on the mean."""
+        """Returns how many cells, on average, have lately been in places where the board changes."""
         return float(self.map.meter(self.gain)[..., 0].sum(dtype=float)) * (TILE // 2) ** 2
 
     def heat_for(self, name: Hashable) -> Heat:
-        """The finest that covers that view."""
+        """Returns the finest heat that covers that view."""
         return self._finer.get(name, self.map)
 
     # Views
 
-    def frame(self, name: Hashable, block: int, cells: Rect) -> None:
-        """From now on, keeps those cells' light in blocks no larger than that."""
+    def track(self, name: Hashable, block: int, cells: Rect) -> None:
+        """Keeps the light of those cells for the named view from now on, in blocks no larger than `block`."""
         wanted = max(BLOCKS[0], block), cells.aligned(TILE)
         if self._wanted.get(name) != wanted:
             self._wanted[name] = wanted
@@ -99,7 +103,8 @@ class Light:
         self._drop(name)
 
     def take_from(self, replayed: Light, its_name: Hashable, name: Hashable) -> None:
-        """Replaces a view's guessed heat by that of a light which has come to the same generation."""
+        """Replaces a view's guessed heat with that of a replayed light, which must have reached the same
+        generation."""
         self._drop(name)
         self._provide(name, [replayed.heat_for(its_name)], replayed.gain / self.gain)
         self.guessed_at.pop(name, None)
@@ -107,9 +112,13 @@ class Light:
     # Changing it
 
     def sample(self, board: Board, look: Look, roughly: bool = False) -> Job[None]:
-        """Call before every step. It samples only at multiples of the deepest stride, so the light is the
-        same at any speed. A rough light is sampled less often, and is good enough for the minimap."""
-        span, generation = _ROUGHLY_EVERY if roughly else board.deepest_stride, board.generation
+        """Adds the changes of the next pass to the heats. Call it before every step.
+
+        It samples only at multiples of the deepest stride, so the light is the same at any speed. With
+        `roughly` it samples less often, which is good enough for the minimap.
+        """
+        span = _ROUGHLY_EVERY if roughly else board.deepest_stride
+        generation = board.generation
         if roughly:
             self.mark_flawed(generation)
         if generation % span or generation == self.state.generation:
@@ -154,6 +163,8 @@ class Light:
         self.version += 1
 
     def _fade_to(self, generation: int, fading: float) -> None:
+        """Raises the weight for a sample at that generation, given the half-life `fading`, and from time to
+        time drops the tiles that have faded away."""
         weight, last = self.state.weight, self.state.generation
         if last is not None:
             half_lives = min(_HEAVIEST, min(max(0, generation - last), 2**40) / fading)
@@ -171,7 +182,8 @@ class Light:
         self.state = self.state._replace(weight=weight, half_life=fading, generation=generation)
 
     def _make_room(self, changes: Changes) -> None:
-        """The views that the map no longer serves take their heats from it before it gets coarser."""
+        """Makes the map coarser if the changes would give it too many blocks. Views for which it is then too
+        coarse get heats of their own from the old map."""
         old, count = self.map, len(self.map.tiles) + self.map.lacks(changes)
         fitting = (block for block in BLOCKS if count * (TILE // block) ** 2 <= MOST_BLOCKS)
         if (block := next(fitting, BLOCKS[-1])) > old.block:
@@ -183,7 +195,8 @@ class Light:
 
     def _provide(self, name: Hashable, sources: list[Heat], gain: float = 1) -> None:
         """Gives a view the heat that it wants. Each tile that it lacks comes from the finest source."""
-        (block, cells), old = self._wanted[name], self._finer.get(name)
+        block, cells = self._wanted[name]
+        old = self._finer.get(name)
         if block >= self.map.block:
             self._drop(name)
             return
@@ -194,7 +207,8 @@ class Light:
             heat.take_in(source, self._age, gain)
             if source.block > block and len(heat.tiles) > before:
                 self.guessed_at[name] = self.state.generation or 0
-        self._finer[name], self.version = heat, self.version + 1
+        self._finer[name] = heat
+        self.version += 1
         if old and old is not heat:
             old.close()
 

@@ -1,4 +1,4 @@
-"""How bright the picture is from afar. The cells and the light each get an exposure for what is in view.
+"""Measures what is in view from afar, so that the cells and the light can each get a fitting exposure.
 
 Tiles count for less towards the rim of the view, so that no exposure jumps as the camera moves.
 """
@@ -15,44 +15,45 @@ from gpulife.core.cells.places import ROW, Places
 from gpulife.gpu.engine import Tally
 from gpulife.gpu.picture.heat import Heat
 
-_RIM = 0.2  # of the view's side
-_FIRE = 30  # cells across a typical "fire": a patch of cells that keep changing
-_HEADROOM = 1.4  # times the heat of its fires, for which a picture is exposed
-_HEADROOM_IF_EVEN = 0.45  # more, so that a board that burns all over is not white
-_GLIDER = 7.0  # the heat, times cells, that a passing glider leaves in a large block
+_RIM = 0.2  # Tiles fade out of the measurement over this share of the view's side.
+_FIRE = 30  # A typical fire, which is an area that keeps changing, is this many cells across.
+_HEADROOM = 1.4  # A picture is exposed for this many times the heat of its fires.
+# Up to this much is added where the heat is even, so that a board that burns all over is not white.
+_HEADROOM_IF_EVEN = 0.45
+_GLIDER = 7.0  # A passing glider leaves this much heat in a large block, summed over the block's cells.
 
 
 class CellReading(NamedTuple):
     population: float = 0
-    cover: float = 0  # the share of the view's blocks that hold a cell
-    density: float = 1  # the mean of those blocks
-    tile_cover: float = 0  # the share of the view's tiles that hold a cell
+    cover: float = 0  # This share of the view's blocks holds a cell.
+    density: float = 1  # This is the mean density of those blocks.
+    tile_cover: float = 0  # This share of the view's tiles holds a cell.
 
 
 class LightReading(NamedTuple):
     changing: float = 0  # cells
-    typical: float = 1  # the heat for which the picture is exposed
+    typical: float = 1  # The picture is exposed for this heat.
 
 
 def read_cells(tally: Tally, view: Rect, ground: Rect, block: int) -> CellReading:
-    """`ground` is where cells can be."""
+    """Measures how many cells are in view, and how they are spread. `ground` is where cells can be."""
     weights = _weights(tally.places, view, block)
     population = float(weights @ tally.populations)
     if not population:
         return CellReading()
 
     def lit(side: int) -> float:
-        """How many blocks hold a cell. The tally knows for sides of 1, 16, 64 and more."""
+        """Returns how many blocks of that side hold a cell. The side must be 1, 16, 64 or more."""
+        if side == 1:
+            return population
         if side <= 64:
-            return (
-                population
-                if side == 1
-                else float(weights @ (tally.blocks if side == 16 else tally.lit_quarters))
-            )
-        (columns, rows), tiles = places.columns_and_rows(tally.places), side // TILE
+            return float(weights @ (tally.blocks if side == 16 else tally.lit_quarters))
+        columns, rows = places.columns_and_rows(tally.places)
+        tiles = side // TILE
         _, firsts = np.unique(rows // tiles * ROW + columns // tiles, return_index=True)
         return max(float(weights[firsts].sum()), float(weights.max()))
 
+    # For other sides, the count is interpolated between the two nearest that the tally knows.
     finer, coarser = (1, 16) if block < 16 else (16, 64) if block < 64 else (block, block)
     share = math.log(block / finer) / math.log(coarser / finer) if coarser > finer else 0
     blocks = lit(finer) ** (1 - share) * lit(coarser) ** share if share else lit(finer)
@@ -68,24 +69,27 @@ def read_cells(tally: Tally, view: Rect, ground: Rect, block: int) -> CellReadin
 
 
 def read_light(heat: Heat, gain: float, view: Rect, block: int) -> LightReading:
-    """It changes as slowly as the heat does."""
+    """Measures how much is changing in view, and the heat to expose for. The result changes as slowly as the
+    heat does."""
     least, quarter = _GLIDER / max(block, 4) ** 2, (TILE // 2) ** 2
     weights, means = _weights(heat.tiles, view, block), heat.meter(gain).reshape(-1, 8)
     by_tile = weights * (means[:, 0] + means[:, 2] + means[:, 4] + means[:, 6])
     total = float(by_tile.sum())
     if total < 1e-20:
         return LightReading(0, least)
-    # The mean heat where it is hot, in which each place counts as much as its own heat.
+    # This is the mean heat of the hot places, since each place is weighted by its own heat.
     in_fires = float(weights @ (means[:, 1] + means[:, 3] + means[:, 5] + means[:, 7])) / total
     columns, rows = places.columns_and_rows(heat.tiles)
     area = _spread(columns * TILE, by_tile / total) * _spread(rows * TILE, by_tile / total)
     mean = min(in_fires, total * quarter / area)
-    diluted = (in_fires - mean) / math.hypot(1, block / _FIRE)  # by a block larger than a fire
+    # A block that is larger than a fire dilutes its heat.
+    diluted = (in_fires - mean) / math.hypot(1, block / _FIRE)
     headroom = _HEADROOM + _HEADROOM_IF_EVEN * (mean / max(in_fires, 1e-20)) ** 4
     return LightReading(total * quarter, max(headroom * (mean + diluted), least))
 
 
 def _weights(tiles: Places, view: Rect, block: int) -> NDArray[np.float64]:
+    """Returns how much each tile counts: 1 inside the view, and falling to 0 outside it."""
     weights = np.ones(len(tiles))
     for line, first, side in zip(places.columns_and_rows(tiles), view[:2], view[2:], strict=True):
         inside = side / 2 - np.abs(line * TILE + (TILE / 2 - first - side / 2))
@@ -94,5 +98,5 @@ def _weights(tiles: Places, view: Rect, block: int) -> NDArray[np.float64]:
 
 
 def _spread(positions: NDArray[np.int64], shares: NDArray[np.float64]) -> float:
-    """The length of an even spread with the same variance. Unlike a bounding box, it never jumps."""
+    """Returns the length of an even spread with the same variance. Unlike a bounding box, it never jumps."""
     return math.sqrt(TILE**2 + 12 * float(shares @ (positions - shares @ positions) ** 2))

@@ -1,4 +1,5 @@
-"""The picture from afar: how much of each block of cells is alive, and its mean heat (see overview.glsl)."""
+"""An overview is the picture from afar. It holds how much of each block of cells is alive, and the block's
+mean heat (see overview.glsl)."""
 
 from __future__ import annotations
 
@@ -20,29 +21,32 @@ from gpulife.gpu.picture.metering import CellReading, LightReading
 from gpulife.gpu.picture.trails import ACROSS
 from gpulife.gpu.picture.view import Level
 
-_QUARTER = TILE // 2  # cells; the host knows of blocks from this size up, and one texel spans several tiles
-_HOTTEST, _COLDEST = 4.0, 0.002  # as in overview.glsl
-_CELLS, _LIGHT = range(2)  # the channels
+# Blocks of this many cells a side, or more, are made on the host. The tally counts such blocks, and one texel
+# of them spans several tiles.
+_QUARTER = TILE // 2
+_HOTTEST, _COLDEST = 4.0, 0.002  # These must match overview.glsl.
+_CELLS, _LIGHT = range(2)  # These are the surface's two channels.
 
 
 class Overview:
-    """Only tiles that have changed are drawn again."""
+    """The overview of one level of a view. An update draws only the tiles that have changed."""
 
     def __init__(self, gpu: Gpu, level: Level) -> None:
         self._gpu, self.level = gpu, level
         self.surface = Surface(gpu, (level.blocks.width // ACROSS, level.blocks.height), 2, "u4")
         self.surface.clear()
-        self.used = NOWHERE  # cells, around all that is not dark
+        self.used = NOWHERE  # All that is not dark lies within these cells.
         self.cells, self.light = CellReading(), LightReading()
-        self.full_density = 1.0  # what the highest byte stands for
-        self.states = 2  # of the rule
+        self.full_density = 1.0  # The highest byte stands for this density.
+        self.states = 2  # The rule has this many states.
         self.exposed = 0  # generations since the picture was cleared
-        self.is_behind = True  # sleeping blinkers may be in another phase, and the last tally may be old
+        # While it is behind, sleeping blinkers may be in another phase, and the last tally may be old.
+        self.is_behind = True
         self.version = 0
-        self._held = NO_PLACES  # the board's tiles here
+        self._held = NO_PLACES  # These are the board's tiles that lie in this overview.
         self._held_as_of: tuple[Feed, int] | None = None
-        self._drawn_at = 0  # on the board's clock
-        self._lit = NO_PLACES  # the heat's tiles
+        self._drawn_at = 0  # This was the board's clock when the cells were last drawn.
+        self._lit = NO_PLACES  # These are the heat's tiles that were last drawn.
         self._made_from: dict[str, tuple[object, ...]] = {}
 
     def close(self) -> None:
@@ -57,7 +61,8 @@ class Overview:
         return self.level.cells
 
     def update(self, board: Board, heat: Heat, gain: float, metered: Rect) -> Job[None]:
-        """`gain` is the light's, and `metered` the cells that it is to be exposed for."""
+        """Brings the overview up to date with the board and the heat. `gain` is the light's gain, and
+        `metered` is the cells that the picture is exposed for."""
         is_from_tally = self.block >= _QUARTER
         if self.is_behind or is_from_tally:
             yield from board.count()
@@ -77,21 +82,27 @@ class Overview:
         self.version += 1
 
     def _is_new(self, part: str, *sources: object) -> bool:
+        """Returns whether that part was last made from other sources, and remembers these."""
         old, self._made_from[part] = self._made_from.get(part), sources
         return old != sources
 
     def _draw_cells(self, feed: Feed) -> Job[None]:
-        clock, held, gone, as_of = feed.clock, self._held, NO_PLACES, (feed, feed.layout_version)
+        clock = feed.clock
+        held, gone = self._held, NO_PLACES
+        as_of = feed, feed.layout_version
         is_same_board = self._held_as_of is not None and self._held_as_of[0] is feed
         if as_of != self._held_as_of:
             held = feed.tiles(self.area)
             gone = self._held[~places.among(self._held, held)]
         written_at = feed.written_at(held)
         is_stale = written_at > (self._drawn_at if is_same_board and not self.is_behind else 0)
-        if as_of != self._held_as_of:  # a tile that was shown may have been freed, and have a blank slot now
+        if as_of != self._held_as_of:
+            # A tile that was shown may have been freed, and have a blank slot now.
             is_stale |= (written_at == 0) & places.among(held, self._held)
-        stale, size = np.append(held[is_stale], gone), 4 * self._gpu.slice_tiles
-        self._held, self._held_as_of = np.append(held, gone), None  # in case this is dropped
+        stale = np.append(held[is_stale], gone)
+        size = 4 * self._gpu.slice_tiles
+        # If this job is dropped, the next one must still blank the tiles that have gone.
+        self._held, self._held_as_of = np.append(held, gone), None
         self._held.sort(kind="stable")
         for start in range(0, len(stale), size):
             if start:
@@ -117,13 +128,11 @@ class Overview:
         defines: dict[str, int],
         **uniforms: Any,
     ) -> None:
-        """Draws each tile in its place. `sources` is where each lies in the texture that is read, in
-        cells."""
+        """Draws one channel of each tile in its place. `sources` says where each tile lies in the texture
+        that the shader reads, in cells."""
         self.used = self.used.around(places.bounds_of(tiles))
-        corners, texel = (
-            places.corners_from(tiles, self.area[:2]).astype(np.int32),
-            (ACROSS * self.block, self.block),
-        )
+        corners = places.corners_from(tiles, self.area[:2]).astype(np.int32)
+        texel = ACROSS * self.block, self.block  # cells
         texels = rects.sized(corners // np.array(texel, np.int32), (TILE // texel[0], TILE // texel[1]))
         target = self.surface.target
         target.color_mask = (channel == _CELLS, channel == _LIGHT, False, False)
@@ -152,7 +161,8 @@ class Overview:
             )
 
         at, counts = self._summed(tally.places, tally.quarters, part)
-        fullest = float(counts.max(initial=1))  # a lone glider would be lost in the share of a huge block
+        # Densities are relative to the fullest block, or a lone glider would be lost in a huge one.
+        fullest = float(counts.max(initial=1))
         self.full_density = fullest / self.block**2
         put(_CELLS, at, counts / fullest)
         at, heats = self._summed(heat.tiles[is_lit], heat.meter(gain)[is_lit, :, :, 0], part)
@@ -163,7 +173,8 @@ class Overview:
     def _summed(
         self, tiles: Places, quarters: NDArray[Any], blocks: Rect
     ) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
-        """For each quarter that is not 0, the number of its block among those, and the sum in that block."""
+        """Adds up the quarters by block. For each quarter that is not 0, it returns the index of its block
+        within `blocks`, and the sum of all quarters in that block."""
         which, down, across = quarters.nonzero()
         corners = places.corners_from(tiles, blocks.scaled(self.block)[:2])[which]
         xs, ys = (

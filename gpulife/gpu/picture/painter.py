@@ -15,17 +15,17 @@ from gpulife.gpu.picture.palette import Palette
 from gpulife.gpu.picture.picture import Layer
 
 SHAPED_FROM = 4  # pixels a cell
-_GRID_LINES_FROM = 8  # unless they are asked for
+_GRID_LINES_FROM = 8  # Grid lines show from this many pixels a cell, unless the user turns them on or off.
 _LINE_STRENGTH = 0.06
-_GLOW_PIXELS = 9  # its standard deviation
+_GLOW_PIXELS = 9  # This is the standard deviation of the glow's blur.
 _GLOW_REACH = 5  # texels, as in blur.frag
 
 
 class _Style(NamedTuple):
-    """How cells are drawn, which goes by their size on the screen."""
+    """Says how cells are drawn, which depends on their size on the screen."""
 
     scale: float  # pixels a cell
-    lines: float  # their strength, from 0 to 1
+    lines: float  # This is the strength of the grid lines, from 0 to 1.
 
     @classmethod
     def of(cls, camera: Camera, look: Look, magnification: int) -> _Style:
@@ -33,18 +33,18 @@ class _Style(NamedTuple):
         return cls(camera.scale / magnification, _eased_in(camera.scale / magnification, lined_from))
 
     def glow_shrink(self, block: int) -> int:
-        """The blocks to the side of a texel of the glow."""
+        """Returns how many blocks lie along the side of one texel of the glow."""
         return 1 << min(4, max(0, round(math.log2(_GLOW_PIXELS / 2 / (self.scale * block)))))
 
 
 def _eased_in(scale: float, full_from: float) -> float:
-    """Gaps and lines change the picture's brightness, so each comes in over the last pixel a cell before
-    that."""
+    """Returns a strength that rises from 0 to 1 as the scale goes from `full_from` - 1 to `full_from`. Gaps
+    and grid lines change the picture's brightness, so they must not appear at once."""
     return max(0.0, min(1.0, scale + 1 - full_from))
 
 
 def upright(pixels: Rect, camera: Camera) -> Rect:
-    """This is the one place where y is flipped, since on a screen it grows upward."""
+    """Converts pixels to OpenGL's coordinates, in which y grows upward. No other code flips y."""
     return pixels._replace(y=camera.height - pixels.bottom)
 
 
@@ -60,11 +60,13 @@ class Painting(NamedTuple):
     def of(
         cls, layer: Layer, used: Rect, camera: Camera, look: Look, magnification: int, board: Rect
     ) -> Painting:
-        """`used` is the cells that may be lit, and `board` the pixels that may be painted."""
+        """Works out which part of a layer to paint. `used` is the cells that may be lit, and `board` is the
+        pixels that may be painted."""
         style, block = _Style.of(camera, look, magnification), layer.block
-        if isinstance(layer, Overview):  # it stands in until the trails of a closer view are ready
+        # An overview may be standing in until the trails of a closer view are ready.
+        if isinstance(layer, Overview):
             style = _Style(min(style.scale, 1), lines=0)
-        reach = look.glow * _GLOW_REACH * block * style.glow_shrink(block)
+        reach = _GLOW_REACH * block * style.glow_shrink(block) if look.glow else 0
         cells = used.grown(reach + 2 * block) if used.area else NOWHERE
         cells = cells.intersection(layer.area).intersection(camera.visible.grown(2 * reach + 2 * block))
         if style.lines:
@@ -78,7 +80,7 @@ class Painter:
     def __init__(self, gpu: Gpu) -> None:
         self._gpu, self._palette = gpu, Palette(gpu)
         self._surfaces: dict[str, Surface] = {}
-        self._coloured: object = None  # what the surface of that name shows
+        self._coloured: object = None  # This identifies what the surface "coloured" shows.
 
     def close(self) -> None:
         self._palette.close()
@@ -86,9 +88,12 @@ class Painter:
             surface.close()
 
     def paint(self, target: Target, painting: Painting, camera: Camera, look: Look, opacity: float) -> None:
-        (layer, style, cells, pixels), block = painting, painting.layer.block
-        colours, (x, y, _, _) = self._palette.prepare(layer, look), layer.area.in_blocks(block)
-        if camera.scale * block == 1 and camera.left % 1 == camera.top % 1 == 0 and not look.glow:
+        layer, style, cells, pixels = painting
+        block = layer.block
+        colours = self._palette.prepare(layer, look)
+        x, y, _, _ = layer.area.in_blocks(block)
+        blocks_are_pixels = camera.scale * block == 1 and camera.left % 1 == camera.top % 1 == 0
+        if blocks_are_pixels and not look.glow:
             corner = camera.left - x, camera.top + camera.height - y
             self._gpu.draw(
                 "colours.frag",
@@ -99,7 +104,8 @@ class Painter:
                 **colours,
             )
             return
-        # On whole texels of the glow, so that it does not shimmer as the view moves.
+        # The part begins and ends on whole texels of the glow, so that the glow does not shimmer as the view
+        # moves.
         snap = max(8, style.glow_shrink(block))
         part = cells.in_blocks(snap * block).scaled(snap).intersection(layer.area.in_blocks(block))
         self._colour(layer, part.moved(-x, -y), colours, style, block, look)
@@ -112,7 +118,8 @@ class Painter:
         wanted = layer, layer.version, part, colours, self._palette.version, look.glow and style
         if self._coloured == wanted:
             return
-        self._coloured, coloured = wanted, self._surface("coloured", part[2:], 4, "f1")
+        coloured = self._surface("coloured", part[2:], 4, "f1")
+        self._coloured = wanted
         self._gpu.draw("colours.frag", coloured.target, corner=part[:2], downward=1, **colours)
         if look.glow:
             self._blur(coloured, style.glow_shrink(block), style.scale * block)
@@ -120,7 +127,8 @@ class Painter:
     def _blur(self, coloured: Surface, shrink: int, texel_pixels: float) -> None:
         size = Rect(0, 0, *coloured.size).in_blocks(shrink)[2:]
         source, between = (self._surface(name, size, 1, "f4") for name in ("source", "between"))
-        glow, spread = self._surface("glow", size, 4, "f1"), max(1.0, _GLOW_PIXELS / (texel_pixels * shrink))
+        glow = self._surface("glow", size, 4, "f1")
+        spread = max(1.0, _GLOW_PIXELS / (texel_pixels * shrink))
         self._gpu.draw("glow_source.frag", source.target, defines={"SHRINK": shrink}, coloured=coloured)
         for start, end, direction in ((source, between, (1 / size[0], 0)), (between, glow, (0, 1 / size[1]))):
             self._gpu.draw(
@@ -139,11 +147,14 @@ class Painter:
         self, target: Target, painting: Painting, camera: Camera, part: Rect, look: Look, opacity: float
     ) -> None:
         style, block = painting.style, painting.layer.block
-        texel_pixels, coloured, theme = camera.scale * block, self._surfaces["coloured"], look.active_theme
+        texel_pixels = camera.scale * block
+        coloured = self._surfaces["coloured"]
+        theme = look.active_theme
         shaping = _eased_in(style.scale, SHAPED_FROM)
         filtered = shaping < 1 and any(value % 1 for value in (texel_pixels, camera.left, camera.top))
         coloured.interpolate(filtered)
-        glow, shrink = self._surfaces["glow"] if look.glow else coloured, style.glow_shrink(block)
+        glow = self._surfaces["glow"] if look.glow else coloured
+        shrink = style.glow_shrink(block)
         left, top = camera.pixel_of(part.scaled(block)[:2])
         self._gpu.draw(
             "present.frag",

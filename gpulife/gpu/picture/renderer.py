@@ -18,18 +18,18 @@ from gpulife.gpu.picture.painter import SHAPED_FROM, Painter, Painting, upright
 from gpulife.gpu.picture.picture import Layer
 from gpulife.gpu.picture.view import opacity_of
 
-_MOST_GHOST_RUNS = 50_000  # a larger ghost is thinned out
+_MOST_GHOST_RUNS = 50_000  # A ghost of more runs than this is thinned out.
 
 
 class Ghost(NamedTuple):
     cells: Cells
     colour: Colour
     opacity: float
-    solid: bool = False  # an area rather than separate cells
+    solid: bool = False  # A solid ghost is drawn as one area, and not as separate cells.
 
 
 def ground_of(grid: Grid | Rect, camera: Camera) -> Rect:
-    """Where cells can be, as far as the camera sees and a little further."""
+    """Returns where cells can be, as far as the camera sees and a little further."""
     return (grid if isinstance(grid, Rect) else grid.extent).intersection(
         camera.visible.grown(64 * camera.block)
     )
@@ -68,9 +68,12 @@ class Renderer:
         within: Rect | None = None,
         magnification: int = 1,
     ) -> None:
-        """The grid's edges are drawn, except along an open axis. `within` limits the drawing to those pixels.
-        With `magnification` it looks like a screen with so many times fewer pixels a side, only sharper.
-        Only what has ever been lit costs more than a fill."""
+        """Draws the layers, and the grid's edges except along an open axis.
+
+        `within` limits the drawing to those pixels. With `magnification`, the result looks like a screen with
+        that many times fewer pixels a side, only sharper. The parts that have never been lit are just filled
+        with a colour, which is cheap.
+        """
         theme, window = look.active_theme, within or Rect(0, 0, camera.width, camera.height)
         ground, used = ground_of(grid, camera), NOWHERE
         # An edge may run through a block, whose cells must still show.
@@ -82,10 +85,8 @@ class Renderer:
             for layer in layers
         ]
 
-        edge, lit = (
-            board.grown(magnification) if board.area else board,
-            paintings[0].pixels if paintings else NOWHERE,
-        )
+        edge = board.grown(magnification) if board.area else board
+        lit = paintings[0].pixels if paintings else NOWHERE
         fills = (
             (window, edge, mixed(theme.background, mixed(theme.trails[0], theme.young, 0.15), 0.2)),
             (edge, board, mixed(theme.background, theme.old, 0.3)),
