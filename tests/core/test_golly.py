@@ -167,7 +167,7 @@ def test_golly_reads_the_rule_the_grid_and_the_position(tmp_path, suffix, edges)
     snapshot = Snapshot(Grid(41, 30, edges), Rule("B36/S23"), 0, 1, Cells.from_points([1, 40], [0, 7]).tiles)
     files.save(tmp_path / f"ours{suffix}", snapshot)
     back = sources.load(bgolly(tmp_path / f"ours{suffix}", tmp_path / "golly.mc"))
-    assert replace(back, frame=None) == replace(snapshot.to_document(), frame=None)
+    assert replace(back, open_size=None) == replace(snapshot.to_document(), open_size=None)
 
 
 @pytest.mark.parametrize("suffix", [".rle.gz", ".cells"])

@@ -116,6 +116,8 @@ def test_a_live_mark_that_comes_late(marks):
         lines("{x},0;{y},0"),
         "y,x\n" + lines("{y},{x}"),
         "# y x\n" + lines("{y} {x}"),
+        "# row col\n\n" + lines("{y} {x}"),
+        "r,c\n" + lines("{y},{x}"),
         "Row;Column;Note\n" + lines("{y};{x};a cell"),
         ",x,y\n" + lines("{n},{x},{y}"),
         "   x  y\n" + lines("{n}  {x}  {y}"),
@@ -154,6 +156,7 @@ def test_under_the_header_every_pair_is_a_cell():
     [
         "!Rule: HighLife\nOO",
         "Rule: B36/S23 (HighLife)\n◼◼◻",
+        "!Rule: B36/S23\n2.O\n3O",
         "# rule = 23/36\n5 5\n5 6",
         '{"cells": [[5, 5], [5, 6]], "rule": "B36/S23"}',
     ],
@@ -204,6 +207,38 @@ def test_damage_is_never_dropped(text, cause):
 def test_what_is_no_pattern_is_called_so(text, cause):
     with pytest.raises(GpulifeError, match=cause):
         parse(text, "paste")
+
+
+@pytest.mark.parametrize(
+    "text", ["#O#\nOOO\nOOO\n##O", "O # O\nO O #\nO O O\n# O #", "OO1O\n1OOO\nOO1O\nO1OO"]
+)
+def test_a_mark_beside_o_is_neither_a_comment_nor_a_count(text):
+    document = parse(text, "paste")
+    assert (document.cells.population, document.cells.height) == (4, 4)
+    assert "'O' as dead" in document.warnings[0]
+
+
+@pytest.mark.parametrize("mark", ["1", "x", "◼"])
+def test_a_sheet_with_one_cell_in_each_row(mark):
+    text = drawn(mark, "", "O../.O./..O", between="\t")
+    assert parse(text, "paste").cells == Cells.from_array(np.eye(3, dtype=bool))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        pytest.param("####\n" + "# a long line of comment\n" * 30 + "010\n001\n111", id="banner with no end"),
+        pytest.param("\n" * 200_000 + "010\n001\n111", id="blank lines"),
+        pytest.param(str(POINTS) + "\nshow((1, 2))" * 1000 + " " * 1_000_000, id="calls"),
+    ],
+)
+def test_long_text_around_a_glider_does_not_hang(text):
+    assert parse(text, "paste").cells == GLIDER
+
+
+def test_a_long_word_in_an_array_is_refused_at_once():
+    with pytest.raises(GpulifeError, match="expected 0 or 1"):
+        parse("[" + "1," * 600 + "a" * 60_000 + "]", "paste")
 
 
 @pytest.mark.slow

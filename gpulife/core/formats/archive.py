@@ -15,7 +15,7 @@ from gpulife.core.formats.text import NotAPattern, errors_from, gunzipped
 from gpulife.core.system.errors import GpulifeError
 
 MAGIC = b"PK\x03\x04"
-METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # zipfile expands the others without a bound
+METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # zipfile expands the others without a bound.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OverflowError)
 _PATTERN = re.compile(r"\.(rle|cells|life?|mcl?|np[yz])(\.gz)?$", re.IGNORECASE)
 _PICTURE = re.compile(r"\.(png|jpe?g|gif|bmp|tiff?|p[bgpn]m)$", re.IGNORECASE)
@@ -23,7 +23,10 @@ _NO_PATTERN = re.compile(
     r"/$|(^|/)(\.[^./]|__MACOSX/|(read.?me|licen[cs]e)[^/]*\.txt$)|\.(md|html?|xml|lua|py|rule|zip|docx)$",
     re.IGNORECASE,
 )
-_OFFICE_PARTS = {"[Content_Types].xml", "META-INF/manifest.xml"}  # Microsoft's files, and OpenDocument
+_OFFICE_PARTS = {
+    "[Content_Types].xml",
+    "META-INF/manifest.xml",
+}  # Microsoft Office and OpenDocument have these.
 _MOST_TRIED = 10
 
 Opener = Callable[[], IO[bytes]]
@@ -32,7 +35,8 @@ Parsed = TypeVar("Parsed")
 
 @contextmanager
 def opened(opener: Opener, source: str, kind: str) -> Iterator[zipfile.ZipFile]:
-    """Errors in the block begin with the source, and call the archive by its kind."""
+    """Opens the archive. Errors raised inside the block begin with `source`, and call the archive a
+    `kind`."""
     try:
         with errors_from(source), opener() as file, zipfile.ZipFile(file) as archive:
             yield archive
@@ -43,8 +47,9 @@ def opened(opener: Opener, source: str, kind: str) -> Iterator[zipfile.ZipFile]:
 
 
 def only_pattern(archive: zipfile.ZipFile, parse: Callable[[bytes, str], Parsed]) -> tuple[Parsed, list[str]]:
-    """A pattern's suffix marks it out from notes and previews. Without one, its content does.
-    Also gives warnings of files that may be notes, or may be damaged patterns."""
+    """Returns the archive's one pattern, and warnings about files that may be either notes or damaged
+    patterns. A pattern's suffix tells it from notes and previews. If no file has such a suffix, each is
+    tried."""
     if _OFFICE_PARTS.intersection(archive.namelist()):
         raise NotAPattern("not a pattern: it is a spreadsheet or an office document; save it as CSV or text")
     entries = [entry for entry in archive.infolist() if not _NO_PATTERN.search(entry.filename)]
@@ -55,10 +60,10 @@ def only_pattern(archive: zipfile.ZipFile, parse: Callable[[bytes, str], Parsed]
     if len(entries) == 1:
         return parse(_content(archive, entries[0]), _quoted(entries[0])), []
     pictures, patterns, faults = [], [], []
-    allowed = most_unzipped(sum(entry.compress_size for entry in entries))  # for all of them together
+    allowed = most_unzipped(sum(entry.compress_size for entry in entries))  # bytes, for all the files
     for entry in entries:
         if _PICTURE.search(entry.filename) or picture.MAGIC.match(content := _content(archive, entry)):
-            pictures.append(entry)  # slow to decode, so only one that is the last hope is
+            pictures.append(entry)  # Pictures are slow to decode, so one is read only if nothing else opens.
             continue
         if (allowed := allowed - len(content)) < 0:
             raise GpulifeError("too large: its files expand too far together; unpack it and open one")
@@ -88,7 +93,7 @@ def _content(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
     if entry.file_size > most:
         raise GpulifeError(f"too large: {_quoted(entry)} expands to more than {most >> 20} MiB")
     with archive.open(entry) as member:
-        return gunzipped(member.read(entry.file_size + 1), most)  # reaching the end checks the CRC
+        return gunzipped(member.read(entry.file_size + 1), most)  # Reaching the end checks the CRC.
 
 
 def _several(entries: list[zipfile.ZipInfo]) -> GpulifeError:

@@ -31,20 +31,20 @@ _LABELLED = re.compile(r"(?:!|#D) ?(name|author): *(.*)", re.IGNORECASE)
 
 
 def comment_lines(text: bytes) -> Iterator[str]:
-    """The lines near the start of the text that begin with # or !."""
+    """Yields the lines near the start of the text that begin with # or !."""
     found = _LINE.finditer(b"\n" + text[:MAX_PREAMBLE_BYTES])
     return (line[1][:MAX_COMMENT_LENGTH].decode(errors="replace").rstrip() for line in found)
 
 
 def tagged(text: bytes, tag: str) -> str | None:
-    """What follows the tag, such as #R, on the first line that has it."""
+    """Returns what follows the tag, such as #R, on the first line that has it, or None if no line does."""
     line = re.search(rb"\n[ \t]*" + tag.encode() + rb"[ \t]+(\S.{0,5000})", b"\n" + text[:MAX_PREAMBLE_BYTES])
     return line[1].decode(errors="replace").strip() if line else None
 
 
 def without_comments(text: bytes, marks: bytes = b"#", cells: bytes = b"") -> bytes:
-    """The text with each comment cut off at its mark. Line numbers stay the same.
-    A # straight after one of `cells` stays, for it is more likely a cell than a comment."""
+    """Returns the text with each comment cut off at its mark. Line numbers stay the same. A # straight after
+    one of `cells` stays, because it is more likely a cell than a comment."""
     unless = rb"(?<![" + re.escape(cells) + rb"]#)" if cells else b""
     for mark in (bytes([code]) for code in marks):
         if mark in text:
@@ -55,7 +55,7 @@ def without_comments(text: bytes, marks: bytes = b"#", cells: bytes = b"") -> by
 
 
 def described(document: Document, text: bytes) -> Document:
-    """The document with the name, author and comments that the text gives it."""
+    """Returns the document with the name, author and comments that the text gives it."""
     labels: dict[str, str] = {}
     comments = []
     for line in islice(comment_lines(text), MAX_COMMENTS_KEPT):
@@ -77,11 +77,12 @@ def described(document: Document, text: bytes) -> Document:
 
 
 class Extension(NamedTuple):
-    """Golly's #CXRLE line, with a Frame that Golly skips. We also write it in formats that lack these."""
+    """Golly's #CXRLE line. gpulife adds the size of an open grid as Frame=, which Golly skips, and also
+    writes the line as a comment in formats that have no other place for these values."""
 
     position: Point | None = None
     generation: int = 0
-    frame: tuple[int, int] | None = None
+    open_size: tuple[int, int] | None = None
 
     @classmethod
     def read(cls, text: bytes, mark: str = "#") -> Extension:
@@ -90,39 +91,45 @@ class Extension(NamedTuple):
         if "Pos" in line and not position:
             raise line_error(text, text.index(b"CXRLE"), "expected a position like Pos=-3,7")
         generation = re.search(r"Gen *= *(\S*)", line)
-        frame = re.search(r"Frame=([1-9][0-9]{0,9}),([1-9][0-9]{0,9})(?!\S)", line)
+        open_size = re.search(r"Frame=([1-9][0-9]{0,9}),([1-9][0-9]{0,9})(?!\S)", line)
         return cls(
             (int(position[1]), int(position[2])) if position else None,
             generation_of(generation[1].replace(",", "")) if generation else 0,
-            (int(frame[1]), int(frame[2])) if frame else None,
+            (int(open_size[1]), int(open_size[2])) if open_size else None,
         )
 
     def line(self, mark: str = "#") -> bytes:
-        forms = " Pos={0[0]},{0[1]}", " Gen={}", " Frame={0[0]},{0[1]}"
-        fields = "".join(form.format(value) for form, value in zip(forms, self, strict=True) if value)
+        fields = ""
+        if self.position:
+            fields += f" Pos={self.position[0]},{self.position[1]}"
+        if self.generation:
+            fields += f" Gen={self.generation}"
+        if self.open_size:
+            fields += f" Frame={self.open_size[0]},{self.open_size[1]}"
         return f"{mark}CXRLE{fields}\n".encode() if fields else b""
 
 
 def annotated(document: Document, text: bytes, overrides: Overrides) -> Document:
-    """For a format with no header: with the rule, grid, position and generation that the text remarks on."""
+    """Returns the document with the rule, grid, position, generation and description that the text's comments
+    give. This serves the formats that have no header."""
     text = text[:MAX_PREAMBLE_BYTES]
-    position, generation, frame = Extension.read(text, "!")
-    document = replace(document, position=position or document.position, generation=generation, frame=frame)
+    position, generation, open_size = Extension.read(text, "!")
+    position = position or document.position
+    document = replace(document, position=position, generation=generation, open_size=open_size)
     if line := b"rule" in text.lower() and _RULE_REMARK.search(text):
         try:
             universe = Universe.parse(line[1].decode(errors="replace"), overrides)
         except UnknownRule:
-            return described(
-                document.warned(f"{line_at(text, line.start())} names no rule that gpulife knows"), text
-            )
-        ruled = universe.document(document.cells.moved(*document.position or (0, 0)), bool(document.position))
+            warning = f"{line_at(text, line.start())} names no rule that gpulife knows"
+            return described(document.warned(warning), text)
+        ruled = universe.document(document.cells.moved(*position or (0, 0)), positioned=bool(position))
         document = replace(document, rule=ruled.rule, grid=ruled.grid)
         text = text[: line.start()] + text[line.end() :]
     return described(document, text)
 
 
 def description_lines(document: Document, name: str, author: str, comment: str) -> bytes:
-    """The document's name, author and comments, each behind the prefix given for it."""
+    """Returns lines for the document's name, author and comments, each behind the prefix given for it."""
     labelled = [(name, document.name), (author, document.author)]
     lines = [prefix + text for prefix, text in labelled if text]
     lines += [(comment + text).rstrip() for text in document.comments]

@@ -31,9 +31,10 @@ from gpulife.core.system.plain_text import plain
 
 _FIRST_CONTENT = re.compile(rb"\n[ \t]*(?=[^\s#!])[`\"']?")
 _BARE_RLE = re.compile(
-    rb"[0-9bo.A-Fxyz\s]*\$"  # up to the end of a row
-    rb"|[0-9bo.A\s]*[boA] ?!"  # a single row
-    rb"|(?=[bo\s]*[0-9]+[bo]|o*b[bo]*\s*\Z)[0-9bo\s]*\Z"  # a row left open, unless it is a picture in b and o
+    rb"[0-9bo.A-Fxyz\s]*\$"  # This matches up to the end of the first row.
+    rb"|[0-9bo.A\s]*[boA] ?!"  # This is a pattern of one row.
+    # This is one row without its "!". Several lines of b and o with no count are a picture instead.
+    rb"|(?=[bo\s]*[0-9]+[bo]|o*b[bo]*\s*\Z)[0-9bo\s]*\Z"
 )
 _GOLLY_SCRIPT = re.compile(
     rb"(?m)^[ \t]*(?:(?:local +)?\w+ *= *golly\(\)|import golly|from golly import|from glife )"
@@ -44,15 +45,15 @@ _BLOCK_LINE = re.compile(rb"\n[ \t]*#P(?![a-zA-Z])")
 
 
 def parse(data: str | bytes, source: str, overrides: Overrides = NO_OVERRIDES) -> Document:
-    """A pattern in any format. Errors begin with the source, which says where the data came from."""
+    """Reads a pattern in any format. Errors begin with `source`, which says where the data came from."""
     return as_document(parse_lazily(data, source, overrides))
 
 
 def parse_lazily(
     data: str | bytes, source: str, overrides: Overrides = NO_OVERRIDES, in_archive: bool = False
 ) -> Document | Snapshot:
-    """Like parse, but the tiles of a snapshot or a huge macrocell stay packed. A zip inside a zip can only
-    be a snapshot."""
+    """Reads a pattern as `parse` does, but leaves the tiles of a snapshot or a huge macrocell packed. If the
+    data came out of an archive and is itself a zip, it can only be a snapshot."""
     source = plain(source)
     with errors_from(source):
         if not isinstance(data, str) and not in_archive:
@@ -64,11 +65,12 @@ def parse_lazily(
         if isinstance(data, str) or not data.startswith(archive.MAGIC):
             data = clean_text(data)
             return _warned(_read_text(data, overrides), viewer_script.warnings(data))
-    return (snapshot.read if in_archive else parse_zip)(partial(io.BytesIO, data), source, overrides)
+    read_zip = snapshot.read if in_archive else parse_zip
+    return read_zip(partial(io.BytesIO, data), source, overrides)
 
 
 def parse_zip(opener: archive.Opener, source: str, overrides: Overrides) -> Document | Snapshot:
-    """A snapshot, or the one pattern in any other zip archive."""
+    """Reads a snapshot, or the one pattern in any other zip archive."""
     with archive.opened(opener, source, "snapshot or zip archive") as zipped:
         if not snapshot.matches(zipped):
             read = partial(parse_lazily, overrides=overrides, in_archive=True)
@@ -115,7 +117,7 @@ def _read_text(text: bytes, overrides: Overrides) -> Document | Snapshot:
     if plaintext.matches(text):
         return annotated(plaintext.read(text), text, overrides)
     if dblife.matches(text):
-        return dblife.read(text)
+        return annotated(dblife.read(text), text, overrides)
     if document := _read_loose(text):
         return annotated(document, text, overrides)
     if content is None:
@@ -127,7 +129,8 @@ def _read_text(text: bytes, overrides: Overrides) -> Document | Snapshot:
 
 
 def _read_loose(text: bytes) -> Document | None:
-    """A program may hold an array of cells. If it does not, the message must say that it is a program."""
+    """Reads loose text. A program may hold an array of cells, and if its array is something else, the error
+    says that the text is a program."""
     try:
         return loose.read(text)
     except GpulifeError as error:

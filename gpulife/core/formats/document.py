@@ -12,8 +12,8 @@ from gpulife.core.system.errors import GpulifeError
 from gpulife.core.system.plain_text import plain
 
 SEVERAL_PATTERNS = "there are several patterns here; only the first was read"
-DEFAULT_SIZE = (1024, 1024)  # of the grid, where nobody has chosen one
-_FURTHEST_POSITION = 8192  # a grid is not stretched further than this just to keep a position
+DEFAULT_SIZE = (1024, 1024)  # A grid has this size if nobody has chosen one.
+_FURTHEST_POSITION = 8192  # A grid is not stretched further than this just to keep a position.
 
 
 class Description(NamedTuple):
@@ -27,21 +27,21 @@ UNDESCRIBED = Description()
 
 @dataclass(frozen=True)
 class Document:
-    cells: Cells  # at the origin
-    rule: Rule | None = None  # None where the format has no way to say
-    grid: Grid | None = None  # None for the endless plane
-    position: Point | None = None  # of the top-left of the cells, in Golly's coordinates
+    cells: Cells  # They are always moved to the origin.
+    rule: Rule | None = None  # It is None if the format has no way to name one.
+    grid: Grid | None = None  # It is None for the endless plane.
+    position: Point | None = None  # This is the top-left corner of the cells, in Golly's coordinates.
     generation: int = 0
     name: str = ""
     author: str = ""
     comments: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
-    frame: tuple[int, int] | None = None  # the size of the open grid that it was saved from
+    open_size: tuple[int, int] | None = None  # This is the size of the open grid that it was saved from.
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "cells", self.cells.at_origin())
         if self.grid and self.grid.edges == "open":
-            object.__setattr__(self, "frame", self.grid.rect[2:])
+            object.__setattr__(self, "open_size", self.grid.rect[2:])
             object.__setattr__(self, "grid", None)
         elif self.grid:
             object.__setattr__(self, "grid", replace(self.grid, corner=(0, 0)))
@@ -58,10 +58,12 @@ class Document:
         return replace(self, warnings=(*self.warnings, *warnings))
 
     def size_with_room(self, at_least: tuple[int, int]) -> tuple[int, int]:
-        """The size of a grid for a pattern that names none."""
+        """Returns the size of a grid that holds the pattern with room around it, for a file that names no
+        size."""
         if not self.cells:
             return at_least
-        spans = width, height = self.cells.width, self.cells.height
+        width, height = self.cells.width, self.cells.height
+        spans = width, height
         if self.position:
             x, y = self.position
             if max(abs(x + width // 2), abs(y + height // 2)) <= _FURTHEST_POSITION:
@@ -70,12 +72,13 @@ class Document:
         return max(at_least[0], spans[0] + room), max(at_least[1], spans[1] + room)
 
     def placed(self, grid: Grid) -> Cells:
-        """The cells where they lie on that grid. They are never clipped."""
+        """Returns the cells where they lie on that grid. If they do not fit, it raises an error and never
+        clips them."""
         if not self.cells:
             return self.cells
         width, height = self.cells.width, self.cells.height
-        was_saved_there = grid.is_open and (self.frame == grid.rect[2:] or self.grid == grid)
-        if self.position and was_saved_there:  # so it may lie far outside the rectangle
+        was_saved_there = grid.is_open and (self.open_size == grid.rect[2:] or self.grid == grid)
+        if self.position and was_saved_there:  # The cells may then lie far outside the grid's rectangle.
             box = Rect(*self.position, width, height).moved(*grid.centre)
             if grid.extent.contains(box):
                 return self.cells.moved(box.x, box.y)
@@ -93,7 +96,7 @@ class Document:
 
 
 def _size_for(position: Point, width: int, height: int) -> tuple[int, int]:
-    """The smallest grid that holds a box at this position."""
+    """Returns the size of the smallest grid that holds a box at this position."""
     x, y = position
     return max(-2 * x, 2 * (x + width) - 1), max(-2 * y, 2 * (y + height) - 1)
 

@@ -24,7 +24,8 @@ _HEADER_READERS: dict[tuple[int, int], Callable[..., Any]] = {
 
 
 def array_in(data: bytes) -> tuple[NDArray[Any], int]:
-    """The array, and where it ends. Not numpy.load, which makes room for whatever shape the header claims."""
+    """Returns the array and the offset at which it ends. This avoids numpy.load, which allocates whatever
+    shape the header claims."""
     stream = io.BytesIO(data)
     try:
         shape, column_major, dtype = _HEADER_READERS[npy.read_magic(stream)](stream)
@@ -32,7 +33,7 @@ def array_in(data: bytes) -> tuple[NDArray[Any], int]:
             raise ValueError
         values = np.frombuffer(data, dtype, math.prod(shape), stream.tell())
         return values.reshape(shape, order="F" if column_major else "C"), stream.tell() + values.nbytes
-    except Exception:  # numpy reads the header as Python source, and lets any kind of error out
+    except Exception:  # numpy reads the header as Python source, and lets any kind of error out.
         raise GpulifeError("the numpy array is damaged or truncated, or holds Python objects") from None
 
 
@@ -49,5 +50,5 @@ def read(data: bytes) -> Document:
         raise GpulifeError(
             f"expected 0 or 1 in a grid of cells, not {grid[row, column]} at [{row}, {column}]"
         )
-    more = data.startswith(MAGIC, end)  # numpy.save can add to an open file
-    return Document(Cells.from_array(alive), warnings=(SEVERAL_PATTERNS,) * more)
+    has_more = data.startswith(MAGIC, end)  # numpy.save can add further arrays to an open file.
+    return Document(Cells.from_array(alive), warnings=(SEVERAL_PATTERNS,) if has_more else ())

@@ -11,8 +11,9 @@ from gpulife.core.system.errors import GpulifeError
 
 @dataclass(frozen=True)
 class Overrides:
-    """Each is read in place of the file's word, which then cannot get the file refused.
-    They add nothing to a file that is silent, so a board must still be made with them."""
+    """The user's choices. Each one replaces what the file says, so a rule or a grid that gpulife lacks no
+    longer gets the file refused. A reader does not apply them to a file that names no rule or grid, so the
+    caller must still use them when it makes the board."""
 
     rule: Rule | None = None
     size: tuple[int, int] | None = None

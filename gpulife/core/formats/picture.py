@@ -41,12 +41,13 @@ def from_image(image: Image.Image) -> Document:
         if image.width * image.height > MAX_PIXELS:
             raise GpulifeError(_TOO_LARGE)
         check_side(*image.size)
-        notes = ["the picture has several frames; only the first was read"] * getattr(image, "is_animated", 0)
+        is_animated = getattr(image, "is_animated", False)
+        notes = ["the picture has several frames; only the first was read"] if is_animated else []
         colours, opaque = _channels(image)
-    if opaque.mean() < 0.9 or not _border(opaque).any():  # a few clear pixels are no background
+    if opaque.mean() < 0.9 or not _border(opaque).any():  # A few clear pixels are not a background.
         alive = opaque
     elif image.format == "PPM" and image.mode == "1" and _border(colours[0]).any():
-        alive = colours[0] == 0  # a 1 in a Netpbm bitmap is black
+        alive = colours[0] == 0  # A 1 in a Netpbm bitmap is black.
     else:
         alive = _unlike_background(colours, opaque)
         if _border(alive).mean() > 0.25:
@@ -59,13 +60,13 @@ def from_image(image: Image.Image) -> Document:
 
 
 def _channels(image: Image.Image) -> tuple[list[NDArray[Any]], NDArray[np.bool_]]:
-    """An array for each channel of colour, and which pixels are opaque."""
+    """Returns an array for each channel of colour, and an array of which pixels are opaque."""
     is_deep = image.mode.startswith(("I", "F"))
     if not image.width * image.height or (not is_deep and image.getcolors(1)):
         raise NotAPattern(_BLANK)
     if image.getexif():
         image = ImageOps.exif_transpose(image) or image
-    if is_deep:  # converting these would clip them to 8 bits
+    if is_deep:  # Converting such an image would clip it to 8 bits.
         levels = np.nan_to_num(np.asarray(image, np.float32))
     elif image.mode in ("1", "L") and "transparency" not in image.info:
         levels = np.asarray(image.convert("L"))
@@ -80,19 +81,20 @@ def _channels(image: Image.Image) -> tuple[list[NDArray[Any]], NDArray[np.bool_]
 def _decoding() -> Iterator[None]:
     try:
         with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # Pillow warns of odd metadata, and of sizes that we refuse
+            warnings.simplefilter("ignore")  # Pillow warns of odd metadata, and of sizes that we refuse.
             yield
     except Image.DecompressionBombError:
         raise GpulifeError(_TOO_LARGE) from None
     except GpulifeError:
         raise
-    except Exception:  # Pillow's decoders let many kinds of error out
+    except Exception:  # Pillow's decoders let many kinds of error out.
         raise GpulifeError("the picture is damaged or truncated") from None
 
 
 def _unlike_background(colours: list[NDArray[Any]], opaque: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """The background is the border's middle colour by brightness. A tightly cropped drawing can take
-    half of the border, so the middle leans toward the light: in doubt, it is ink on paper."""
+    """Returns which pixels differ clearly from the background, which is the border's median colour by
+    brightness. A tightly cropped drawing can take up half of the border, so the median leans toward the
+    light: in doubt, the picture is ink on paper."""
     border = np.stack([_border(channel) for channel in colours], axis=1)[_border(opaque)]
     middle = min((len(border) + math.isqrt(len(border))) // 2, len(border) - 1)
     background = border[np.argsort(border.sum(axis=1))[middle]]

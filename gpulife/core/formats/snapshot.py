@@ -40,13 +40,13 @@ from gpulife.core.formats.tile_blocks import BLOCK, beyond_states, blocks_of
 from gpulife.core.rules.rule import MAX_STATES, Rule, planes_for
 from gpulife.core.system.errors import GpulifeError
 
-VERSION = 4  # a board is written in the oldest version from 2 on that can hold it
-_MOST_COMMENT_CHARACTERS = MAX_PREAMBLE_BYTES  # so whatever a text file gave fits
+VERSION = 4  # A board is written in the oldest version from 2 on that can hold it.
+_MOST_COMMENT_CHARACTERS = MAX_PREAMBLE_BYTES  # All the comments of any text file fit in this.
 _MOST_HEADER_BYTES = 1024
-MAX_ATTACHED_BYTES = 1 << 30  # more are not saved
+MAX_ATTACHED_BYTES = 1 << 30  # Attachments that are larger than this together are not saved.
 _ATTACHED = "attached/"
-_MOST_DEFLATION = 250  # more than our level of deflate ever reaches
-_LONGEST_SIDE = 2 * PLANE.width  # an open grid's margins are equal, though its cells may lie on one side
+_MOST_DEFLATION = 250  # Our level of deflate never reaches this ratio.
+_LONGEST_SIDE = 2 * PLANE.width  # An open grid's margins are equal, though its cells may lie on one side.
 
 
 @dataclass(frozen=True)
@@ -54,15 +54,15 @@ class Snapshot:
     grid: Grid
     rule: Rule
     generation: int
-    count: int  # of tiles in plane 0
+    count: int  # tiles in plane 0
     tiles: Callable[[], Iterator[Tiles]]
     description: Description = UNDESCRIBED
-    attachments: Callable[[], Mapping[str, NDArray[Any]]] = dict  # arrays that the board can do without
+    attachments: Callable[[], Mapping[str, NDArray[Any]]] = dict  # The board can do without these arrays.
     warnings: tuple[str, ...] = ()
 
     @property
     def nbytes(self) -> int:
-        """The most that its tiles take, in all planes."""
+        """The most bytes that the tiles can take, in all planes together."""
         return self.count * self.rule.planes * TILE_BYTES
 
     def to_document(self) -> Document:
@@ -76,16 +76,18 @@ class Snapshot:
 
 class _Header(NamedTuple):
     grid: Grid
-    area: Rect  # the grid with its margins, in which all cells lie
+    area: Rect  # This is the grid with its margins, in which all cells lie.
     rule: Rule
     generation: int
     tile_count: int
-    states: int  # of the file's own rule
+    states: int  # The file's own rule has so many, whatever rule the user chose.
     description: Description
 
 
 def write(file: IO[bytes], snapshot: Snapshot) -> None:
-    grid, blocks, spanned = snapshot.grid, [], NOWHERE
+    grid = snapshot.grid
+    blocks = []
+    spanned = NOWHERE
     title, author, comments = _within_limits(snapshot.description)
     with zipfile.ZipFile(file, "w") as archive:
         for number, (positions, planes) in enumerate(blocks_of(snapshot.tiles(), snapshot.rule.planes)):
@@ -127,9 +129,9 @@ def write(file: IO[bytes], snapshot: Snapshot) -> None:
 
 
 def _bounds_of(positions: NDArray[np.int32], bits: NDArray[np.uint8]) -> Rect:
-    """The rectangle around the cells of those tiles, none of which is blank."""
+    """Returns the rectangle around the cells of those tiles, none of which may be blank."""
     columns = np.unpackbits(np.bitwise_or.reduce(bits, axis=1), axis=1, bitorder="little")
-    is_used = np.stack([columns > 0, bits.any(axis=2)], axis=1)  # by tile, axis and line
+    is_used = np.stack([columns > 0, bits.any(axis=2)], axis=1)  # shape [tile, axis, line]
     corners = positions.astype(np.int64) * TILE
     left, top = (corners + is_used.argmax(axis=2)).min(axis=0).tolist()
     right, bottom = (corners + TILE - 1 - is_used[..., ::-1].argmax(axis=2)).max(axis=0).tolist()
@@ -137,7 +139,7 @@ def _bounds_of(positions: NDArray[np.int32], bits: NDArray[np.uint8]) -> Rect:
 
 
 def _within_limits(description: Description) -> Description:
-    """As plain lines, and no more of them than a snapshot may hold."""
+    """Returns the description as plain lines, with no more comments than a snapshot may hold."""
     name, author, comments = description
     document = Document(Cells.empty(), name=name, author=author, comments=comments[:MAX_COMMENTS_KEPT])
     ends = list(accumulate(len(comment) + 1 for comment in document.comments))
@@ -150,7 +152,8 @@ def _bits_name(block: int, plane: int) -> str:
 
 
 def _is_mostly_blank(array: NDArray[Any]) -> bool:
-    """Whether deflating pays. On busy tiles it is some thirty times slower than storing them."""
+    """Returns whether deflating the array pays. On busy tiles it is some thirty times slower than storing
+    them."""
     rows = np.atleast_1d(array)
     sample = rows[:: len(rows) // 16 + 1].tobytes()
     return len(zlib.compress(sample, 1)) * 8 < len(sample)
@@ -198,7 +201,7 @@ def read(opener: Opener, source: str, overrides: Overrides) -> Document | Snapsh
             return _read_attachments(archive) if _was_saved_with(archive, grid, header.rule) else {}
 
     fits = grid.rect[2:] == header.area[2:] or not overrides.size
-    warnings = (dropped_states(header.rule),) * loses_states
+    warnings = (dropped_states(header.rule),) if loses_states else ()
     snapshot = Snapshot(
         grid if fits else header.grid,
         header.rule,
@@ -209,24 +212,24 @@ def read(opener: Opener, source: str, overrides: Overrides) -> Document | Snapsh
         attachments,
         warnings,
     )
-    # A document says if its cells do not fit the size that the user chose.
+    # Only a document can report that its cells do not fit the size that the user chose.
     return snapshot if fits else replace(snapshot.to_document(), grid=grid)
 
 
 def _was_saved_with(archive: zipfile.ZipFile, grid: Grid, rule: Rule) -> bool:
-    with suppress(GpulifeError, ValueError):  # the overrides may stand in for a grid or rule that is refused
+    with suppress(GpulifeError, ValueError):  # Without the overrides, the grid or rule may be refused.
         saved = _read_header(archive, NO_OVERRIDES)
         return (saved.grid, saved.rule) == (grid, rule)
     return False
 
 
 def _overridden(grid: Grid, overrides: Overrides) -> Grid:
-    """A size that the user chose has dead or wrapped edges, unless they chose open ones too."""
+    """Returns the grid in the size that the user chose, if any. It then has dead or wrapped edges, unless
+    they chose open ones too."""
     if not overrides.size:
         return grid
-    return Grid(*overrides.size, overrides.edges or ("wrap" if grid.wraps else "dead")).centred_on(
-        grid.centre
-    )
+    edges: Edges = overrides.edges or ("wrap" if grid.wraps else "dead")
+    return Grid(*overrides.size, edges).centred_on(grid.centre)
 
 
 def _read_header(archive: zipfile.ZipFile, overrides: Overrides) -> _Header:
@@ -236,7 +239,7 @@ def _read_header(archive: zipfile.ZipFile, overrides: Overrides) -> _Header:
     if not 1 <= version <= VERSION:
         raise GpulifeError(f"this is a version {version} snapshot; upgrade gpulife to open it")
     grid, area = _read_grid(archive, version, overrides)
-    if overrides.size not in (None, area[2:]):  # the user's size may rescue a file whose own is too small
+    if overrides.size not in (None, area[2:]):  # The user's size may rescue a file whose own is too small.
         area = area._replace(width=_LONGEST_SIDE, height=_LONGEST_SIDE)
     count = int(_read_array(archive, "count", "i", ()))
     if not 0 <= count <= area.in_blocks(TILE).area:
@@ -253,13 +256,15 @@ def _read_header(archive: zipfile.ZipFile, overrides: Overrides) -> _Header:
 
 
 def _read_grid(archive: zipfile.ZipFile, version: int, overrides: Overrides) -> tuple[Grid, Rect]:
-    """The grid, and the same with its margins. If the user chose other edges, the margins are part of it."""
+    """Returns the grid, and its rectangle with the margins added. If the user chose other edges, the margins
+    become part of the grid."""
 
     def pair(name: str) -> tuple[int, int]:
         x, y = map(int, _read_array(archive, name, "i", (2,)))
         return x, y
 
-    members, (width, height) = archive.namelist(), pair("size")
+    members = archive.namelist()
+    width, height = pair("size")
     if overrides.size and not (0 < width <= _LONGEST_SIDE and 0 < height <= _LONGEST_SIDE):
         width, height = overrides.size
     check_span(width, height, _LONGEST_SIDE)
@@ -267,10 +272,8 @@ def _read_grid(archive: zipfile.ZipFile, version: int, overrides: Overrides) -> 
     x, y = pair("corner") if version > 3 else (margin_x % TILE, margin_y % TILE)
     area = Rect(x - margin_x, y - margin_y, width, height)
     grid = Grid.of(area, overrides.edges or cast(Edges, _read_text(archive, "edges")[:20]))
-    if (
-        not PLANE.holds((x, y))
-        or min(margin_x, margin_y, width - 2 * margin_x - 1, height - 2 * margin_y - 1) < 0
-    ):
+    margins_fit = 0 <= 2 * margin_x < width and 0 <= 2 * margin_y < height
+    if not (PLANE.holds((x, y)) and margins_fit):
         raise ValueError("its margin or corner does not suit its size")
     if overrides.size or overrides.edges not in (None, "open"):
         return grid, area
@@ -303,7 +306,7 @@ def _read_text(archive: zipfile.ZipFile, name: str, most_characters: int = MAX_C
 def _read_array(
     archive: zipfile.ZipFile, name: str, kind: str, shape: tuple[int, ...], item_bytes: int = 8
 ) -> NDArray[Any]:
-    """An array that must have this shape, so that the file never chooses how much is read."""
+    """Reads an array that must have this shape, so that the file never chooses how much is read."""
     try:
         entry = archive.getinfo(f"{name}.npy")
     except KeyError:
@@ -321,7 +324,7 @@ def _array_of(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> NDArray[Any]:
     if entry.compress_type not in METHODS:
         raise ValueError(f"{name} is neither stored nor deflated")
     with archive.open(entry) as member:
-        array, _ = array_in(member.read(entry.file_size + 1))  # reaching the end checks the CRC
+        array, _ = array_in(member.read(entry.file_size + 1))  # Reaching the end checks the CRC.
     if array.dtype.kind == "U" and (array.ravel().view(f"{array.dtype.byteorder}u4") > sys.maxunicode).any():
         raise ValueError(f"{name} is not Unicode")
     return array
@@ -330,7 +333,7 @@ def _array_of(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> NDArray[Any]:
 def _read_blocks(
     archive: zipfile.ZipFile, header: _Header
 ) -> Iterator[tuple[NDArray[np.int32], list[NDArray[np.uint8]]]]:
-    """The positions of each block's tiles, and their bits in each of the file's planes."""
+    """Yields the positions of each block's tiles, and their bits in each of the file's planes."""
     first_column, first_row, across, down = header.area.in_blocks(TILE)
     seen = places.NO_PLACES
     for number, done in enumerate(range(0, header.tile_count, BLOCK)):
@@ -360,9 +363,11 @@ def _read_blocks(
 
 
 def _pass_an_edge(positions: NDArray[np.int32], bits: NDArray[np.uint8], area: Rect) -> bool:
+    """Returns whether any live cell of those tiles lies outside the area."""
     corners = positions.astype(np.int64) * TILE
     on_an_edge = ((corners < area[:2]) | (corners + TILE > area.sides[2:])).any(axis=1)
     xs, ys = (corners[on_an_edge, axis, None] + np.arange(TILE) for axis in (0, 1))
     columns_outside = np.packbits((xs < area.x) | (xs >= area.right), axis=1, bitorder="little")
-    rows_outside, bits = (ys < area.y) | (ys >= area.bottom), bits[on_an_edge]
+    rows_outside = (ys < area.y) | (ys >= area.bottom)
+    bits = bits[on_an_edge]
     return bool((bits & columns_outside[:, None]).any() or bits[rows_outside].any())

@@ -7,17 +7,17 @@ from dataclasses import dataclass
 
 from gpulife.core.rules.rule import MAX_STATES, Rule
 
-_BOUNDARY = 6  # the one marker that changes a run: it is never born, and it kills its neighbours
+_BOUNDARY = 6  # Only this marker changes what happens: it is never born, and it kills its neighbours.
 
 
 @dataclass(frozen=True)
 class States:
-    opened: tuple[int, ...]  # by the file's state
-    markers: str = ""  # History or Super, where the extra states only mark cells
+    opened: tuple[int, ...]  # For each of the file's states, this has the state in which it opens.
+    markers: str = ""  # It is "History" or "Super" under a rule whose extra states only mark cells.
 
     @classmethod
     def under(cls, rule: Rule, count: int) -> States:
-        """A file of so many states keeps those that the rule has."""
+        """Returns the states of a file that has `count` of them. Those that the rule lacks open as dead."""
         return cls(tuple(state if state < rule.states else 0 for state in range(count)))
 
     @property
@@ -28,10 +28,11 @@ class States:
         return bool(self.markers) and _BOUNDARY in used
 
     def warnings(self, rule: Rule, used: Collection[int]) -> list[str]:
-        """What is lost when cells in these states open."""
+        """Returns warnings of what is lost when cells in the `used` states open."""
         if self.markers:
             return [f"opened as plain {rule}: the {self.markers} rule's marked cells were dropped"]
-        return [dropped_states(rule)] * any(state and not self.opened[state] for state in used)
+        loses_cells = any(state and not self.opened[state] for state in used)
+        return [dropped_states(rule)] if loses_cells else []
 
 
 def dropped_states(rule: Rule) -> str:
@@ -40,4 +41,4 @@ def dropped_states(rule: Rule) -> str:
 
 TWO_STATES = States((0, 1))
 MARKED = {"history": States((0, 1) * 3 + (0,), "History"), "super": States((0, 1) * 13, "Super")}
-COLOURS = States((0,) + (1,) * (MAX_STATES - 1))  # under a two-state rule, MCell colours live cells by age
+COLOURS = States((0,) + (1,) * (MAX_STATES - 1))  # Under a two-state rule, MCell colours cells by age.

@@ -12,15 +12,16 @@ from gpulife.core.cells.cells import Cells
 from gpulife.core.cells.runs import MAX_RUNS, Runs, TooManyRuns, TooWide, check_span, joined, tidied
 from gpulife.core.cells.tiles import dying_planes
 
-DIGITS = bytes(range(10))  # of a count
+# A symbol is a byte. The values 0 to 9 are the digits of a count, and the others are called tags.
+DIGITS = bytes(range(10))
 DEAD, LIVE, NEXT_ROW, UNKNOWN = 10, 11, 12, 13
-_CHUNK = 1 << 16  # symbols at a time, so that temporaries stay in the processor's cache
+_CHUNK = 1 << 16  # So many symbols are decoded at a time, so that temporaries stay in the processor's cache.
 _MOST_DIGITS = 12
 _TAG = re.compile(b"[^\x00-\x09]")
 
 
 def symbol_table(dead: bytes, live: bytes, next_row: bytes, digits: bytes = b"") -> bytes:
-    """A table for bytes.translate."""
+    """Returns a table with which bytes.translate turns these characters into symbols."""
     table = bytearray([UNKNOWN]) * 256
     for value, digit in enumerate(digits):
         table[digit] = value
@@ -31,10 +32,12 @@ def symbol_table(dead: bytes, live: bytes, next_row: bytes, digits: bytes = b"")
 
 
 def decode(symbols: bytes) -> tuple[Cells, int]:
-    """The cells, with the first symbol at (0, 0), and the number of rows. The last symbol is no digit."""
+    """Returns the cells, with the first symbol at (0, 0), and the number of rows. The last symbol must not be
+    a digit."""
     if len(symbols) > MAX_RUNS and _count_live(symbols) > MAX_RUNS:
         raise TooManyRuns
-    parts, x, y = [], 0, 0
+    parts = []
+    x = y = 0
     for chunk in _chunks(symbols):
         tags, counts = _tokens(chunk)
         live, breaks = np.flatnonzero(tags == LIVE), np.flatnonzero(tags == NEXT_ROW)
@@ -57,7 +60,8 @@ def decode(symbols: bytes) -> tuple[Cells, int]:
 
 
 def decode_states(symbols: bytes, states: bytes) -> tuple[Cells, int]:
-    """The same, given the state of each live symbol, which may be 0. With none given, all are 1."""
+    """Works as `decode` does, but `states` gives each live symbol a state, which may be 0. If `states` is
+    empty, they are all in state 1."""
     if not states.strip(b"\1"):
         return decode(symbols)
     array, numbers = np.frombuffer(symbols, np.uint8).copy(), np.frombuffer(states, np.uint8)
@@ -76,7 +80,7 @@ def _count_live(symbols: bytes) -> int:
 
 
 def _chunks(symbols: bytes) -> Iterator[NDArray[np.uint8]]:
-    """Pieces that each end with a tag."""
+    """Yields the symbols in pieces that each end with a tag, so that no count is cut in two."""
     array = np.frombuffer(symbols, np.uint8)
     start = 0
     while start < len(symbols):
@@ -89,7 +93,8 @@ def _chunks(symbols: bytes) -> Iterator[NDArray[np.uint8]]:
 
 
 def _tokens(chunk: NDArray[np.uint8]) -> tuple[NDArray[np.uint8], NDArray[np.integer]]:
-    """Each tag and its count. Counts under 100 are summed in bytes; the few longer ones are mended after."""
+    """Returns each tag and its count. Counts under 100 are summed in bytes, which is fast, and the few longer
+    ones are corrected afterwards."""
     padded = np.concatenate((np.full(3, DEAD, np.uint8), chunk))
     is_digit = padded < DEAD
     digits = padded * is_digit
@@ -109,5 +114,5 @@ def _tokens(chunk: NDArray[np.uint8]) -> tuple[NDArray[np.uint8], NDArray[np.int
             counts[longer] += digits[digit_places[more]].astype(np.int64) * 10**power
         else:
             raise TooWide
-    np.maximum(counts, 1, out=counts)  # a missing count means one, and so does 0 in Golly
+    np.maximum(counts, 1, out=counts)  # A missing count means one, and so does 0 in Golly.
     return chunk.take(places), counts

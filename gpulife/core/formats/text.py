@@ -1,4 +1,4 @@
-"""From what was saved or pasted to clean text: UTF-8 bytes with \\n line ends and no forum markup."""
+"""Turns what was saved or pasted into clean text: UTF-8 bytes with \\n line ends and no forum markup."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from gpulife.core.system.errors import GpulifeError
 
 _BLOCK = 1 << 20
 _SPACES = {"\u00a0": " ", "\u202f": " ", "\u3000": " ", "\u200b": "", "\ufeff": "", "\u2212": "-"}
-_SPACES |= {"\ufe0e": "", "\ufe0f": ""}  # these only style an emoji
+_SPACES |= {"\ufe0e": "", "\ufe0f": ""}  # These only choose the style of an emoji.
 _OPENING = re.compile(
     rb"^(?: *(?:```|~~~)(?:`*[\w-]* *$|`*)|(?![ \t]*[#!]).{0,500}?(?:\[code\b[^]\n]{0,40}\]|<pre>))",
     re.MULTILINE | re.IGNORECASE,
@@ -25,7 +25,8 @@ _OPENING = re.compile(
 _FENCES = (b"```", b"~~~", b"[code", b"[CODE", b"<pre>")
 _CLOSINGS = (b"```", b"\n~~~", b"[/code]", b"[/CODE]", b"</pre>")
 _FINISHED_RLE = re.compile(rb"^[0-9bo$ ]+!", re.MULTILINE)
-_QUOTED_HEADER, _OWN_HEADER = (re.compile(rb"(?m)^%s *x *=" % marks) for marks in (rb">[> ]*", b""))
+_QUOTED_HEADER = re.compile(rb"(?m)^>[> ]*x *=")
+_OWN_HEADER = re.compile(rb"(?m)^ *x *=")
 _QUOTE_MARKS = re.compile(rb"^[> ]+", re.MULTILINE)
 
 
@@ -47,7 +48,7 @@ def read_limited(file: IO[bytes]) -> bytes:
 
 
 def gunzipped(data: bytes, most: int | None = None) -> bytes:
-    """The data, expanded if it is gzip. Inside an archive, the archive's limit is given."""
+    """Returns the data, expanded if it is gzip. `most` replaces the usual limit on the expanded bytes."""
     if not data.startswith(b"\x1f\x8b"):
         return data
     blocks = _blocks(gzip.GzipFile(fileobj=io.BytesIO(data)))
@@ -58,7 +59,7 @@ def gunzipped(data: bytes, most: int | None = None) -> bytes:
 
 
 def clean_text(data: str | bytes) -> bytes:
-    # Block by block, because a single emoji makes a str take four bytes for every character.
+    # This goes block by block, because one emoji makes a str take four bytes for every character.
     pieces: Iterable[str]
     if isinstance(data, str):
         pieces = (data[start : start + _BLOCK] for start in range(0, len(data), _BLOCK))
@@ -83,7 +84,7 @@ def character_at(text: bytes, offset: int) -> str:
 
 
 def line_at(text: bytes, offset: int) -> str:
-    """The start of the line, quoted for a message."""
+    """Returns the start of the line at that offset, in quotes for a message."""
     return repr(text[offset : offset + 40].partition(b"\n")[0].strip().decode(errors="replace"))
 
 
@@ -92,6 +93,8 @@ def _blocks(file: IO[bytes] | gzip.GzipFile) -> Iterator[bytes]:
 
 
 def _gathered(blocks: Iterable[bytes], most: int = MAX_TEXT_BYTES, subject: str = "it holds") -> bytes:
+    """Joins the blocks, and refuses them as soon as they exceed `most` bytes. `subject` goes into that
+    message."""
     gathered = io.BytesIO()
     for block in blocks:
         gathered.write(block)
@@ -106,11 +109,12 @@ def _encoded(piece: str) -> bytes:
     if not piece.isascii():
         for typeset, typed in _SPACES.items():
             piece = piece.replace(typeset, typed)
-    return piece.replace("\x1a", "").encode(errors="replace")  # DOS ends a text file with Ctrl+Z
+    return piece.replace("\x1a", "").encode(errors="replace")  # DOS ends a text file with Ctrl+Z.
 
 
 def _unquoted(text: bytes) -> bytes:
-    """Without the > marks of a quoted reply, unless it follows words that have a pattern of their own."""
+    """Removes the > marks of a quoted reply, unless the text around the quotation has a pattern of its
+    own."""
     if len(text) >= MAX_PREAMBLE_BYTES:
         return text
     quoted = text.lstrip().startswith(b">") or (_QUOTED_HEADER.search(text) and not _OWN_HEADER.search(text))
@@ -118,7 +122,7 @@ def _unquoted(text: bytes) -> bytes:
 
 
 def _unfenced(text: bytes) -> bytes:
-    """The first code block, if there is one, on the same line numbers."""
+    """Returns the first code block, or all of the text if there is none. Lines keep their numbers."""
     head = text[: 1 << 16]
     opening = _OPENING.search(head) if any(fence in head for fence in _FENCES) else None
     if opening is None or _FINISHED_RLE.search(head, 0, opening.start()):

@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 from gpulife.core.cells.places import places_of
 from gpulife.core.cells.tiles import TILE, Tiles, are_occupied
 
-BLOCK = 2048  # tiles in every block but the last; stored files depend on it
-_Block = tuple[NDArray[np.int32], NDArray[np.uint8]]  # [n, 2] and [plane, n, TILE, TILE // 8]
+BLOCK = 2048  # Every block but the last has so many tiles. Stored files depend on this number.
+_Block = tuple[NDArray[np.int32], NDArray[np.uint8]]  # shapes [n, 2] and [plane, n, TILE, TILE // 8]
 
 
 def blocks_of(batches: Iterable[Tiles], planes: int) -> Iterator[_Block]:
-    """Of the tiles that hold cells."""
+    """Regroups the tiles that hold cells into blocks."""
     waiting: list[_Block] = []
     room = BLOCK
     for positions, bits in _with_all_planes(batches, planes):
@@ -21,7 +21,8 @@ def blocks_of(batches: Iterable[Tiles], planes: int) -> Iterator[_Block]:
             positions, bits = positions[live], bits[:, live]
         while len(positions):
             waiting.append((positions[:room], bits[:, :room]))
-            positions, bits, room = positions[room:], bits[:, room:], room - len(waiting[-1][0])
+            positions, bits = positions[room:], bits[:, room:]
+            room -= len(waiting[-1][0])
             if not room:
                 yield _joined(waiting)
                 waiting, room = [], BLOCK
@@ -30,15 +31,17 @@ def blocks_of(batches: Iterable[Tiles], planes: int) -> Iterator[_Block]:
 
 
 def beyond_states(dying: Sequence[NDArray[np.uint8]], states: int) -> NDArray[np.uint8]:
-    """The cells whose state a rule of so many lacks. The planes count to at least its last state."""
+    """Returns the bits of the cells whose state a rule with that many states lacks. There must be enough
+    planes in `dying` to count up to the rule's last state."""
     beyond = np.zeros_like(dying[0])
-    for bit, plane in enumerate(dying):  # a comparison with states - 2, from the lowest bit up
+    for bit, plane in enumerate(dying):  # This compares with states - 2, from the lowest bit up.
         beyond = plane & beyond if states - 2 >> bit & 1 else plane | beyond
     return beyond
 
 
 def _with_all_planes(batches: Iterable[Tiles], planes: int) -> Iterator[_Block]:
-    """Batches wait until every plane has come with as many tiles, or else until the last has come."""
+    """Yields the tiles with their planes stacked. Batches are held back until every plane has delivered the
+    same number of tiles, or until the last batch has come."""
     waiting: list[Tiles] = []
     counts = [0] * planes
     for tiles in batches:

@@ -16,19 +16,19 @@ from gpulife.core.rules.rule import LIFE, MAX_STATES, Rule, UnknownRule
 from gpulife.core.system.errors import GpulifeError
 
 _MARKED_RULE = re.compile(r"(.+?)(?:(?<=\w)-)?(history|super)", re.IGNORECASE | re.ASCII)
-_SIDE = r"([0-9]{0,18})(\*?)([-+][0-9]{1,18})?"  # and its twist and shift
+_SIDE = r"([0-9]{0,18})(\*?)([-+][0-9]{1,18})?"  # A length may have a twist and a shift after it.
 _BOUNDS = re.compile(rf"([PTKCS]){_SIDE}(?:,{_SIDE})?")
 _TABLE_NAME = re.compile(r"(?![BS]\d)[A-Z][\w+-]{2,60}", re.IGNORECASE)
 _EDGES: dict[str, Edges] = {"P": "dead", "T": "wrap"}
 _OTHER_TOPOLOGIES = {"K": "a Klein bottle", "C": "a cross-surface", "S": "a sphere"}
-_LEAST_HALF = 512  # of the side that an endless axis starts with
+_LEAST_HALF = 512  # An endless axis starts with at least so many cells on each side of the centre.
 
 
 @dataclass(frozen=True)
 class Universe:
     rule: Rule = LIFE
     states: States = TWO_STATES
-    size: tuple[int, int] = (0, 0)  # 0 is endless
+    size: tuple[int, int] = (0, 0)  # A side of 0 is endless.
     edges: Edges = "dead"
     overrides: Overrides = NO_OVERRIDES
 
@@ -45,7 +45,8 @@ class Universe:
         return any(self.size)
 
     def document(self, cells: Cells, positioned: bool, states_used: Collection[int] = ()) -> Document:
-        """These cells, whose coordinates are Golly's if positioned, in this universe."""
+        """Returns a document of these cells with this rule and grid. If `positioned`, the cells' coordinates
+        are Golly's, and are kept as the position."""
         box = cells.bounds
         position = (box.x, box.y) if positioned and cells else None
         if self.states.has_boundary(states_used):
@@ -54,14 +55,15 @@ class Universe:
         grid = self._grid(box if position else box._replace(x=-(box.width // 2), y=-(box.height // 2)))
         document = Document(cells, self.rule, grid, position, warnings=tuple(warnings))
         if document.grid:
-            document.placed(document.grid)  # refuses cells that lie outside their own grid
+            document.placed(document.grid)  # This refuses cells that lie outside their own grid.
         return document
 
     def _grid(self, box: Rect) -> Grid | None:
-        """Along an endless axis it holds the box, and is open unless the user chose the edges."""
+        """Returns the grid, or None for the endless plane. Along an endless axis the grid is long enough to
+        hold the box, and is open unless the user chose the edges."""
         if not self.bounded:
             return None
-        if self.overrides.size:  # the file's own size has placed the cells
+        if self.overrides.size:  # The file's own size has already been used to place the cells.
             return Grid(*self.overrides.size, self.edges)
         width = self.size[0] or 2 * max(-box.x, box.right, _LEAST_HALF)
         height = self.size[1] or 2 * max(-box.y, box.bottom, _LEAST_HALF)
@@ -96,7 +98,8 @@ def _refusal(name: str, error: GpulifeError) -> GpulifeError:
 def _bounds(suffix: str, overrides: Overrides) -> tuple[tuple[int, int], Edges]:
     spelling = "".join(suffix.split()).upper()
     bounds = _BOUNDS.fullmatch(spelling)
-    size, twisted, shifted = overrides.size, False, False
+    size = overrides.size
+    twisted = shifted = False
     if bounds:
         size = width, height = int(bounds[2] or 0), int(bounds[5] or bounds[2] or 0)
         twisted = bool(bounds[3] or bounds[6])

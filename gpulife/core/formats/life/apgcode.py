@@ -22,7 +22,7 @@ _CODE = re.compile(
     r"(?:/(?P<rule>[\w+=/-]+?))?/?",
     re.ASCII,
 )
-# A line of a list: perhaps a heading, bullet or rank, a code, and perhaps a count, a name or more codes.
+# In a list, a code may follow a heading, a bullet or a rank, and precede a count, a name or more codes.
 _ITEM = re.compile(
     rb"(?:apgcode\b.*)?(?:[-*] |[0-9]+[.)]?[ \t,;])?[\[`\"'\s]*"
     rb"(?P<code>[^\s\]`\"',;]+)(?P<rest>.*)[\s\]`\"']*"
@@ -41,13 +41,13 @@ def starts_at(text: bytes, start: int) -> bool:
 
 
 def read(text: bytes, start: int, overrides: Overrides) -> Document:
-    """One apgcode, or the first of a list."""
+    """Reads one apgcode, or the first of a list."""
     text = text[:start] + without_comments(text[start:])
     item = _ITEM.match(text, start)
     assert item is not None
     document = _read_code(item["code"].decode(), overrides)
     more = item.end() < len(text)
-    if more and not starts_at(text, item.end()):  # it may be the rest of a long code, broken by a line end
+    if more and not starts_at(text, item.end()):  # It may be the rest of a long code that was wrapped.
         offset = item.end()
         raise line_error(text, offset, f"expected another apgcode, not {line_at(text, offset)}")
     more = more or _CODE.search(item["rest"][:1000].decode(errors="replace")) is not None
@@ -67,7 +67,8 @@ def _read_code(text: str, overrides: Overrides) -> Document:
         )
     if "_" in parts["strips"]:
         raise GpulifeError(f"the apgcode {code[:60]!r} has layers, for many states; open its RLE instead")
-    columns, x, y = [], 0, 0
+    columns = []
+    x = y = 0
     for match in _TOKEN.finditer(parts["strips"]):
         token = match[0]
         if match[1]:

@@ -3,27 +3,39 @@
 import re
 
 from gpulife.core.formats import symbols
-from gpulife.core.formats.comments import described
 from gpulife.core.formats.document import Document
 
 _COMMENT = re.compile(rb"(?m)^[ \t]*!.*\n?")
 # Before the rows, vi's keys may move the cursor to where the first one starts.
-_FILE = re.compile(rb"\s*(?:(?P<moves>(?:\d{0,9}[hjkl])*)@!?\s*)?(?P<rows>[\d.O\s]*[.O])\s*")
+_MOVES = re.compile(rb"((?:\d{0,9}[hjkl])*)@!?")
+_ROWS = re.compile(rb"[\d.O\s]*[.O]")
+_DANGLING_COUNT = re.compile(rb"\d\s")
+_COUNT_OF_ONE = re.compile(rb"(?<!\d)1O")
 _STEPS = {b"h": (-1, 0), b"j": (0, 1), b"k": (0, -1), b"l": (1, 0)}
 _TABLE = symbols.symbol_table(b".", b"O", b"\n", b"0123456789")
 
 
 def matches(text: bytes) -> bool:
-    file = _FILE.fullmatch(_COMMENT.sub(b"", text))
-    if not file or b"O" not in file["rows"] or re.search(rb"\d\s", file["rows"]):
+    moves, rows = _moves_and_rows(text)
+    if not _ROWS.fullmatch(rows) or b"O" not in rows or _DANGLING_COUNT.search(rows):
         return False
-    return file["moves"] is not None or re.search(rb"[1-9]", file["rows"]) is not None
+    if moves is not None:
+        return True
+    # A count of 1 is needless, so rows of only 1 and O that would have one are a drawing in those two marks.
+    is_drawing = not rows.translate(None, b"1O \t\n") and _COUNT_OF_ONE.search(rows)
+    return re.search(rb"[1-9]", rows) is not None and not is_drawing
 
 
 def read(text: bytes) -> Document:
-    file = _FILE.fullmatch(_COMMENT.sub(b"", text))
-    assert file
-    cells = symbols.decode(file["rows"].translate(_TABLE, b" \t\f\v"))[0]
-    for count, key in re.findall(rb"(\d*)(.)", file["moves"] or b""):
+    moves, rows = _moves_and_rows(text)
+    cells, _ = symbols.decode(rows.translate(_TABLE, b" \t\f\v"))
+    for count, key in re.findall(rb"(\d*)(.)", moves or b""):
         cells = cells.moved(*(int(count or 1) * step for step in _STEPS[key]))
-    return described(Document(cells, position=cells.bounds[:2] if file["moves"] else None), text)
+    return Document(cells, position=cells.bounds[:2] if moves else None)
+
+
+def _moves_and_rows(text: bytes) -> tuple[bytes | None, bytes]:
+    """Returns the keys before the @, or None if there is no @, and the rest of the text without comments."""
+    body = _COMMENT.sub(b"", text).strip()
+    moves = _MOVES.match(body)
+    return (moves[1], body[moves.end() :].lstrip()) if moves else (None, body)

@@ -11,7 +11,7 @@ from gpulife.core.formats.comments import described, tagged, without_comments
 from gpulife.core.formats.document import Document
 from gpulife.core.formats.life import plaintext
 from gpulife.core.formats.overrides import Overrides
-from gpulife.core.formats.text import line_at, line_error
+from gpulife.core.formats.text import character_at, line_at, line_error
 from gpulife.core.formats.universe import Universe
 from gpulife.core.system.errors import GpulifeError
 
@@ -25,11 +25,14 @@ def read(text: bytes, overrides: Overrides) -> Document:
     if len(text) > MAX_BYTES:
         raise GpulifeError(f"too large: the limit for Life 1.05 is {MAX_BYTES >> 20} MiB")
     universe = Universe.parse(tagged(text, "#R") or "", overrides)
-    plaintext.check_characters(text, b"#")
+    _check_characters(text)
     if text.count(b"#P") > MAX_BLOCKS:
         raise GpulifeError(f"the pattern is too large: it has more than {MAX_BLOCKS:,} #P blocks")
     lines = b"\n" + text
-    corners, pictures, start, positioned = [(0, 0)], [], 0, False
+    corners = [(0, 0)]  # Rows before the first #P line start at the origin.
+    pictures = []
+    start = 0
+    positioned = False
     for block in _BLOCK.finditer(lines):
         position = _POSITION.fullmatch(block[1][:100])
         if position is None:
@@ -50,8 +53,16 @@ def read(text: bytes, overrides: Overrides) -> Document:
     return described(universe.document(cells, positioned), text)
 
 
+def _check_characters(text: bytes) -> None:
+    picture = without_comments(text, b"#", plaintext.MARKS)
+    if unexpected := picture.translate(None, plaintext.MARKS + b" \t\n"):
+        offset = picture.index(unexpected[:1])
+        raise line_error(picture, offset, f"unexpected {character_at(picture, offset)} in a picture of cells")
+    plaintext.check_gaps(picture)
+
+
 def _rows(block: bytes) -> bytes:
-    """Without comments or blank lines, for an empty row is written as a dot."""
+    """Returns the block's rows without comments or blank lines, since an empty row is written as a dot."""
     rows = without_comments(block).translate(None, b" \t") + b"\n"
     while b"\n\n" in rows:
         rows = rows.replace(b"\n\n", b"\n")

@@ -23,16 +23,16 @@ _CELLS_A_CHUNK = 1 << 16
 
 
 def read(text: bytes, overrides: Overrides) -> Document:
-    field, table = tagged(text, "#R"), lines.table_in(text)
+    field = tagged(text, "#R")
+    table = lines.table_in(text)
     universe = Universe.parse(field or "", overrides)
     if table.titles and not table.sample:
         raise table.titles[0].error(f"expected two whole numbers, not {table.titles[0].quoted}")
     cells = listed(table, table.sample[0]) if table.sample else Cells.empty()
-    _, generation, frame = Extension.read(text)
+    _, generation, open_size = Extension.read(text)
     document = universe.document(cells, positioned=True)
-    return described(
-        replace(document, rule=universe.rule if field else None, generation=generation, frame=frame), text
-    )
+    rule = universe.rule if field else None
+    return described(replace(document, rule=rule, generation=generation, open_size=open_size), text)
 
 
 def write(document: Document) -> Iterator[bytes]:
@@ -40,9 +40,10 @@ def write(document: Document) -> Iterator[bytes]:
     if cells.population > MAX_POINTS - 4:  # The header takes a few lines.
         raise TooLargeForText(f"{cells.population:,} cells are too many")
     yield b"#Life 1.06\n"
-    if rule_field(document) != str(LIFE):  # some programs allow no comments here, so only what is needed
+    # Some programs allow no comments in this format, so only those that are needed are written.
+    if rule_field(document) != str(LIFE):
         yield f"#R {rule_field(document)}\n".encode()
-    yield Extension(None, document.generation, document.frame if document.generation else None).line()
+    yield Extension(None, document.generation, document.open_size if document.generation else None).line()
     left, top = document.position or (0, 0)
     xs, ys = points(cells.local_runs())
     for start in range(0, len(xs), _CELLS_A_CHUNK):
@@ -52,6 +53,7 @@ def write(document: Document) -> Iterator[bytes]:
 
 
 def _spelled(offsets: NDArray[np.int32], origin: int, form: bytes) -> NDArray[np.bytes_]:
-    """The NUL-padded text of each coordinate. Many cells share one, which is spelled once."""
+    """Returns the NUL-padded text of each coordinate. Many cells share a coordinate, so each is spelled only
+    once."""
     used, which = np.unique(offsets, return_inverse=True)
     return np.array([form % (origin + offset) for offset in used.tolist()], np.bytes_).take(which)

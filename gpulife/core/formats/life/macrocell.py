@@ -27,14 +27,14 @@ from gpulife.core.system.errors import GpulifeError
 MAX_LINES = 500_000
 MAX_LEVEL = 2000
 MAX_TILES = 5_000_000
-MAX_RUNS = 100_000_000  # more than other formats, for patterns built of metapixels
+MAX_RUNS = 100_000_000  # This is more than other formats allow, for patterns built of metapixels.
 _LONGEST_NODE = 200  # characters
-_LEAF_LEVEL = 3  # 8x8 cells, which fit one 64-bit integer with a byte for each row
+_LEAF_LEVEL = 3  # A leaf is 8x8 cells, which fit one 64-bit integer with a byte for each row.
 _TILE_LEVEL = 7
-_MOST_TILES_AS_RUNS = 1 << 16  # a larger pattern goes to a board as tiles, in a tenth of the time and memory
+_MOST_TILES_AS_RUNS = 1 << 16  # A larger pattern opens as tiles, in a tenth of the time and memory.
 _BINARY = bytes.maketrans(b".*", b"01")
 _NO_CHILDREN = (0, 0, 0, 0)
-# By state, the bitmap of one cell: bit 0 of each plane that it is in.
+# For each state, this has the bitmap of one cell, which sets bit 0 of each plane that the cell is in.
 _IN_PLANES = [0] + [sum((2 * age + 1 >> plane & 1) << 64 * plane for plane in range(9)) for age in range(255)]
 
 
@@ -47,7 +47,7 @@ class _Tree:
     levels: list[int] = field(default_factory=lambda: [0])
     children: list[tuple[int, int, int, int]] = field(default_factory=lambda: [_NO_CHILDREN])
     bitmaps: list[int] = field(default_factory=lambda: [0])  # 64 bits for each plane, plane 0 lowest
-    tile_counts: list[int] = field(default_factory=lambda: [0])  # of tiles with cells, repeats included
+    tile_counts: list[int] = field(default_factory=lambda: [0])  # tiles with cells, repeats included
 
     def add(self, line: bytes) -> None:
         if len(line) > _LONGEST_NODE:
@@ -78,10 +78,10 @@ class _Tree:
             if child and self.levels[child] != level - 1:
                 raise ValueError(f"node {child} is not of level {level - 1}")
         if level <= _LEAF_LEVEL:
-            half, bits = 1 << level - 1, self.bitmaps
-            self._append(
-                level, children, bits[nw] | bits[ne] << half | (bits[sw] | bits[se] << half) << 8 * half
-            )
+            half = 1 << level - 1
+            bits = self.bitmaps
+            upper, lower = bits[nw] | bits[ne] << half, bits[sw] | bits[se] << half
+            self._append(level, children, upper | lower << 8 * half)
         else:
             counts = self.tile_counts
             self._append(level, children, 0, counts[nw] + counts[ne] + counts[sw] + counts[se])
@@ -127,19 +127,20 @@ def read(text: bytes, overrides: Overrides) -> Document | Snapshot:
     half = (1 << tree.levels[-1]) // 2
     tree.grow_to_a_tile()
     layout = _Layout(tree, universe.rule.planes)
-    generation, frame = generation_of(tagged(text, "#G") or "0"), Extension.read(text).frame
+    generation = generation_of(tagged(text, "#G") or "0")
+    open_size = Extension.read(text).open_size
 
     def document_of(cells: Cells) -> Document:
         placed = cells.moved(layout.left - half, layout.top + 1 - half)
         document = universe.document(placed, positioned=True, states_used=tree.states_used)
-        return described(replace(document, generation=generation, frame=frame), text)
+        return described(replace(document, generation=generation, open_size=open_size), text)
 
     if len(layout.nodes) <= _MOST_TILES_AS_RUNS or universe.bounded or overrides.size or overrides.edges:
         return document_of(layout.cells())
     # Two corners are enough to place the pattern. The grid is then moved to fit the tiles.
     x, y, right, bottom = layout.bounds().sides
     outline = document_of(Cells.from_points([x, right - 1], [y, bottom - 1]))
-    grid = Grid(*frame or outline.size_with_room(DEFAULT_SIZE), "open")
+    grid = Grid(*open_size or outline.size_with_room(DEFAULT_SIZE), "open")
     placed_x, placed_y, _, _ = outline.placed(grid).bounds
     return _Packed(
         grid.moved(x - placed_x, y - placed_y),
@@ -172,20 +173,25 @@ class _Layout:
             [[bitmap >> 64 * plane & (1 << 64) - 1 for bitmap in tree.bitmaps] for plane in range(planes)],
             "<u8",
         )
-        # The corner of tile (0, 0), from the root's. A small pattern may lie beyond any int64.
+        # These give the corner of tile (0, 0), counted from the root's corner. They are Python integers,
+        # because even a small pattern may lie further out than an int64 reaches.
         self.left = self.top = 0
         occupied = np.array(tree.tile_counts) > 0
-        nodes = np.array([len(occupied) - 1], np.int32)[: int(occupied[-1])]
+        nodes = np.array([len(occupied) - 1] if occupied[-1] else [], np.int32)
         xs = ys = np.zeros_like(nodes)
         for level in reversed(range(_TILE_LEVEL, tree.levels[-1])) if len(nodes) else ():
             below = self._children[nodes].ravel()
             kept = np.flatnonzero(occupied[below]).astype(np.int32)
-            nodes, xs, ys = below[kept], 2 * xs[kept >> 2] + (kept & 1), 2 * ys[kept >> 2] + (kept >> 1 & 1)
+            nodes = below[kept]
+            xs, ys = 2 * xs[kept >> 2] + (kept & 1), 2 * ys[kept >> 2] + (kept >> 1 & 1)
             x, y = int(xs.min()), int(ys.min())
-            self.left, self.top, xs, ys = self.left + (x << level), self.top + (y << level), xs - x, ys - y
+            self.left += x << level
+            self.top += y << level
+            xs, ys = xs - x, ys - y
             check_span(int(xs.max()) - 1 << level, int(ys.max()) - 1 << level)
         order = np.argsort(ys.astype(np.int64) << 32 | xs)
-        self.nodes, self._positions = nodes[order], np.stack([xs[order], ys[order]], axis=1)
+        self.nodes = nodes[order]
+        self._positions = np.stack([xs[order], ys[order]], axis=1)
 
     def bounds(self) -> Rect:
         positions = self._positions
@@ -200,7 +206,8 @@ class _Layout:
                 yield Tiles(self._positions[batch], self._bits(distinct, plane)[which], plane).without_empty()
 
     def cells(self) -> Cells:
-        """They are counted before they are listed, and listed in bands of whole rows of tiles."""
+        """Returns all the cells. Their runs are counted first, so that too many are refused early, and are
+        then listed in bands of whole rows of tiles."""
         self._check_runs()
         rows = self._positions[:, 1]
         cuts = np.unique(np.append(np.searchsorted(rows, rows[::BATCH]), len(rows)))
@@ -208,14 +215,16 @@ class _Layout:
         for chosen in map(np.arange, cuts[:-1], cuts[1:]):
             band = Cells.from_tiles(self.tiles(chosen))
             for parts, plane in zip(planes, (band, *band.dying), strict=False):
-                (xs, ys, lengths), (x, y, _, _) = plane.local_runs(), plane.bounds
+                xs, ys, lengths = plane.local_runs()
+                x, y, _, _ = plane.bounds
                 parts.append(Runs(xs + np.int32(x), ys + np.int32(y), lengths))
         first, *dying = (Cells.from_tidy_runs(joined(parts)) for parts in planes)
         return first.with_dying(dying)
 
     def _check_runs(self) -> None:
         repeats = np.bincount(self.nodes)
-        distinct, count = np.flatnonzero(repeats), 0
+        distinct = np.flatnonzero(repeats)
+        count = 0
         for start in range(0, len(distinct), BATCH):
             some = distinct[start : start + BATCH]
             count += int(run_starts(self._bits(some, 0).view("<u8")).sum((1, 2), np.int64) @ repeats[some])
@@ -225,8 +234,9 @@ class _Layout:
                 )
 
     def _bits(self, nodes: NDArray[np.integer], plane: int) -> NDArray[np.uint8]:
-        """Each node as the bits of a tile."""
-        squares, across = nodes.reshape(-1, 1, 1), TILE // 8
+        """Returns the bits of each node's tile in that plane."""
+        squares = nodes.reshape(-1, 1, 1)
+        across = TILE // 8
         for side in (1, 2, 4, 8):
             quarters = self._children[squares].reshape(-1, side, side, 2, 2)
             squares = quarters.transpose(0, 1, 3, 2, 4).reshape(-1, 2 * side, 2 * side)

@@ -17,8 +17,8 @@ from gpulife.core.formats.limits import TooLargeForText
 from gpulife.core.formats.universe import rule_field
 from gpulife.core.rules.rule import LIFE
 
-_MOST_LEAVES = 1 << 22  # with repeats
-_DEEPEST_ROOT = 32  # so that a square's column and row fit in 31 bits each
+_MOST_LEAVES = 1 << 22  # Repeated leaves count each time.
+_DEEPEST_ROOT = 32  # A square's column and row then fit in 31 bits each.
 _Squares = tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.integer]]  # columns, rows and contents
 _ROWS = [f"{bits:08b}"[::-1].rstrip("0").replace("0", ".").replace("1", "*") + "$" for bits in range(256)]
 
@@ -31,10 +31,10 @@ def write(document: Document) -> Iterator[bytes]:
     placed = cells.moved(x + (1 << root - 1), y - 1 + (1 << root - 1))
     if root > _DEEPEST_ROOT:
         raise TooLargeForText("it lies too far from the origin")
-    has_states = (document.rule or LIFE).states > 2  # then the tree goes down to squares of 2x2 states
+    has_states = (document.rule or LIFE).states > 2  # The tree then goes down to squares of 2x2 states.
     xs, ys, contents = _parents(*_states(placed)) if has_states else _leaves(placed)
     head = f"[M2] (gpulife)\n#R {rule_field(document)}\n#G {document.generation}\n".encode()
-    head += Extension(frame=document.frame).line() + description_lines(document, "#N ", "#O ", "#C ")
+    head += Extension(open_size=document.open_size).line() + description_lines(document, "#N ", "#O ", "#C ")
     yield head
     written = 0
     for level in range(1 if has_states else 3, root + 1):
@@ -42,16 +42,15 @@ def write(document: Document) -> Iterator[bytes]:
         if written + len(distinct) + head.count(b"\n") > MAX_LINES:
             raise TooLargeForText("it has too many nodes")
         for node in distinct.tolist():
-            line = (
-                "".join(_ROWS[row] for row in node) if len(node) == 8 else " ".join(map(str, [level, *node]))
-            )
+            is_leaf = len(node) == 8
+            line = "".join(_ROWS[row] for row in node) if is_leaf else " ".join(map(str, [level, *node]))
             yield f"{line}\n".encode()
         xs, ys, contents = _parents(xs, ys, written + 1 + which.reshape(-1))
         written += len(distinct)
 
 
 def _parents(xs: NDArray[np.int64], ys: NDArray[np.int64], numbers: NDArray[np.integer]) -> _Squares:
-    """The squares of twice the side, each with the numbers of its four quarters."""
+    """Returns the squares of twice the side, each with the numbers of its four quarters."""
     parents, parent = np.unique(ys >> 1 << 32 | xs >> 1, return_inverse=True)
     contents = np.zeros((len(parents), 4), np.int32)
     contents[parent, 2 * (ys & 1) + (xs & 1)] = numbers
@@ -67,8 +66,9 @@ def _states(cells: Cells) -> _Squares:
 
 
 def _leaves(cells: Cells) -> _Squares:
-    """The column, the row and the eight bytes of each 8x8 square that has live cells."""
-    parts, count = [(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros((0, 8), np.uint8))], 0
+    """Returns the column, the row and the eight bytes of each 8x8 square that has live cells."""
+    parts = [(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros((0, 8), np.uint8))]
+    count = 0
     side = TILE // 8
     for positions, bits, _ in cells.tiles():
         squares = bits.reshape(-1, side, 8, side).transpose(0, 1, 3, 2)

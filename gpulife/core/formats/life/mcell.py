@@ -24,7 +24,7 @@ _UNTAGGED_LINE = re.compile(rb"^[ \t]*[^#\s]", re.MULTILINE)
 _ALL_BUT_CELLS = re.compile(rb"^[ \t]*#(?:L\b|.*)", re.MULTILINE)
 _RULE_LINE = re.compile(rb"^[ \t]*#RULE\b(.*)", re.MULTILINE)
 _ACTIVE_DIVERSITY = re.compile(rb"(?mi)^[ \t]*#DIV[ \t]+(?!.*\bact=0)\S")
-_AS_RLE = bytes.maketrans(b"abcdefghij", b"pqrstuvwxy")  # the prefixes of states above 24
+_AS_RLE = bytes.maketrans(b"abcdefghij", b"pqrstuvwxy")  # MCell has other prefixes for states above 24.
 
 
 def read(text: bytes, overrides: Overrides) -> Document:
@@ -71,7 +71,7 @@ def _cells(text: bytes, states: States) -> tuple[Cells, list[int]]:
 
 
 def _placed(cells: Cells, width: int, height: int) -> Cells | None:
-    """Where Golly puts the cells on a board of this size, if they fit there."""
+    """Returns the cells where Golly puts them on a board of this size, or None if they do not fit there."""
     left, top = (width + 1 - cells.width) // 2, (height + 1 - cells.height) // 2
     if left + cells.bounds.right > width or top + cells.bounds.bottom > height:
         return None

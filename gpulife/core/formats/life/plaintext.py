@@ -16,51 +16,53 @@ from gpulife.core.formats.comments import Extension, description_lines, without_
 from gpulife.core.formats.document import Document
 from gpulife.core.formats.limits import MAX_COMMENT_MARKS, MAX_TEXT_BYTES, TooLargeForText
 from gpulife.core.formats.loose.drawing import DEAD, LIVE
-from gpulife.core.formats.text import character_at, line_error
+from gpulife.core.formats.loose.lines import is_placed_by_tabs
+from gpulife.core.formats.text import line_error
 from gpulife.core.formats.universe import rule_field
 
 _DEAD, _LIVE = DEAD.encode(), LIVE.encode()
+MARKS = _DEAD + _LIVE
 _TABLE = symbols.symbol_table(_DEAD + b" ", _LIVE, b"\n")
 ROW = re.compile(rb"[-._Oo*Xx@ \t]+(?:\n|\Z)")
 _COMMENT_LINE = re.compile(rb"\n[ \t]*[#!].*")
-_SHAPES = bytes(b"c"[0] if code in _DEAD + _LIVE else code for code in range(256))
+_CELLS_AS_C = bytes.maketrans(MARKS, b"c" * len(MARKS))
 _CELLS_A_BAND = 1 << 22
 
 
 def matches(text: bytes) -> bool:
-    """Whether all but its comments is in this format's marks. A picture that has # for cells, or two of the
-    live marks and no dead one, or tabs between its marks, is left to the reader of loose text."""
+    """Returns whether the text, apart from its comments, has only this format's marks. The reader of loose
+    text gets a picture that has # for cells, or two live marks and no dead one, or tabs between its marks."""
     if text.count(b"#") > MAX_COMMENT_MARKS:
         return False
-    uncommented = without_comments(text, b"!")
-    picture = without_comments(uncommented, b"#", _DEAD + _LIVE)
-    if picture.translate(None, _DEAD + _LIVE + b" \t\n"):
+    with_hashes = without_comments(text, b"!")
+    picture = without_comments(with_hashes, b"#", MARKS)
+    if picture.translate(None, MARKS + b" \t\n"):
         return False
     live = [mark for mark in _LIVE if mark in picture]
     if _has_dead_marks(picture):
-        return bool(live) or b"#" not in uncommented
-    return len(live) == 1 and not re.search(rb"\S\t+\S", picture)
+        return bool(live) or b"#" not in with_hashes
+    has_hash_cells = b"#" in with_hashes and not with_hashes.translate(None, bytes(live) + b"# \t\n")
+    is_sheet = re.search(rb"\S\t+\S", picture) or is_placed_by_tabs(picture)
+    return len(live) == 1 and not has_hash_cells and not is_sheet
 
 
 def read(text: bytes) -> Document:
-    check_characters(text, b"#!")
+    check_gaps(without_comments(text, b"#!"))
     picture = _COMMENT_LINE.sub(b"", b"\n" + text) if b"!" in text or b"#" in text else text
     return Document(cells_of(without_comments(picture, b"#!")))
 
 
-def check_characters(text: bytes, comment_marks: bytes) -> None:
-    picture = without_comments(text, comment_marks, _DEAD + _LIVE)
-    if strangers := picture.translate(None, _DEAD + _LIVE + b" \t\n"):
-        offset = picture.index(strangers[:1])
-        raise line_error(picture, offset, f"unexpected {character_at(picture, offset)} in a picture of cells")
+def check_gaps(picture: bytes) -> None:
+    """Refuses a space between two cells, unless spaces are the dead cells or stand between all the cells."""
     if _has_dead_marks(picture) and (b" " in picture or b"\t" in picture):
-        shapes = picture.translate(_SHAPES).replace(b"\t", b" ")
+        shapes = picture.translate(_CELLS_AS_C).replace(b"\t", b" ")
         if b"cc" in shapes and (gap := re.search(b"c +c", shapes)):
             raise line_error(picture, gap.start(), "a space between cells: write each dead cell as '.'")
 
 
 def cells_of(picture: bytes) -> Cells:
-    """Spaces are dead cells in a picture that has no other mark for them, and layout in any other."""
+    """Decodes a picture without comments. Spaces are dead cells if it has no other mark for them, and are
+    otherwise only layout."""
     if _has_dead_marks(picture):
         return symbols.decode(picture.translate(_TABLE, b" \t"))[0]
     return symbols.decode(picture.translate(_TABLE, b"\t"))[0]
@@ -76,7 +78,7 @@ def write(document: Document) -> Iterator[bytes]:
         raise TooLargeForText(f"a {cells.width}x{cells.height} picture is too large")
     yield description_lines(replace(document, comments=()), "!Name: ", "!Author: ", "!")
     yield f"!Rule: {rule_field(document)}\n".encode()
-    yield Extension(document.position, document.generation, document.frame).line("!")
+    yield Extension(document.position, document.generation, document.open_size).line("!")
     yield description_lines(replace(document, name="", author=""), "", "", "!")
     if not cells:
         yield b".\n"

@@ -37,45 +37,44 @@ _HEADER = re.compile(
 )
 _FURTHER_FIELDS = re.compile(rb"#|[,;\s][ \t]*[a-zA-Z_]+[ \t]*=")
 _DIGITS, _BLANKS = b"0123456789", b" \t\n\f\v"
-_LETTERS = b"ABCDEFGHIJKLMNOPQRSTUVWX"  # states 1 to 24
-_PREFIXES = b"pqrstuvwxy"  # each adds a further 24 to the letter after it
+_LETTERS = b"ABCDEFGHIJKLMNOPQRSTUVWX"  # These spell the states from 1 to 24.
+_PREFIXES = b"pqrstuvwxy"  # Each adds a further 24 to the letter after it.
 _SPELLINGS = [_PREFIXES[:count][-1:] + bytes([letter]) for count in range(11) for letter in _LETTERS]
 _LAST_LINE = re.compile(rb"\n[ \t]*[0-9bo$]+!")
-_CLOSING = re.compile(rb"(?m)^[^#!\n]*!")  # the first ! that is in no comment
+_CLOSING = re.compile(rb"(?m)^[^#!\n]*!")  # This finds the first ! that is not in a comment.
 _MARKUP = re.compile(rb"\[/?\w{1,20}\]|</?\w{1,20} ?/?>")
 _COMMENT_TAG = re.compile(rb"#[CcDNO]? ")
 _LINE = re.compile(rb".{0,69}[bo$!.A-X]")
-_CHUNK = re.compile(rb"(?s).{1,65536}[A-X]?")  # it never parts a letter from its prefix
+_CHUNK = re.compile(rb"(?s).{1,65536}[A-X]?")  # A chunk never parts a letter from its prefix.
 _RUNS_A_CHUNK = 1 << 15
-_SHORT = 1000  # counts below this are spelled from a table
+_SHORT = 1000  # Counts below this are spelled from a table.
 
 
 def header_offset(text: bytes) -> int | None:
-    """Where the line starts that begins with "x =", if there is one."""
+    """Returns the offset of the first line that begins with "x =", or None if there is none."""
     found = _HEADER_START.search(b"\n" + text[:MAX_PREAMBLE_BYTES])
     return found.start() if found else None
 
 
 def read(text: bytes, start: int, overrides: Overrides) -> Document:
-    """The pattern whose header, or whose body if it has none, begins at this offset."""
+    """Reads the pattern whose header begins at `start`. If it has no header, its body begins there."""
     preamble = text[:start]
     box, field, body_start = _header(text, start)
     universe = Universe.parse(field or tagged(preamble, "#r") or "", overrides)
     cells, states_used, warnings, notes = _body(text, body_start, universe.states, box[1])
     is_first = preamble.lstrip().startswith(b"#CXRLE")
-    corner, generation, frame = Extension.read(preamble) if is_first else Extension()
+    corner, generation, open_size = Extension.read(preamble) if is_first else Extension()
     if not is_first and tagged(preamble, "#CXRLE"):
         warnings.append("the #CXRLE line was ignored, as in Golly, because it is not the first line")
     if corner is None and universe.bounded:
         corner = _centred_corner(cells, box, universe.size)
     document = universe.document(cells.moved(*corner or (0, 0)), corner is not None, states_used)
-    return described(
-        replace(document, generation=generation, frame=frame).warned(*warnings), preamble + notes
-    )
+    document = replace(document, generation=generation, open_size=open_size)
+    return described(document.warned(*warnings), preamble + notes)
 
 
 def _header(text: bytes, start: int) -> tuple[Point, str, int]:
-    """The size that the header claims, its rule field, and where the body starts."""
+    """Returns the size that the header claims, its rule field, and the offset at which the body starts."""
     if not _HEADER_START.match(b"\n" + text[start : start + 1000]):
         return (0, 0), "", start
     header = _HEADER.match(text, start)
@@ -86,7 +85,7 @@ def _header(text: bytes, start: int) -> tuple[Point, str, int]:
     if not header[3]:
         return box, "", header.end()
     field = _FURTHER_FIELDS.split(rest)[0]
-    if b"$" in field or b"!" in field:  # a paste that lost its line ends
+    if b"$" in field or b"!" in field:  # The text was pasted and has lost its line ends.
         rest = field = field.split()[0]
     return box, field.strip(b" \t,;\"'").decode(errors="replace"), header.end() + len(rest)
 
@@ -94,18 +93,23 @@ def _header(text: bytes, start: int) -> tuple[Point, str, int]:
 def _body(
     text: bytes, start: int, states: States, rows_promised: int
 ) -> tuple[Cells, list[int], list[str], bytes]:
-    """The cells, the states that they use, warnings, and the notes after the ! as comment lines."""
-    whole, end = text, text.find(b"!", start)
-    notes_at = end
+    """Returns the cells, the states that they use, any warnings, and the notes after the ! as comment
+    lines."""
+    with_comments = text
+    end = notes_at = text.find(b"!", start)
     if text.find(b"#", start, len(text) if end < 0 else end) >= 0:
         text = text[:start] + without_comments(text[start:])
         end = text.find(b"!", start)
-        notes_at = start + closing.end() - 1 if (closing := _CLOSING.search(whole[start:])) else -1
-    closed, end = end >= 0, len(text) if end < 0 else end
+        closing = _CLOSING.search(with_comments[start:])
+        notes_at = start + closing.end() - 1 if closing else -1
+    closed = end >= 0
+    if not closed:
+        end = len(text)
     body, opened, states_used = symbols_of(text, start, end, states)
     counted_last = bool(body) and body[-1] < symbols.DEAD
     if counted_last and not closed:
-        raise line_error(text, end - text.endswith(b"\n"), "truncated: the RLE stops inside a count")
+        last = end - 1 if text.endswith(b"\n") else end
+        raise line_error(text, last, "truncated: the RLE stops inside a count")
     body = body.rstrip(symbols.DIGITS)
     cells, rows = symbols.decode_states(body, opened)
     if body.endswith(bytes([symbols.NEXT_ROW])) or not body:
@@ -118,25 +122,26 @@ def _body(
         more = header_offset(rest) is not None or _LAST_LINE.search(rest)
         if more:
             return cells, states_used, [SEVERAL_PATTERNS], b""
-        return cells, states_used, [], _notes(whole, notes_at)
+        return cells, states_used, [], _notes(with_comments, notes_at)
     if rows < rows_promised:
         raise GpulifeError(f"truncated: the RLE stops after {rows} of {rows_promised} rows, with no '!'")
     return cells, states_used, ["the RLE has no closing '!', so its end may be missing"], b""
 
 
 def _notes(text: bytes, end: int) -> bytes:
-    """Each line with words after the ! at that offset, as a comment. Markup alone is left out."""
-    lines = map(
-        bytes.strip,
-        text[end + 1 : end + MAX_PREAMBLE_BYTES].split(b"\n", MAX_COMMENTS_KEPT)[:MAX_COMMENTS_KEPT],
-    )
+    """Returns each line of words after the ! at that offset as a comment. Lines of mere markup are left
+    out."""
+    after = text[end + 1 : end + MAX_PREAMBLE_BYTES]
+    lines = map(bytes.strip, after.split(b"\n", MAX_COMMENTS_KEPT)[:MAX_COMMENTS_KEPT])
     notes = (line for line in lines if re.search(rb"[\w\x80-\xff]", _MARKUP.sub(b"", line)))
     return b"".join((b"\n" if _COMMENT_TAG.match(note) else b"\n#C ") + note for note in notes)
 
 
 def symbols_of(text: bytes, start: int, end: int, states: States) -> tuple[bytes, bytes, list[int]]:
-    """This stretch of RLE as `symbols.decode_states` takes it, and the file's states that it uses."""
-    body, numbers = text[start:end], b""
+    """Returns the symbols and the states that `symbols.decode_states` takes for this stretch of RLE, and a
+    list of the file's states that it uses."""
+    body = text[start:end]
+    numbers = b""
     live = b"oA" if states.markers else b"oAxyz"
     if states.count > 2:
         body, numbers = _without_states(body.translate(None, _BLANKS), live, states.count)
@@ -154,10 +159,11 @@ def symbols_of(text: bytes, start: int, end: int, states: States) -> tuple[bytes
 
 
 def _without_states(body: bytes, live: bytes, count: int) -> tuple[bytes, bytes]:
-    """The body with an o for each cell in one of the states from 1 up, and the state of each o.
-    Where it spells a state that is too high, that stays."""
+    """Returns the body with an o for each cell in a state from 1 up, and the state of each o. A state that is
+    too high keeps its spelling, so that the caller can report it."""
     by_letter, by_prefix = np.zeros((2, 256), np.uint16)
-    by_letter[list(live)], by_letter[list(_LETTERS)] = 1, np.arange(1, len(_LETTERS) + 1)
+    by_letter[list(live)] = 1
+    by_letter[list(_LETTERS)] = np.arange(1, len(_LETTERS) + 1)
     by_prefix[list(_PREFIXES)] = np.arange(1, len(_PREFIXES) + 1) * len(_LETTERS)
     bodies, states = [], []
     for chunk in _CHUNK.finditer(body):
@@ -174,7 +180,8 @@ def _without_states(body: bytes, live: bytes, count: int) -> tuple[bytes, bytes]
 
 
 def _centred_corner(cells: Cells, box: Point, grid_size: Point) -> Point | None:
-    """Golly centres the header's box on a bounded grid. A wrong header gives no position."""
+    """Returns the corner of the header's box when that is centred on a bounded grid, as Golly does it. If the
+    header is wrong, the result is None."""
     needed = cells.bounds.right, cells.bounds.bottom
     for least, side, grid_side in zip(needed, box, grid_size, strict=True):
         if side < least or 0 < grid_side < side:
@@ -188,7 +195,7 @@ def dumps(document: Document) -> str:
 
 def write(document: Document) -> Iterator[bytes]:
     cells = document.cells
-    yield Extension(document.position, document.generation, document.frame).line()
+    yield Extension(document.position, document.generation, document.open_size).line()
     yield description_lines(document, "#N ", "#O ", "#C ")
     field = rule_field(document)
     yield f"x = {cells.width}, y = {cells.height}, rule = {field}\n".encode()
@@ -207,7 +214,8 @@ def _encoded(cells: Cells, has_states: bool) -> Iterator[bytes]:
         drops = np.diff(ys, prepend=np.int32(y))
         new_rows = np.flatnonzero(drops != 0)
         gaps = xs - np.append(np.int32(0), xs[:-1] + lengths[:-1])
-        gaps[new_rows], y = xs[new_rows], int(ys[-1])
+        gaps[new_rows] = xs[new_rows]
+        y = int(ys[-1])
         if has_states:
             tokens = [_tokens(gaps, b"."), _tokens(lengths, b""), _STATE_TOKENS[states[0] - 1]]
         else:
@@ -219,7 +227,7 @@ def _encoded(cells: Cells, has_states: bool) -> Iterator[bytes]:
 
 
 def _bands(cells: Cells, has_states: bool) -> Iterator[tuple[NDArray[Any], ...]]:
-    """The runs of a few whole rows at a time."""
+    """Yields the runs of a few whole rows at a time."""
     runs = cells.local_runs()
     starts = np.unique(runs.ys.searchsorted(runs.ys[::_RUNS_A_CHUNK])).tolist()
     for start, stop in pairwise([*starts, len(runs.ys)]):
@@ -228,7 +236,8 @@ def _bands(cells: Cells, has_states: bool) -> Iterator[tuple[NDArray[Any], ...]]
 
 
 def _tokens(counts: NDArray[np.integer], tag: bytes) -> NDArray[np.bytes_]:
-    """Each count and its tag as NUL-padded bytes."""
+    """Returns each count with its tag as NUL-padded bytes. A count of 1 gives only the tag, and 0 gives
+    nothing."""
     if counts.max(initial=0) < _SHORT:
         return _SHORT_TOKENS[tag].take(counts)
     distinct, which = np.unique(counts, return_inverse=True)
@@ -236,7 +245,7 @@ def _tokens(counts: NDArray[np.integer], tag: bytes) -> NDArray[np.bytes_]:
 
 
 def _spelled(counts: Iterable[int], tag: bytes) -> NDArray[np.bytes_]:
-    spellings = [b"%d%s" % (count, tag) if count > 1 else tag * count for count in counts]
+    spellings = [b"%d%s" % (count, tag) if count > 1 else tag if count else b"" for count in counts]
     return np.array(spellings, np.bytes_)
 
 

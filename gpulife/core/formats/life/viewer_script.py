@@ -16,7 +16,8 @@ _EFFECTS = {
 
 
 def warnings(text: bytes) -> list[str]:
-    """Most commands only steer the view, and need no warning."""
+    """Returns a warning if a script would have changed the pattern. Most commands only steer the view, and
+    need none."""
     ends = text[:MAX_PREAMBLE_BYTES], text[max(MAX_PREAMBLE_BYTES, len(text) - MAX_PREAMBLE_BYTES) :]
     commands = b" ".join(_LABEL.sub(b" ", script) for end in ends for script in _SCRIPT.findall(end))
     effects = [

@@ -9,7 +9,7 @@ from gpulife.core.formats.loose import brackets, drawing, grid, lines, points
 
 
 def read(text: bytes) -> Document | None:
-    """Returns None if the text holds no cells in any of these forms."""
+    """Returns the pattern in the text, or None if it holds no cells in any of these forms."""
     table = brackets.table_in(text) or lines.table_in(text)
     for form in (drawing, points, grid):
         if table.sample and form.matches(table):

@@ -12,21 +12,50 @@ from gpulife.core.formats.loose.points import columns_named
 from gpulife.core.formats.loose.table import IS_ALIVE, Row, Table, number
 from gpulife.core.system.errors import GpulifeError
 
-Line = tuple[int, str]  # its number and its text
 _SEPARATORS = ";\t,"  # The comma comes late, because it may be a decimal one.
 _PADDING = ' \t,;|"'
-_COMMENT = re.compile(r"\s*(?:!|//|#[NOCcD](?![\w#/])|# .*?[^-#._\s]{3})|[\s|:-]*\|[\s|:]*--[\s|:-]*$")
+_COMMENT = re.compile(
+    r"\s*(?:!|//|#[NOCcD](?![\w#/])|# .*?[^-#._\s]{3})"  # These are comments even where # is a cell.
+    r"|(?=.*\|[\s:]*--)[\s|:-]*$"  # This is the ruling of a Markdown table.
+)
+# A spreadsheet writes these in place of a value, so they are damage and not comments.
 _SHEET_ERROR = re.compile(r'\s*#(?:DIV/0!|N/A|NAME\?|(?:NULL|NUM|REF|VALUE)!|#+"?[,;\t]"?-?\d)')
-_REMARK = re.compile(r"(?<=\d)\s*(?:#\s|//|\s#).*")  # after a number
-_BANNER = re.compile(rb"(?m)^#{3,}\n((?:# .*\w\w\w.*\n)+)#{3,}$")  # a comment between two bars
+_COMMENT_AFTER_NUMBER = re.compile(r"(?<=\d)\s*(?:#\s|//|\s#).*")
+# A banner is a comment between two bars of #, which must not be taken for rows of cells.
+_BANNER = re.compile(rb"(?m)^#{3,}\n((?:# (?=.*\w\w\w).*\n)+)#{3,}$")
+_LONE_MARK = re.compile(rb"(?m)^(\t*)\S[\x80-\xbf]*\t*$")  # A mark may take several bytes of UTF-8.
 _MOST_TITLES = 50
+_SAMPLE_LINES = 200
 
 
 def table_in(text: bytes) -> Table:
     text = _BANNER.sub(rb"!\n\1!", text, count=1)
     has_hash_cells = _has_hash_cells(text[:SAMPLE_BYTES])
-    separator = _separator_of(line for _, line in islice(_lines(text, has_hash_cells), 200))
+    written = (line for _, line in _lines(text, has_hash_cells) if line.strip())
+    separator = _separator_of(islice(written, _SAMPLE_LINES)) or ("\t" if is_placed_by_tabs(text) else "")
     rows = (Row(at, line, split(line, separator)) for at, line in _lines(text, has_hash_cells))
+    titles, opening = _take_titles(rows)
+    if opening:
+        titles = [*_comment_above(text, opening[0].line, separator), *titles]
+    notes: list[Row] = []
+    return Table(
+        _without_notes(chain(opening, rows), notes),
+        most_rows=text.count(b"\n") + 1,
+        titles=titles,
+        notes=notes,
+        separator=separator,
+        source_text=text,
+    )
+
+
+def is_placed_by_tabs(text: bytes) -> bool:
+    """Returns whether lone marks stand behind different numbers of tabs. Such tabs are no indentation: they
+    are the blank fields of a sheet that has one live cell in a row."""
+    return len(set(_LONE_MARK.findall(text, 0, SAMPLE_BYTES))) > 1
+
+
+def _take_titles(rows: Iterator[Row]) -> tuple[list[Row], list[Row]]:
+    """Reads past the titles. Returns them, and the rows after them that had to be read to find their end."""
     titles: list[Row] = []
     opening = list(islice((row for row in rows if row.filled), 1))
     while opening and len(titles) < _MOST_TITLES:
@@ -38,65 +67,61 @@ def table_in(text: bytes) -> Table:
             break
         titles.append(opening[0])
         opening = [row for row in opening[1:] if row.filled]
-    notes: list[Row] = []
-    return Table(
-        _without_notes(chain(opening, rows), notes),
-        text.count(b"\n") + 1,
-        [*_comment_above(text, opening[0].line, separator), *titles] if opening else titles,
-        notes,
-        separator,
-        plain_text=text,
-    )
+    return titles, opening
 
 
 def split(line: str, separator: str = "") -> list[str]:
-    """The fields of a line. One that lacks the separator is split at white space and punctuation."""
+    """Returns the fields of a line. A line that lacks the separator is split at white space and
+    punctuation."""
     if not separator or separator not in line:
         return re.sub("[,;|\"']", " ", line).split(None, MAX_SIDE)
     if line.count(separator) > MAX_SIDE:
         raise GpulifeError(f"the pattern is too large: a row has more than {MAX_SIDE:,} values")
     try:
         fields = next(csv.reader([line.rstrip(" ;" if separator != ";" else " ")], delimiter=separator))
-    except csv.Error:  # a field is longer than any value
+    except csv.Error:  # A field is far too long to be a value.
         return [line]
-    return [value.strip(" \t\"'") for value in fields[separator == "|" and line[0] == "|" :]]
+    if separator == "|" and line.startswith("|"):  # That bar is the table's border, not a blank field.
+        fields = fields[1:]
+    return [value.strip(" \t\"'") for value in fields]
 
 
-def _lines(text: bytes, has_hash_cells: bool) -> Iterator[Line]:
-    """All but the comments, and the ruling of a Markdown table."""
+def _lines(text: bytes, has_hash_cells: bool) -> Iterator[tuple[int, str]]:
+    """Yields the number and the text of each line, except comments and the ruling of a Markdown table."""
     for at, encoded in enumerate(io.BytesIO(text), 1):
         line = encoded.decode(errors="replace").removesuffix("\n")
         is_hashed = not has_hash_cells and line.lstrip().startswith("#") and not _SHEET_ERROR.match(line)
         if not (is_hashed or _COMMENT.match(line[:1000])):
-            yield at, _REMARK.sub("", line) if "#" in line or "/" in line else line
+            yield at, _COMMENT_AFTER_NUMBER.sub("", line) if "#" in line or "/" in line else line
 
 
 def _has_hash_cells(sample: bytes) -> bool:
-    """Whether # is a mark of a drawing here, rather than the start of a comment."""
+    """Returns whether # is a mark of a drawing here, rather than the start of a comment."""
     rows = [Row(at, line, split(line)) for at, line in _lines(sample, has_hash_cells=True)]
     marks = marks_in(row.text for row in rows if not (row.sizes or _is_words(row)))
     others = marks - {"#"}
-    return len(others) <= 1 and ("#" in marks or not others.isdisjoint(BLANK))  # The first # may come late.
+    # If the sample has only dead cells, the first # may still come after it.
+    return len(others) <= 1 and ("#" in marks or not others.isdisjoint(BLANK))
 
 
 def _separator_of(lines: Iterable[str]) -> str:
-    """The first that stands between values. A comma or semicolon before a value will do if none does."""
+    """Returns the first separator that stands between two values. Failing that, a comma or a semicolon at
+    the start of a line will do. The result is empty if there is neither."""
     rows = [line for line in lines if not _is_words(Row(0, line, split(line)))]
-    has_values = any(
-        re.search(r"\d|(?i:true|false)| \| ", row) for row in rows
-    )  # A drawing may have | for a mark.
-    between = (
-        mark
-        for mark in _SEPARATORS + ("|" if has_values else "")
-        if any(mark in row.strip(_PADDING) for row in rows)
-    )
-    return next(
-        chain(between, (mark for mark in ",;" if any(row.lstrip(" ").startswith(mark) for row in rows))), ""
-    )
+    # A drawing may have | for a mark, so it separates only numbers, truth values or spaced fields.
+    may_have_bars = any(re.search(r"\d|(?i:true|false)| \| ", row) for row in rows)
+    for mark in _SEPARATORS + ("|" if may_have_bars else ""):
+        if any(mark in row.strip(_PADDING) for row in rows):
+            return mark
+    for mark in ",;":
+        if any(row.lstrip(" ").startswith(mark) for row in rows):
+            return mark
+    return ""
 
 
 def _is_words(row: Row) -> bool:
-    """Whether it is a title or a note. Rows may have letters too, as in "TRUE", "XOX" or "n/a,1,0"."""
+    """Returns whether the row is a title or a note. Cells may have letters too, as in "TRUE", "XOX" or
+    "n/a,1,0"."""
     letters = {mark for mark in set(row.text) if mark.isalpha()}
     if len(letters) < 2 or not row.filled or number(row.filled[0]) is not None:
         return False
@@ -105,25 +130,26 @@ def _is_words(row: Row) -> bool:
 
 
 def _is_heading(row: Row, below: Row) -> bool:
-    """Whether it names columns of numbers, however briefly, as "x,y" does."""
+    """Returns whether the row names columns of numbers, however briefly, as "x,y" does."""
     if any(number(value) is not None for value in row.fields[:100]) or len(set(row.filled)) < len(row.filled):
         return False
     numbers = sum(number(value) is not None for value in below.fields[:100])
     has_letters = any(map(str.isalpha, row.text[:1000])) and not row.sizes
-    return columns_named(row.fields) is not None or (
-        has_letters and numbers >= (1 if len(row.filled) > 1 else 2)
-    )
+    is_above_numbers = numbers >= (1 if len(row.filled) > 1 else 2)
+    return columns_named(row.fields) is not None or (has_letters and is_above_numbers)
 
 
 def _comment_above(text: bytes, line: int, separator: str) -> list[Row]:
-    """numpy.savetxt writes its heading as a comment."""
-    above = b"".join(islice(io.BytesIO(text), max(0, line - 2), line - 1)).decode(errors="replace").strip()
+    """Returns the comment just above that line as a title, since numpy.savetxt writes its heading so."""
+    before = b"".join(islice(io.BytesIO(text), line - 1)).rstrip()
+    above = before.rpartition(b"\n")[2].decode(errors="replace").strip()
     heading = re.fullmatch(r"[#!%]+ ?([^\d]{3,200})", above)
-    return [Row(line - 1, "", split(heading[1], separator))] if heading else []
+    return [Row(before.count(b"\n") + 1, "", split(heading[1], separator))] if heading else []
 
 
 def _without_notes(rows: Iterable[Row], notes: list[Row]) -> Iterator[Row]:
-    """Words are notes only if no row follows. Otherwise they are passed on, to be refused as damage."""
+    """Yields the rows, and leaves the lines of words at the end in `notes`. Words that have a row after them
+    are yielded too, so that they are refused as damage."""
     for row in rows:
         if _is_words(row) and len(notes) < MAX_SIDE:
             notes.append(row)
