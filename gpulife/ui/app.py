@@ -18,12 +18,13 @@ from gpulife.ui.overlays import Overlays
 from gpulife.ui.screensaver import close_on_input
 from gpulife.ui.window import Window
 
-_REST, _FADE = 2.5, 0.4  # seconds until the panel leaves a full screen, and for its going
+# In full screen the panel stays this many seconds after input, and takes this many to fade.
+_REST, _FADE = 2.5, 0.4
 _TOOLTIP_DELAY = 0.2
 
 
 def run_window(launch: Launch) -> list[str]:
-    """Returns the warnings that came too late to be shown in it."""
+    """Runs the window until it is closed. Returns the warnings that came too late to be shown in it."""
     window = Window(launch.window, stays_up=launch.ambient)
     try:
         _place(window, launch)
@@ -68,19 +69,19 @@ class App:
         self._events = Events(window, self.editor, self._overlays)
         if launch.screensaver:
             close_on_input(window)
-        self._events.frames_owed = 2  # ImGui measures a window in its first frame
+        self._events.frames_owed = 2  # ImGui only measures a window in its first frame.
         self._drawn_at = self._gpu.clock()
         self._shown: object = None
         self.loop = Loop(self.editor, self)
 
     def run(self) -> None:
-        """Until the window is asked to close."""
+        """Turns the loop until the window is asked to close."""
         try:
             while not self._window.is_closing:
                 self.loop.turn()
-        except ContextLost:  # there is no board left to save
+        except ContextLost:  # There is no board left to save.
             raise
-        except BaseException:  # even a fault of ours must not cost the drawing
+        except BaseException:  # Even a fault of ours must not cost the user their drawing.
             self.editor.close()
             raise
 
@@ -122,14 +123,15 @@ class App:
 
     def _cursor(self) -> Cursor:
         pointer = self.editor.pointer
-        if pointer.loupe_pixel or not (self._opacity() or pointer.is_aiming):  # The loupe marks its own cell.
+        # The loupe outlines its own cell.
+        if pointer.loupe_pixel or not (self._opacity() or pointer.is_aiming):
             return "hidden"
         return "arrow" if self._events.is_over_overlay and not pointer.drag else self.editor.mode.cursor
 
     def _follow_size(self) -> None:
         editor, window = self.editor, self._window
         pixels, camera = window.pixels, editor.camera
-        # The system's scaling, or more on a very large window of a system that reports none.
+        # Use the system's scaling, or more for a very large window on a system that reports none.
         ui_scale = max(1.0, window.content_scale, pixels[1] // 540 / 2)
         resized = pixels != (camera.width, camera.height)
         if all(pixels) and (resized or self._shown is None or ui_scale != editor.ui_scale):
@@ -141,6 +143,7 @@ class App:
         editor.camera_controller.left_margin = self._overlays.left_margin(pixels[0])
 
     def _opacity(self) -> float:
+        """Returns the opacity of the panel, which fades in full screen once the input has stopped."""
         editor = self.editor
         in_use = editor.pointer.drag or editor.is_board_covered or self._overlays.takes_keys
         if in_use or not self._window.is_fullscreen:
@@ -148,8 +151,9 @@ class App:
         return max(0.0, min(1.0, 1 - (self._gpu.clock() - self._events.last_input - _REST) / _FADE))
 
     def _timed_state(self) -> object:
-        """What changes on the screen merely because time passes."""
+        """Returns a value that changes whenever the passing of time alone calls for a new frame."""
         resting = self._gpu.clock() - self._events.last_input
         recording = self.editor.capture.recording
-        tooltips, recorded = min(4, int(resting / _TOOLTIP_DELAY)), recording and int(recording.seconds)
+        tooltips = min(4, int(resting / _TOOLTIP_DELAY))  # ImGui needs a few frames to bring up a tooltip.
+        recorded = recording and int(recording.seconds)
         return self.editor.notices.current(), self._opacity(), tooltips, recorded

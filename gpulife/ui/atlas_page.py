@@ -8,7 +8,7 @@ from gpulife.ui.panel import SHAPE_NAMES
 from gpulife.ui.style import packed
 from gpulife.ui.widgets import Widgets
 
-_SMALL = 13.5  # the size of the lines that say what a run leaves
+_SMALL = 13.5  # This is the font size of the lines that say what a run leaves.
 
 
 def draw(ui: Widgets) -> None:

@@ -1,15 +1,16 @@
-"""The census, in the panel's place, so that the board stays in view for the flights."""
+"""The census sheet. It takes the panel's place, so that the board stays in view during a tour."""
 
 from slimgui import imgui
 
 from gpulife.core.objects.kinds import Kind
+from gpulife.core.system.plain_text import counted
 from gpulife.editor import commands
 from gpulife.ui import panel
 from gpulife.ui.style import MARGIN, packed
 from gpulife.ui.widgets import Widgets
 
 _ROW, _THUMBNAIL = 46, 36
-_RARE = 2000  # a kind is rare if it is one object in so many, or fewer
+_RARE = 2000  # A kind is rare if at most one object in this many is of it.
 
 
 def draw(ui: Widgets) -> None:
@@ -24,10 +25,9 @@ def draw(ui: Widgets) -> None:
             ui.row({commands.RECOUNT: "Count again"})
             return
         objects = [kind for kind in census.kinds if kind.is_object]
-        total, where = sum(kind.count for kind in objects), " in the selection" * bool(census.within)
-        imgui.text(
-            f"{total:,} object{'s' * (total != 1)} of {len(objects):,} kind{'s' * (len(objects) != 1)}"
-        )
+        total = sum(kind.count for kind in objects)
+        where = " in the selection" if census.within else ""
+        imgui.text(f"{counted(total, 'object')} of {counted(len(objects), 'kind')}")
         imgui.text_disabled(f"at generation {census.generation:,}{where}")
         if not census.is_complete:
             state = "not searched for" if census.progress is None else f"searching, {census.progress:.0%}"

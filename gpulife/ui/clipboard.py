@@ -23,8 +23,10 @@ text = glfw.get_clipboard_string(None)
 signal.setitimer(signal.ITIMER_REAL, 0)
 sys.stdout.buffer.write(text or b"")
 """
-_MOST_COPIED_ON_X11 = 16_000_000  # glfw sends the text in one request, and a larger one ends the process
-_OWN_ID_BITS = 18  # X11 leaves at least these low bits of a window's id to its program
+_MOST_COPIED_ON_X11 = 16_000_000  # glfw sends the text in one request, and a larger one ends the process.
+# X11 lets a program choose at least this many low bits of its windows' ids, so the higher bits tell which
+# program owns a window.
+_OWN_ID_BITS = 18
 
 
 class Clipboard:
@@ -32,7 +34,7 @@ class Clipboard:
         self._patience, self._helpers = patience_seconds, Helpers()
 
     def read(self) -> Future[str]:
-        """Call on the window's thread. An empty clipboard gives ""."""
+        """Starts to read the text, which is empty if there is none. Call this on the window's thread."""
         if glfw.get_platform() == glfw.PLATFORM_X11 and not _is_ours_on_x11():
             return self._helpers.start(python(_READER, str(self._patience)), _text)
         text: Future[str] = Future()
@@ -49,7 +51,9 @@ class Clipboard:
 
 
 def _is_ours_on_x11() -> bool:
-    """Our own text must not go through the X server: glfw sends it in one piece, and dies beyond 16 MB."""
+    """Returns whether this program holds the clipboard. Our own text must not go through the X server,
+    because glfw sends it in one piece and dies beyond 16 MB.
+    """
     window = glfw.get_current_context()
     if not window:
         return False

@@ -33,7 +33,8 @@ _IMGUI_MODIFIERS = {
     glfw.MOD_SHIFT: imgui.Key.MOD_SHIFT,
     glfw.MOD_SUPER: imgui.Key.MOD_SUPER,
 }
-_FRAMES_TO_REACT = 2  # ImGui's, to a click or a key
+_FAR_AWAY = -1e9, -1e9  # ImGui is told that the pointer is here when it should ignore it.
+_FRAMES_TO_REACT = 2  # ImGui takes this many frames to react to a click or a key.
 
 
 class Events:
@@ -42,13 +43,14 @@ class Events:
 
     def __init__(self, window: Window, editor: Editor, overlays: Overlays) -> None:
         self._window, self._editor, self._overlays = window, editor, overlays
+        # Each event says whether it must wait until no frames are owed, and has the call that handles it.
         self._queue: deque[tuple[bool, Callable[[], None]]] = deque()
         self._pixel: Pixel = window.to_pixel(*glfw.get_cursor_pos(window.handle))
         self._is_inside = bool(glfw.get_window_attrib(window.handle, glfw.HOVERED))
         self._held_by_overlay: set[int] = set()
-        self._last_keystroke: Keystroke | None = None  # of the events just polled
+        self._last_keystroke: Keystroke | None = None  # This is the last key among the events just polled.
         self._copying = False
-        self.frames_owed = 0
+        self.frames_owed = 0  # ImGui needs this many more frames to catch up with the input.
         self.last_input = editor.gpu.clock()
 
         def listen(setter: Any, handler: Callable[..., None], must_wait: bool = True) -> None:
@@ -73,10 +75,15 @@ class Events:
         return bool(self._queue or self.frames_owed)
 
     def dispatch(self) -> bool:
-        """Says if a frame must be drawn."""
-        wanted, self._last_keystroke = self.pending, None
-        while self._queue and not (self._queue[0][0] and self.frames_owed):
-            self._queue.popleft()[1]()
+        """Handles the events that need not wait. Returns whether a frame must be drawn."""
+        wanted = self.pending
+        self._last_keystroke = None
+        while self._queue:
+            must_wait, handle = self._queue[0]
+            if must_wait and self.frames_owed:
+                break
+            self._queue.popleft()
+            handle()
             self.last_input = self._editor.gpu.clock()
         return wanted
 
@@ -84,39 +91,47 @@ class Events:
         self.frames_owed = max(0, self.frames_owed - 1)
         if self._copying and not self.frames_owed:
             self._copying = False
-            if text := imgui.get_clipboard_text():  # None or empty if there was nothing to copy
+            if text := imgui.get_clipboard_text():  # There may have been nothing to copy.
                 imgui.set_clipboard_text("")
                 self._window.write_clipboard(text)
         # An overlay may have come or gone under a pointer that has not moved.
-        pointer, is_on_board = self._editor.pointer, self._is_inside and not self.is_over_overlay
+        pointer = self._editor.pointer
+        is_on_board = self._is_inside and not self.is_over_overlay
         if not pointer.drag and is_on_board != bool(pointer.pixel):
             self._editor.mode.move(self._pixel if is_on_board else None)
-            self.frames_owed = max(self.frames_owed, is_on_board == bool(pointer.pixel))
+            if is_on_board == bool(pointer.pixel):  # The mode took the move, so there is something to show.
+                self.frames_owed = max(self.frames_owed, 1)
 
     @property
     def is_over_overlay(self) -> bool:
         return bool(self._held_by_overlay) or self._overlays.covers(self._pixel)
 
     def _move(self, x: float, y: float) -> None:
-        self._pixel, pointer, scale = self._window.to_pixel(x, y), self._editor.pointer, self._editor.ui_scale
-        at = (-1e9, -1e9) if pointer.drag else (self._pixel[0] / scale, self._pixel[1] / scale)
+        self._pixel = self._window.to_pixel(x, y)
+        pointer, scale = self._editor.pointer, self._editor.ui_scale
+        at = _FAR_AWAY if pointer.drag else (self._pixel[0] / scale, self._pixel[1] / scale)
         imgui.get_io().add_mouse_pos_event(*at)
         self._editor.mode.move(self._pixel if pointer.drag or not self.is_over_overlay else None)
 
     def _enter(self, inside: bool) -> None:
         self._is_inside = inside
         if not (inside or self._editor.pointer.drag or self._held_by_overlay):
-            imgui.get_io().add_mouse_pos_event(-1e9, -1e9)
+            imgui.get_io().add_mouse_pos_event(*_FAR_AWAY)
             self._editor.mode.move(None)
 
     def _button(self, number: int, action: int, modifiers: int) -> None:
         editor, io, pressed = self._editor, imgui.get_io(), action == glfw.PRESS
         if number not in _BUTTONS:
             return
-        # A click beside a field or a menu only closes it.
-        for_overlay = not editor.pointer.drag and (self.is_over_overlay or io.want_text_input)
-        if for_overlay if pressed else number in self._held_by_overlay:
-            (self._held_by_overlay.add if pressed else self._held_by_overlay.remove)(number)
+        if pressed:  # A click beside a field or a menu only closes it.
+            is_for_overlay = not editor.pointer.drag and (self.is_over_overlay or io.want_text_input)
+        else:  # A release goes where its press went.
+            is_for_overlay = number in self._held_by_overlay
+        if is_for_overlay:
+            if pressed:
+                self._held_by_overlay.add(number)
+            else:
+                self._held_by_overlay.remove(number)
             scale = self._editor.ui_scale
             io.add_mouse_pos_event(self._pixel[0] / scale, self._pixel[1] / scale)
             io.add_mouse_button_event(number, pressed)
@@ -134,8 +149,10 @@ class Events:
         if not editor.pointer.drag and self.is_over_overlay:
             imgui.get_io().add_mouse_wheel_event(across, down)
             self.frames_owed = 1
-        else:  # with Shift held, macOS turns the wheel sideways
-            editor.mode.wheel(down or across * isinstance(editor.pointer.drag, Aimed))
+        elif isinstance(editor.pointer.drag, Aimed):  # With Shift held, macOS turns the wheel sideways.
+            editor.mode.wheel(down or across)
+        else:
+            editor.mode.wheel(down)
 
     def _queue_key(self, _: object, key: int, scancode: int, action: int, modifiers: int) -> None:
         stroke = Keystroke.of(key, scancode, modifiers, action == glfw.REPEAT)
@@ -160,13 +177,14 @@ class Events:
         if self._overlays.takes_keys and not self._passes_overlay(binding):
             self._to_field(stroke)
         elif stroke.key in DIGIT_KEYS and isinstance(pointer.drag, Aimed):
-            press_key(editor, DIGIT_KEYS[stroke.key])  # Shift may be held, and then this key types no digit
+            press_key(editor, DIGIT_KEYS[stroke.key])  # Shift may be held, and then this key types no digit.
         elif binding:
             self._command(
                 partial(press_key, editor, binding, stroke.repeated and binding != stroke.character)
             )
 
     def _passes_overlay(self, binding: str) -> bool:
+        """Returns whether the key goes to the editor even though a field or a menu has the keyboard."""
         # With no field in use it is a menu that takes the keys, and Esc closes only that.
         closes_sheet = binding == "Esc" and self._editor.sheet is not None and imgui.get_io().want_text_input
         return closes_sheet or binding.replace("Shift+", "") in ("F11", "F12", "Ctrl+O", "Ctrl+Q", "Ctrl+S")
@@ -189,7 +207,8 @@ class Events:
     def _insert(self, text: str) -> None:
         for character in text[:1000]:
             imgui.get_io().add_input_character(ord(character))
-        self.frames_owed = 1  # or ImGui would put off the next key, and be late to say what it did
+        # Without a frame, ImGui would put off the next key and be late to say what it did.
+        self.frames_owed = 1
 
     def _drop(self, paths: list[Path]) -> None:
         if paths:
@@ -198,8 +217,9 @@ class Events:
             self._editor.notices.warn("Only the first of the dropped files is opened")
 
     def _command(self, carry_out: Callable[[], None]) -> None:
+        """Carries out a command, and owes ImGui some frames if that has changed which overlays show."""
         editor = self._editor
         before = editor.sheet, editor.overlays, editor.mode
         carry_out()
         if before != (editor.sheet, editor.overlays, editor.mode) or editor.wants_generation:
-            self.frames_owed = 2 * _FRAMES_TO_REACT  # a new window is measured, then shown, then focused
+            self.frames_owed = 2 * _FRAMES_TO_REACT  # A new window is measured, then shown, then focused.

@@ -9,7 +9,7 @@ from pathlib import Path
 from gpulife.core.system.errors import GpulifeError
 from gpulife.ui.helpers import Ended, Helpers, python
 
-# Each takes a title, a folder, and a name to offer if the file is to be saved.
+# Each of these programs takes a title, a folder, and a name to offer if the file is to be saved.
 _WINDOWS = """
 import ctypes, os, sys, win32con, win32gui
 title, folder, name = sys.argv[1:]
@@ -49,7 +49,7 @@ class FileDialog:
         self._platform, self._helpers = platform, Helpers()
 
     def ask(self, saving: bool, near: Path | None) -> Future[Path | None]:
-        """It opens in the folder of `near`, and for saving offers that name."""
+        """Opens the dialog in the folder of `near`, and for saving offers that name. Cancel gives None."""
         start = (near or Path("untitled.rle")).absolute()
         folder = str(next((folder for folder in start.parents if folder.is_dir()), Path.home()))
         title = "Save as .rle, .mc, .cells, .lif or .npz" if saving else "Open a pattern"
@@ -77,7 +77,8 @@ class FileDialog:
         if not dialog.returncode:
             name = os.fsdecode(dialog.stdout.removesuffix(b"\n"))
             return Path(name) if name else None
-        program, cause = dialog.args[0], dialog.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        program = dialog.args[0]
+        cause = dialog.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         if dialog.returncode == 1 and program == "kdialog":
             return None
         if program == sys.executable and self._platform != "win32":

@@ -14,7 +14,7 @@ Ended = subprocess.CompletedProcess[bytes]
 
 
 def python(program: str, *arguments: str) -> list[str]:
-    """A command for a few lines of Python, which start far sooner than a module that imports gpulife."""
+    """Returns a command for a few lines of Python, which start far sooner than a module of gpulife."""
     return [sys.executable, "-c", program, *arguments]
 
 
@@ -24,7 +24,7 @@ class Helpers:
         self._processes: list[subprocess.Popen[bytes]] = []
 
     def start(self, command: list[str], answer: Callable[[Ended], T], **environment: str) -> Future[T]:
-        """The future holds what `answer` makes of the ended process."""
+        """Starts the command. The future holds what `answer` returns for the process once it has ended."""
         process = subprocess.Popen(
             command,
             cwd=sys.prefix,  # `python -c` imports from its folder, and the user's may hold any .py file
@@ -46,8 +46,8 @@ class Helpers:
         for process in self._running():
             if sys.platform == "win32":
                 process.terminate()
-            else:  # a dialog may be the helper's child
-                # If it has just ended, macOS raises the second.
+            else:  # A dialog may be the helper's child, so the whole group is ended.
+                # If the process has just ended, macOS raises PermissionError.
                 with suppress(ProcessLookupError, PermissionError):
                     os.killpg(process.pid, signal.SIGTERM)
 

@@ -1,4 +1,4 @@
-"""What is written over the board: status, hint, messages, guides and the caption beside the cursor."""
+"""What is written over the board: the status line, the first hint, messages and the recording's time."""
 
 import math
 
@@ -16,38 +16,39 @@ from gpulife.ui.widgets import Widgets
 
 def status(ui: Widgets) -> None:
     editor, palette, room = ui.editor, ui.palette, imgui.get_io().display_size
-    grid, scale, stamp = editor.world.board.grid, editor.camera.scale, editor.pointer.stamp_tool.stamp
-    zoom = f"{scale:.3g}" if scale >= 1 else f"1/{1 / scale:.0f}" if scale < 0.1 else f"1/{1 / scale:.2g}"
+    grid, stamp = editor.world.board.grid, editor.pointer.stamp_tool.stamp
     named = editor.namer.answer
-    verdict = (
-        "" if named and editor.pointer.selection.outline else editor.watch.verdict
-    )  # no room for two fates
+    # There is no room for the fates of both the selection and the board.
+    verdict = "" if named and editor.pointer.selection.outline else editor.watch.verdict
     tool = plain(stamp.title)[:40] if stamp else TOOLS[editor.pointer.tool].label
     size = "open edges" if grid.edges == "open" else f"{grid.width:,} × {grid.height:,}"
     rule, cell = editor.world.board.rule, editor.pointer.cell
     generation = [("Generation ", palette.dim), (f"{editor.display.generation:,}", palette.text)]
-    verdicts = [(f" ({ui.shortened(verdict or '', 420)})" * bool(verdict), palette.lead)]
+    verdicts = [(f" ({ui.shortened(verdict, 420)})" if verdict else "", palette.lead)]
     population = [(f"{DOT}Population ", palette.dim), (f"{editor.world.population:,}", palette.text)]
-    rules = [(DOT, palette.dim), (ui.shortened(name_of(rule), 160), palette.lead)] * (rule != LIFE)
-    view = [
-        (f"{DOT}{size}{DOT}zoom {zoom}{', following' * editor.camera_controller.is_following}", palette.dim)
-    ]
+    rules = [(DOT, palette.dim), (ui.shortened(name_of(rule), 160), palette.lead)] if rule != LIFE else []
+    following = ", following" if editor.camera_controller.is_following else ""
+    view = [(f"{DOT}{size}{DOT}zoom {_zoom(editor.camera.scale)}{following}", palette.dim)]
     pace = [(f"{DOT}{_pace(editor)}", palette.dim)]
     subject = [
         (DOT, palette.dim),
         (ui.shortened(named.caption, 420), palette.accent) if named else (tool, palette.text),
     ]
-    # First, so that the rest holds still while the pointer moves.
+    # The line is aligned right, and this comes first so that the rest holds still as the pointer moves.
     place = [(f"x {cell[0] - grid.rect.x:,}  y {cell[1] - grid.rect.y:,}{DOT}", palette.dim)] if cell else []
     groups = [place, generation, verdicts, population, rules, view, pace, subject]
-    for optional in (population, view, pace, place):  # a narrow window leaves these out
-        if (
-            imgui.calc_text_size("".join(text for group in groups for text, _ in group))[0]
-            > room[0] - WIDTH - 5 * MARGIN
-        ):
+    for optional in (population, view, pace, place):  # A narrow window leaves these out, in this order.
+        line = "".join(text for group in groups for text, _ in group)
+        if imgui.calc_text_size(line)[0] > room[0] - WIDTH - 5 * MARGIN:
             optional.clear()
     parts = [part for group in groups for part in group]
     ui.pill(parts, (room[0] - MARGIN, room[1] - MARGIN), (1, 1))
+
+
+def _zoom(scale: float) -> str:
+    if scale >= 1:
+        return f"{scale:.3g}"
+    return f"1/{1 / scale:.0f}" if scale < 0.1 else f"1/{1 / scale:.2g}"
 
 
 def _pace(editor: Editor) -> str:
@@ -62,7 +63,7 @@ def _pace(editor: Editor) -> str:
 
 
 def recording(ui: Widgets) -> None:
-    """Shown even with the overlays hidden. The film has none of them."""
+    """Draws the recording's time. It shows even with the overlays hidden, and is never in the film."""
     if film := ui.editor.capture.recording:
         minutes, seconds = divmod(int(film.seconds), 60)
         parts = [("•  Recording ", ui.palette.warning), (f"{minutes}:{seconds:02}", ui.palette.text)]
@@ -70,13 +71,9 @@ def recording(ui: Widgets) -> None:
 
 
 def hint(ui: Widgets, left: float) -> None:
-    editor = ui.editor
-    if (
-        editor.autosaver.touched
-        or editor.world.population
-        or editor.pointer.drag
-        or editor.pointer.stamp_tool.stamp
-    ):
+    """Says how to begin, on an empty board that the user has yet to touch."""
+    editor, pointer = ui.editor, ui.editor.pointer
+    if editor.autosaver.touched or editor.world.population or pointer.drag or pointer.stamp_tool.stamp:
         return
     room, draw = imgui.get_io().display_size, imgui.get_background_draw_list()
     x, y = (left + room[0]) / 2, room[1] / 2 - 130
@@ -105,7 +102,7 @@ def hint(ui: Widgets, left: float) -> None:
 
 
 def messages(ui: Widgets) -> None:
-    """With the overlays hidden, only warnings are shown."""
+    """Draws the notices and the task under way. With the overlays hidden, only warnings are shown."""
     editor, palette, room = ui.editor, ui.palette, imgui.get_io().display_size
     lines = [
         (notice.text, palette.warning if notice.level == "warning" else palette.text)
@@ -124,7 +121,7 @@ def messages(ui: Widgets) -> None:
 
 
 def _offer(ui: Widgets) -> float:
-    """A message with a button. Returns the height that it takes."""
+    """Draws the notice that has a button, if there is one. Returns the height that it takes."""
     notice, room = ui.editor.notices.offering, imgui.get_io().display_size
     if ui.editor.is_board_covered:  # The offer waits beneath, and Esc closes what covers it first.
         return 0

@@ -20,8 +20,9 @@ class Imgui:
         io = imgui.get_io()
         io.ini_filename = None
         io.backend_flags |= imgui.BackendFlags.RENDERER_HAS_TEXTURES
-        io.config_flags |= imgui.ConfigFlags.NAV_ENABLE_KEYBOARD  # in a menu: the arrows, Enter and Esc
-        io.config_input_text_cursor_blink = False  # an idle window draws nothing
+        # This lets the arrows, Enter and Esc work in a menu.
+        io.config_flags |= imgui.ConfigFlags.NAV_ENABLE_KEYBOARD
+        io.config_input_text_cursor_blink = False  # An idle window draws nothing, so nothing may blink.
         self.regular, self.bold = (
             io.fonts.add_font_from_memory_ttf(Path(font_source_sans_pro.font_files_ttf[name]).read_bytes())
             for name in ("SourceSansPro", "SourceSansProSemibold")
@@ -43,12 +44,12 @@ class Imgui:
         self._textures.pop(image).release()
 
     def borrow(self, texture: moderngl.Texture) -> int:
-        """One that its owner draws on and releases."""
+        """Returns ImGui's id for a texture that its owner goes on drawing on, and releases."""
         self._textures[texture.glo] = texture
         return texture.glo
 
     def begin(self, pixels: tuple[int, int], scale: float, seconds: float) -> None:
-        """Widgets are laid out in units of `scale` pixels, and fonts are drawn sharp at that size."""
+        """Begins a frame whose widgets are laid out in units of `scale` pixels, with fonts to match."""
         io = imgui.get_io()
         io.display_size = pixels[0] / scale, pixels[1] / scale
         io.display_framebuffer_scale = scale, scale

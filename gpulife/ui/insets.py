@@ -7,8 +7,8 @@ from gpulife.editor.views.display import Inset
 from gpulife.ui.style import MARGIN, packed
 from gpulife.ui.widgets import Spot, Widgets
 
-_FRAME = 5  # around the minimap
-_LEAST_VIEW = 5  # the side of the smallest box that marks the view
+_BORDER = 5  # This much of the card shows around the minimap.
+_LEAST_VIEW = 5  # The box that shows the view on the minimap is at least this wide and high.
 
 
 def minimap(ui: Widgets) -> None:
@@ -16,11 +16,12 @@ def minimap(ui: Widgets) -> None:
     inset = editor.display.minimap
     if not (inset.camera and inset.surface):
         return
-    camera, size = inset.camera, (inset.camera.width / scale, inset.camera.height / scale)
-    imgui.push_style_var(imgui.StyleVar.WINDOW_PADDING, (_FRAME, _FRAME))
+    camera = inset.camera
+    size = camera.width / scale, camera.height / scale
+    imgui.push_style_var(imgui.StyleVar.WINDOW_PADDING, (_BORDER, _BORDER))
     imgui.push_style_var(imgui.StyleVar.WINDOW_ROUNDING, 6)
     corner = imgui.get_io().display_size[0] - MARGIN, MARGIN
-    with ui.card("minimap", corner, (1, 0), (size[0] + 2 * _FRAME, size[1] + 2 * _FRAME)):
+    with ui.card("minimap", corner, (1, 0), (size[0] + 2 * _BORDER, size[1] + 2 * _BORDER)):
         (left, top), draw = imgui.get_cursor_screen_pos(), imgui.get_window_draw_list()
 
         def spot(x: float, y: float) -> Spot:
@@ -29,9 +30,9 @@ def minimap(ui: Widgets) -> None:
 
         imgui.invisible_button("map", size)
         _show(ui, draw, inset, (left, top))
-        marks = editor.census.marks.tolist()
-        for x, y in marks:
-            draw.add_circle_filled(spot(x, y), 2.5 if len(marks) < 50 else 1.2, packed(palette.accent), 8)
+        dots = editor.census.dots.tolist()
+        for x, y in dots:
+            draw.add_circle_filled(spot(x, y), 2.5 if len(dots) < 50 else 1.2, packed(palette.accent), 8)
         view = editor.camera.visible
         (x0, y0), (x1, y1) = spot(view.x, view.y), spot(view.right, view.bottom)
         dx, dy = (max(0, _LEAST_VIEW - side) / 2 for side in (x1 - x0, y1 - y0))
@@ -45,12 +46,13 @@ def minimap(ui: Widgets) -> None:
 
 
 def loupe(ui: Widgets) -> None:
-    """It lies centred on the pointer, with the cell that is aimed at outlined."""
+    """Draws the loupe centred on the pointer, with an outline around the cell that is aimed at."""
     editor, scale, draw = ui.editor, ui.editor.ui_scale, imgui.get_background_draw_list()
     inset, pixel = editor.display.loupe, editor.pointer.loupe_pixel
     if not (inset.camera and inset.surface and pixel):
         return
-    x, y, half = round(pixel[0]) / scale, round(pixel[1]) / scale, inset.camera.width // 2 / scale
+    x, y = round(pixel[0]) / scale, round(pixel[1]) / scale
+    half = inset.camera.width // 2 / scale
     _show(ui, draw, inset, (x - half, y - half), rounding=10)
     for reach, rounding in ((half, 10), (inset.camera.scale / scale / 2 + 1, 0)):
         draw.add_rect((x - reach, y - reach), (x + reach, y + reach), packed(ui.palette.accent), rounding)

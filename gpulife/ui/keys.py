@@ -20,19 +20,19 @@ _NAMED_KEYS = {
 }
 DIGIT_KEYS = {first + digit: str(digit) for first in (glfw.KEY_0, glfw.KEY_KP_0) for digit in range(10)}
 # glfw numbers each of these keys by the character that it has on a US keyboard.
-_US_PUNCTUATION = dict(zip("[]-=,./", "{}_+<>?", strict=True))  # without Shift, and with it
+_US_PUNCTUATION = dict(zip("[]-=,./", "{}_+<>?", strict=True))  # Each is mapped to what it types with Shift.
 _BOUND = {key for command in COMMANDS.values() for key in command.keys.split()}
 
 
 @dataclass
 class Keystroke:
     key: int = glfw.KEY_UNKNOWN
-    name: str = ""  # of the key alone, if it is a letter or has a name
+    name: str = ""  # This is the key's name without modifiers, if it is a letter or has a name.
     modifiers: int = 0
     repeated: bool = False
-    character: str = ""  # that it typed
-    printed: str = ""  # the character that the key types by itself
-    is_latin: bool = True  # whether the layout has Latin letters
+    character: str = ""  # The keystroke typed this.
+    printed: str = ""  # The key types this when no modifier is held.
+    is_latin: bool = True  # It is true if the layout has Latin letters.
 
     @classmethod
     def of(cls, key: int, scancode: int, modifiers: int = 0, repeated: bool = False) -> "Keystroke":
@@ -45,22 +45,27 @@ class Keystroke:
         return cls(key, name, modifiers, repeated, "", printed, is_latin)
 
     def binding(self, has_selection: bool) -> str:
-        """Punctuation and digits are bound as characters, whichever keys type them: AltGr+F is [ in Czech."""
+        """Returns the keystroke as the command table spells it, such as "Ctrl+Z", or an empty string.
+
+        Punctuation and digits are bound as characters, whichever keys type them: AltGr+F is [ in Czech.
+        """
         held = modifier_names(self.modifiers)
         if character := self._bound_character(held):
             return character
         if not self.name or "Alt" in held:
             return ""
-        if IS_MAC and self.name == "Backspace" and has_selection:  # there the key is marked "delete"
+        if IS_MAC and self.name == "Backspace" and has_selection:  # On a Mac this key is labelled "delete".
             return "Delete"
         return "+".join([*held, self.name])
 
     def _bound_character(self, held: list[str]) -> str:
-        """A key that has no use by its own character is taken for the key at its place on a US keyboard."""
+        """Returns the digit or punctuation that the keystroke stands for, or an empty string. A key whose own
+        character has no use is taken for the key at its place on a US keyboard.
+        """
         if not self.character.strip():
             return ""
         if glfw.KEY_1 <= self.key <= glfw.KEY_9 and self.character == self.printed:
-            return chr(self.key)  # on AZERTY, the digit itself would need Shift
+            return chr(self.key)  # On AZERTY, the digit itself would need Shift.
         if self.character in _BOUND and not self.character.isalpha() and (self.is_latin or not self.name):
             return self.character
         if not self.name and self.key > 0 and (plain := chr(self.key)) in _US_PUNCTUATION:

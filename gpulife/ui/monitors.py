@@ -17,7 +17,7 @@ class Monitor(NamedTuple):
 
 
 def listed() -> list[Monitor]:
-    """The primary one comes first."""
+    """Returns the monitors, with the primary one first."""
     found = []
     for handle in glfw.get_monitors():
         with suppress(ValueError):  # glfw still lists one that has just been switched off, but it has no mode
@@ -27,7 +27,7 @@ def listed() -> list[Monitor]:
 
 
 def numbered(number: int) -> Monitor:
-    """The numbers start from 1."""
+    """Returns the monitor with that number, counting from 1."""
     monitors = listed()
     if number > len(monitors):
         known = ", ".join(f"{n} is {one.area.width}x{one.area.height}" for n, one in enumerate(monitors, 1))
@@ -36,12 +36,12 @@ def numbered(number: int) -> Monitor:
 
 
 def at(point: Point) -> Monitor | None:
-    """The one that shows that point, or else the primary one."""
+    """Returns the monitor that shows that point, or else the primary one."""
     monitors = listed()
     return next((one for one in monitors if one.area.holds(point)), monitors[0] if monitors else None)
 
 
 def desktop() -> Rect | None:
-    """The rectangle around them all."""
+    """Returns the rectangle around all the monitors."""
     areas = [one.area for one in listed()]
     return reduce(Rect.around, areas) if areas else None

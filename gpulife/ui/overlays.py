@@ -9,7 +9,7 @@ from gpulife.core.view.camera import Pixel
 from gpulife.editor.editor import Editor
 from gpulife.editor.modes.mode import Mode
 from gpulife.gpu.gl.device import Target
-from gpulife.ui import atlas_page, census_sheet, hud, insets, marks, panel, recent_sheet, sheets
+from gpulife.ui import atlas_page, census_sheet, guides, hud, insets, panel, recent_sheet, sheets
 from gpulife.ui.imgui_glue import Imgui
 from gpulife.ui.rules_page import RulesPage
 from gpulife.ui.style import MARGIN, Palette
@@ -37,18 +37,19 @@ class Overlays:
         return imgui.get_io().want_text_input or self._menu_open
 
     def covers(self, pixel: Pixel) -> bool:
-        """ImGui's own answer is a frame late, which would let a quick click through."""
+        """Returns whether an overlay is at that pixel. ImGui's own answer is a frame late, which would let a
+        quick click through to the board.
+        """
         x, y = pixel[0] / self._editor.ui_scale, pixel[1] / self._editor.ui_scale
         return self._menu_open or any(
             0 <= x - left < width and 0 <= y - top < height for (left, top), (width, height) in self._ui.solid
         )
 
     def left_margin(self, width: int) -> int:
-        """The pixels that a fitted grid should keep clear of."""
+        """Returns how many pixels at the left a fitted grid should keep clear of."""
         margin = round((_PANEL_RIGHT - MARGIN) * self._editor.ui_scale)
-        return (
-            margin if (self._editor.overlays or self._editor.sheet == "census") and width > 3 * margin else 0
-        )
+        is_covered = self._editor.overlays or self._editor.sheet == "census"
+        return margin if is_covered and width > 3 * margin else 0
 
     def draw(self, target: Target, seconds: float, opacity: float) -> None:
         """`opacity` is that of the panel and the status line, which fade when the pointer rests."""
@@ -80,7 +81,7 @@ class Overlays:
 
     def _draw_over_board(self, opacity: float) -> None:
         editor, ui = self._editor, self._ui
-        marks.draw(ui)
+        guides.draw(ui)
         insets.loupe(ui)
         if editor.overlays and editor.sheet is None:
             hud.hint(ui, _PANEL_RIGHT)
@@ -95,4 +96,4 @@ class Overlays:
             imgui.push_style_var(imgui.StyleVar.ALPHA, 1.0 if editor.pointer.is_aiming else opacity)
             hud.status(ui)
             imgui.pop_style_var()
-        marks.caption(ui)
+        guides.caption(ui)

@@ -12,7 +12,7 @@ from gpulife.core.cells.symmetry import SYMMETRIES
 from gpulife.core.options import parsing
 from gpulife.core.rules.explanation import name_of
 from gpulife.core.rules.rule import Rule
-from gpulife.core.system.plain_text import plain
+from gpulife.core.system.plain_text import counted, plain
 from gpulife.core.view.camera import SMALLEST_CELL, ZOOMS
 from gpulife.core.view.look import TRAIL_MODES
 from gpulife.editor import commands as do
@@ -24,7 +24,7 @@ from gpulife.ui.style import MARGIN, packed
 from gpulife.ui.widgets import Widgets
 
 WIDTH = 272
-_FOOT = 50  # the height of the buttons at the foot, with the space around them
+_FOOT = 50  # This is the height of the buttons at the foot, with the space around them.
 _KEY_HEIGHT, _KEY_GAP = 40, 2
 TOOLS = {"paint": do.PAINT, "erase": do.ERASE, "run": do.RUN, "select": do.SELECT, "pan": do.PAN}
 SHAPE_NAMES: dict[Shape, str] = {"run": "Plain", "spiral": "Spiral", "broken": "Broken"}
@@ -39,13 +39,7 @@ _GAPS = (
     *range(16, 32, 2),
     *range(32, 64, 4),
     *range(64, 128, 8),
-    128,
-    160,
-    192,
-    256,
-    384,
-    512,
-    1024,
+    *(128, 160, 192, 256, 384, 512, 1024),
 )
 _HALF_LIVES = (0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 100, 150, 250, 500, 1000)
 _DENSITIES = (0.01, 0.02, *(step / 20 for step in range(1, 20)))
@@ -56,16 +50,16 @@ def speed_text(speed: float) -> str:
 
 
 def draw(ui: Widgets) -> None:
-    """Only the middle scrolls, so the buttons at the foot are always there."""
+    """Draws the panel. Only its middle scrolls, so the buttons at the foot are always in view."""
     editor, history = ui.editor, ui.editor.world.history
     # ImGui would take three frames to fit a window around one that fits its own contents.
     height = min(ui.panel_height, max(40, imgui.get_io().display_size[1] - 2 * MARGIN))
     with ui.card("panel", (MARGIN, MARGIN), size=(WIDTH, height)):
         _time(ui)
         _tools(ui)
-        around = imgui.get_cursor_pos_y() + _FOOT
+        fixed_height = imgui.get_cursor_pos_y() + _FOOT
         if imgui.begin_child(
-            "sections", (0, max(60, height - around)), window_flags=imgui.WindowFlags.NO_NAV
+            "sections", (0, max(60, height - fixed_height)), window_flags=imgui.WindowFlags.NO_NAV
         ):
             if editor.pointer.stamp_tool.stamp:
                 _section(ui, "Draw", _stamp, "Stamp")
@@ -75,10 +69,12 @@ def draw(ui: Widgets) -> None:
                 _section(ui, "Draw", _drawing)
             _section(ui, "Board", _board)
             _section(ui, "Look", _look)
-            ui.panel_height = around + imgui.get_cursor_pos_y() - imgui.get_style().item_spacing[1]
+            ui.panel_height = fixed_height + imgui.get_cursor_pos_y() - imgui.get_style().item_spacing[1]
         imgui.end_child()
         imgui.separator()
-        idle = [do.UNDO] * (not history.done) + [do.REDO] * (not history.undone)
+        idle: list[do.Command[[]]] = [] if history.done else [do.UNDO]
+        if not history.undone:
+            idle.append(do.REDO)
         ui.row(
             {do.UNDO: "Undo", do.REDO: "Redo", do.OPEN: "Open", do.SAVE: "Save", do.HELP: "Help"},
             disabled=idle,
@@ -107,9 +103,10 @@ def _stamp_keys(ui: Widgets) -> None:
         if imgui.invisible_button(f"key {number}", (width, _KEY_HEIGHT)):
             ui.perform(do.STAMP_KEY, number)
         is_held = (stamp := editor.pointer.stamp_tool.stamp) and stamp.name == name
-        fill = (
-            palette.lead_soft if is_held else palette.hovered if imgui.is_item_hovered() else palette.on_lead
-        )
+        if is_held:
+            fill = palette.lead_soft
+        else:
+            fill = palette.hovered if imgui.is_item_hovered() else palette.on_lead
         draw.add_rect_filled((x, y), (x + width, y + _KEY_HEIGHT), packed(fill), 5)
         imgui.set_item_tooltip(plain(editor.library_list.title_of(name)))
         if entry:
@@ -125,6 +122,7 @@ def _stamp_keys(ui: Widgets) -> None:
 
 
 def _section(ui: Widgets, title: str, contents: Callable[[Widgets], None], shown_title: str = "") -> None:
+    """Draws a heading that folds its contents. The settings know it by `title`, whatever it shows."""
     opened = ui.editor.settings.open_sections
     is_open = title in opened
     imgui.separator()
@@ -138,7 +136,7 @@ def _section(ui: Widgets, title: str, contents: Callable[[Widgets], None], shown
         imgui.get_window_draw_list().add_text((x, y), packed(colour), shown_title or title)
     ui.chevron(imgui.get_window_draw_list(), (x + width - 13, y + 9), down=is_open)
     if is_open:
-        imgui.push_id(title)  # a command may have a button in two places
+        imgui.push_id(title)  # A command may have a button in two sections.
         contents(ui)
         imgui.pop_id()
     if unfolding:
@@ -149,7 +147,8 @@ def _section(ui: Widgets, title: str, contents: Callable[[Widgets], None], shown
 
 def _time(ui: Widgets) -> None:
     editor, world, speed = ui.editor, ui.editor.world, ui.editor.settings.speed
-    width, can_go_back = ui.share(5), editor.display.generation > world.timeline.start
+    width = ui.share(5)
+    can_go_back = editor.display.generation > world.timeline.start
     for command, icon in ((do.RESET, "reset"), (do.STEP_BACK, "step_back")):
         ui.button(command, icon, width, enabled=can_go_back)
         imgui.same_line()
@@ -171,13 +170,14 @@ def _time(ui: Widgets) -> None:
     imgui.separator()
 
 
-# What is in hand takes the place of the drawing options. Each has four rows, so that nothing below it moves.
+# The controls of a stamp or a selection take the place of the drawing options. Each of the three has four
+# rows, so that nothing below them moves.
 
 
 def _drawing(ui: Widgets) -> None:
     pen = ui.editor.pointer.pen
     ui.label("Brush")
-    size = f"{pen.size} cell{'s' * (pen.size > 1)}"
+    size = counted(pen.size, "cell")
     ui.slider(do.BRUSH_SIZE, _BRUSHES, pen.size, size, do.SMALLER_BRUSH, do.LARGER_BRUSH)
     ui.label("Runs")
     if pen.shape == "spiral":
@@ -276,15 +276,17 @@ def _look(ui: Widgets) -> None:
 
 
 def _colours(ui: Widgets) -> None:
-    """A swatch for each. Changing one turns the theme into colours of the user's own."""
+    """Draws a swatch for each of the theme's colours. Changing one makes the theme the user's own."""
     theme = ui.editor.settings.active_theme
     colours = [theme.background, *theme.trails, theme.old]
     ui.label("Colours")
-    size, edited = (ui.share(len(colours)), imgui.get_frame_height()), False
+    size = ui.share(len(colours)), imgui.get_frame_height()
+    names = {0: "Background", len(colours) - 1: "Live cells"}
+    edited = False
     for index, colour in enumerate(colours):
         if index:
             imgui.same_line()
-        name = "Background" if not index else "Live cells" if index == len(colours) - 1 else "Trails"
+        name = names.get(index, "Trails")
         colours[index] = ui.swatch(f"{name}##{index}", colour, size)
         edited |= colours[index] != colour
     if edited:

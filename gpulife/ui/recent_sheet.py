@@ -18,7 +18,7 @@ from gpulife.ui.style import MARGIN, packed
 from gpulife.ui.widgets import Widgets
 
 _WIDTH, _ROW, _THUMBNAIL = 520, 64, (84, 54)
-_MOST_TILES_SHOWN = 256  # a fuller board gets no thumbnail
+_MOST_TILES_SHOWN = 256  # A board with more tiles gets no thumbnail.
 _NAMES = {"drawn": "As it was drawn", "played": "As it had run", "part": "What was drawn on a large board"}
 
 
@@ -54,7 +54,8 @@ class RecentSheet:
             ui.perform(commands.OPEN_PATH, saved.path)
         if not imgui.is_item_visible():
             return
-        preview, left = _preview(saved), x + _THUMBNAIL[0] + 18
+        preview = _preview(saved)
+        left = x + _THUMBNAIL[0] + 18
         fill = palette.hovered if imgui.is_item_hovered() else palette.on_lead
         draw.add_rect_filled((x, y), (x + width, y + _ROW), packed(fill), 8)
         ui.thumbnail(preview.cells, (x + 6, y + 5), _THUMBNAIL, (*palette.theme.old, 1))

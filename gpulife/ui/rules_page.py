@@ -19,12 +19,12 @@ from gpulife.ui.panel import WIDTH
 from gpulife.ui.style import MARGIN, Rgba, packed
 from gpulife.ui.widgets import Spot, Widgets
 
-_CELL = 2  # in the overlays' units, as are the next
+_CELL = 2  # This and the next sizes are in the overlays' units.
 _NARROWEST, _LABEL, _GAP, _ROUNDING = 224, 50, 12, 8
-_CONTROLS = 344  # the height that the rule being edited needs besides its picture
-_SMALL = 14.5  # the size of a card's line
+_CONTROLS = 344  # The rule being edited needs this much height besides its picture.
+_SMALL = 14.5  # This is the font size of a card's second line.
 _STATES = (*range(2, 13), 14, 16, 18, 20, 24, 32, 48, 64, 128, 256)
-_CALM = 0.25  # with reduced flicker, the share of each generation in the picture
+_CALM = 0.25  # With reduced flicker, each new generation makes up this share of the picture.
 
 
 class _Picture:
@@ -38,8 +38,9 @@ class _Picture:
     def draw(
         self, mode: RulesMode, preview: RulePreview, at: Spot, size: Spot, corners: imgui.DrawFlags
     ) -> None:
-        """Shows the middle of it, at a whole number of pixels a cell."""
-        editor, wanted = self._ui.editor, (preview, mode.versions.get(preview, 0))
+        """Draws the middle of the preview, at a whole number of pixels a cell."""
+        editor = self._ui.editor
+        wanted = preview, mode.versions.get(preview, 0)
         if self._shown != wanted:
             pixels = preview.pixels(editor.world.look)
             if editor.world.look.reduced_flicker and self._shown and self._shown[0] is preview:
@@ -66,9 +67,9 @@ class _Picture:
 class RulesPage:
     def __init__(self, ui: Widgets) -> None:
         self._ui, self._draft = ui, _Picture(ui, DRAFT_CELLS)
-        self._pictures: list[_Picture] = []  # as many as there have been cards in view
-        self._layout = range(0), 0  # the cards in view, and how many there is room for
-        self._panned, self._pages_shown = 0.0, 0  # the mode's, when they were last acted on
+        self._pictures: list[_Picture] = []  # There are as many as the most cards that have been in view.
+        self._layout = range(0), 0  # These are the cards in view, and how many there is room for.
+        self._panned, self._pages_shown = 0.0, 0  # The mode had these values when we last scrolled for them.
 
     def draw(self) -> None:
         mode = self._ui.editor.rules
@@ -104,12 +105,15 @@ class RulesPage:
         imgui.dummy((0, 1))
 
     def _cards(self, mode: RulesMode) -> None:
-        room, count = imgui.get_content_region_avail(), len(mode.entries) + mode.awaited
+        room = imgui.get_content_region_avail()
+        count = len(mode.entries) + mode.awaited
         across = imgui.get_window_size()[0] - imgui.get_style().scrollbar_size - 4 + _GAP
         columns = max(1, int(across // (_NARROWEST + _GAP)))
         width = max(8, min(_CELL * CARD_CELLS[0], across // columns - _GAP))
         height = _CELL * CARD_CELLS[1] + _LABEL
-        (x, y), scrolled, pitch = imgui.get_cursor_screen_pos(), imgui.get_scroll_y(), height + _GAP
+        x, y = imgui.get_cursor_screen_pos()
+        scrolled = imgui.get_scroll_y()
+        pitch = height + _GAP
         first, last = (columns * int(edge // pitch) for edge in (scrolled, scrolled + room[1] + pitch))
         in_view = range(first, min(count, last))
         self._layout = in_view, columns * math.ceil(room[1] / pitch - 0.2)
@@ -120,7 +124,7 @@ class RulesPage:
         elif mode.panned != self._panned:
             imgui.set_scroll_y(max(0, scrolled + mode.panned - self._panned))
         self._panned, self._pages_shown = mode.panned, mode.pages_shown
-        entries = mode.entries  # a click may put up others
+        entries = mode.entries  # A click on a card may replace the mode's entries.
         for index in in_view:
             at = x + index % columns * (width + _GAP), y + index // columns * pitch
             corner = at[0] + width, at[1] + height
@@ -130,10 +134,11 @@ class RulesPage:
                 self._card(mode, entries[index], self._pictures[index % len(self._pictures)], at, corner)
                 imgui.pop_id()
         imgui.set_cursor_screen_pos((x, y))
-        imgui.dummy((1, max(0, -(-count // columns) * pitch - _GAP)))
+        imgui.dummy((1, max(0, math.ceil(count / columns) * pitch - _GAP)))
 
     def _card(self, mode: RulesMode, entry: RuleEntry, picture: _Picture, at: Spot, corner: Spot) -> None:
-        ui, draw, (left, top), (right, bottom) = self._ui, imgui.get_window_draw_list(), at, corner
+        ui, draw = self._ui, imgui.get_window_draw_list()
+        (left, top), (right, bottom) = at, corner
         if mode.is_forgotten(entry):
             draw.add_text((left + 10, top + 8), packed(ui.palette.dim), "Forgotten")
         elif preview := mode.previews.get(entry):
@@ -143,9 +148,9 @@ class RulesPage:
         is_hovered = imgui.is_mouse_hovering_rect(at, corner) and imgui.is_window_hovered(
             imgui.HoveredFlags.ALLOW_WHEN_BLOCKED_BY_ACTIVE_ITEM
         )
-        is_boards = entry.rule == str(ui.editor.world.board.rule)
-        colour = ui.palette.accent if is_hovered else ui.palette.lead if is_boards else ui.palette.line
-        draw.add_rect(at, corner, packed(colour), _ROUNDING, thickness=1 + (is_hovered or is_boards) / 2)
+        is_in_use = entry.rule == str(ui.editor.world.board.rule)
+        colour = ui.palette.accent if is_hovered else ui.palette.lead if is_in_use else ui.palette.line
+        draw.add_rect(at, corner, packed(colour), _ROUNDING, thickness=1.5 if is_hovered or is_in_use else 1)
         if is_hovered:
             buttons = {do.EDIT_RULE: "Edit"}
             buttons |= {do.SIMILAR_RULES: "More like this"} if Counts.of(entry.rule) else {}
@@ -155,14 +160,15 @@ class RulesPage:
             for command, text in buttons.items():
                 self._button(command, text, entry, imgui.calc_text_size(text)[0] + 14)
                 imgui.same_line()
-        imgui.set_cursor_screen_pos(at)  # last, since a click goes to the first button that lies under it
+        # The card's own button comes last, since a click goes to the first button under it.
+        imgui.set_cursor_screen_pos(at)
         if imgui.invisible_button("rule", (right - left, bottom - top)):
             ui.perform(do.TAKE_RULE, entry)
         if imgui.is_item_clicked(imgui.MouseButton.RIGHT):
             ui.perform(do.EDIT_RULE, entry)
 
     def _label(self, entry: RuleEntry, at: Spot, width: float) -> None:
-        """Its name, its notation if there is room, and its line."""
+        """Draws the rule's name, its notation if there is room, and a line about it."""
         ui, (x, y) = self._ui, at
 
         def write(text: str, x: float, y: float, colour: Rgba) -> float:
@@ -180,6 +186,7 @@ class RulesPage:
         imgui.pop_font()
 
     def _button(self, command: Command[[RuleEntry]], text: str, entry: RuleEntry, width: float) -> None:
+        """Draws a button that performs the command on that rule. Only "Take to board" is lit."""
         self._ui.choice(command, {entry: text}, entry if command is do.TAKE_RULE else RuleEntry(""), width)
 
     def _editor(self, mode: RulesMode, room: float) -> None:
@@ -223,7 +230,7 @@ class RulesPage:
         imgui.pop_font()
 
     def _toggles(self, title: str, part: str, counts: Counts) -> None:
-        """A count that holds only for some arrangements has a star."""
+        """Draws a button for each count of neighbours, with a star if only some arrangements have it."""
         imgui.text_disabled(title)
         width = self._ui.share(9)
         for number in range(counts.neighbours + 1):
@@ -231,7 +238,7 @@ class RulesPage:
             term = counts.term_for(count)
             if number:
                 imgui.same_line()
-            text = f"{number}{'*' * (term not in (None, count))}"
+            text = str(number) if term in (None, count) else f"{number}*"
             self._ui.choice(do.TOGGLE_COUNT, {count: text}, count if term else "", width)
 
 

@@ -6,12 +6,12 @@ import glfw
 
 from gpulife.ui.window import Window
 
-_LEAST_MOVEMENT = 12  # in the system's units; a bumped desk moves the pointer less
-_REST = 1.0  # seconds after which a movement counts afresh, so that a night of small bumps does not add up
+_LEAST_MOVEMENT = 12  # This is in the system's units. A bumped desk moves the pointer less.
+_REST = 1.0  # After this many seconds a movement counts afresh, so a night of bumps does not add up.
 
 
 def close_on_input(window: Window) -> None:
-    """Takes the place of the callbacks that Events has set."""
+    """Makes any input close the window, by replacing the callbacks that Events has set."""
     handle = window.handle
 
     def placement() -> object:
@@ -36,7 +36,7 @@ def close_on_input(window: Window) -> None:
         if wanted:
             window.close()
 
-    # Not on a release, which may be that of the key or click that started the program.
+    # A release does not count, since it may be of the key or button that started the program.
     glfw.set_key_callback(handle, lambda _, key, code, action, held: close_if(action == glfw.PRESS))
     glfw.set_mouse_button_callback(handle, lambda _, button, action, held: close_if(action == glfw.PRESS))
     for set_callback in (glfw.set_char_callback, glfw.set_scroll_callback, glfw.set_drop_callback):

@@ -18,8 +18,9 @@ def draw_help(ui: Widgets) -> None:
     room, groups = imgui.get_io().display_size, commands.help_rows()
     count = max(1, min(3, int((room[0] - 4 * MARGIN) // _HELP_COLUMN)))
     columns: list[list[str]] = [[] for _ in range(count)]
-    heights, above = {group: len(rows) + 2 for group, rows in groups.items()}, 0
-    for group, height in heights.items():  # in order, and the columns about as long as each other
+    heights = {group: len(rows) + 2 for group, rows in groups.items()}
+    above = 0
+    for group, height in heights.items():  # The groups keep their order, in columns of about equal length.
         columns[int((above + height / 2) / sum(heights.values()) * count)].append(group)
         above += height
     imgui.set_next_window_size_constraints((0, 0), (room[0], room[1] - 2 * MARGIN))
@@ -45,13 +46,11 @@ def draw_help(ui: Widgets) -> None:
 
 
 def draw_about(ui: Widgets) -> None:
-    """Of the stamp in hand, or else the board."""
-    room, board, stamp = (
-        imgui.get_io().display_size,
-        ui.editor.world.board,
-        ui.editor.pointer.stamp_tool.stamp,
-    )
-    (name, author, comments), rule = (stamp or board).description, (stamp and stamp.rule) or board.rule
+    """Draws the name, author and comments of the stamp in hand, or else of the board."""
+    room = imgui.get_io().display_size
+    board, stamp = ui.editor.world.board, ui.editor.pointer.stamp_tool.stamp
+    name, author, comments = (stamp or board).description
+    rule = (stamp and stamp.rule) or board.rule
     imgui.set_next_window_size_constraints((0, 0), (room[0], room[1] - 2 * MARGIN))
     with ui.card("about", (room[0] / 2, room[1] / 2), (0.5, 0.5), (min(_ABOUT_WIDTH, room[0]), 0)):
         with ui.bold(23):
@@ -87,12 +86,8 @@ class LibrarySheet:
             entries = ui.editor.library_list.matching(self._query)
             if self._described not in entries:
                 self._described = None
-            if (
-                imgui.is_item_deactivated()
-                and imgui.is_key_pressed(imgui.Key.KEY_ENTER)
-                and self._query
-                and entries
-            ):
+            entered = imgui.is_item_deactivated() and imgui.is_key_pressed(imgui.Key.KEY_ENTER)
+            if entered and self._query and entries:
                 ui.perform(commands.STAMP, entries[0].name)
             if imgui.begin_child("cards", (0, -78)):
                 self._cards(entries, columns)
@@ -105,7 +100,7 @@ class LibrarySheet:
         for entry in entries:
             if entry.kind != kind:
                 kind, column = entry.kind, 0
-                imgui.text_disabled(kind.capitalize() + "s" * (not kind.endswith("s")))
+                imgui.text_disabled(kind.capitalize() + ("" if kind.endswith("s") else "s"))
             elif column % columns:
                 imgui.same_line()
             self._card(entry)
@@ -116,7 +111,7 @@ class LibrarySheet:
     def _card(self, entry: Entry) -> None:
         ui, palette = self._ui, self._ui.palette
         x, y = imgui.get_cursor_screen_pos()
-        imgui.push_id(plain(entry.name).replace("#", "_"))  # ImGui reads ## in an id as markup
+        imgui.push_id(plain(entry.name).replace("#", "_"))  # ImGui reads ## in an id as markup.
         if imgui.invisible_button("card", _CARD):
             ui.perform(commands.STAMP, entry.name)
         hovered, visible = imgui.is_item_hovered(), imgui.is_item_visible()

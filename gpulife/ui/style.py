@@ -11,6 +11,12 @@ DOT = "  ·  "  # between the parts of a line
 
 
 class Palette:
+    """The overlays' colours for one theme.
+
+    `lead` is the colour of whatever is switched on or stands out, and `on_lead` is that of text on it, which
+    is also the board's background.
+    """
+
     def __init__(self, theme: Theme) -> None:
         self.theme = theme
         ink = (0.07, 0.07, 0.09) if theme.is_light else (0.93, 0.93, 0.97)

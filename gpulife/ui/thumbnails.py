@@ -7,12 +7,12 @@ from PIL import Image
 
 from gpulife.core.cells.cells import Cells
 
-_LARGEST_UNPACKED = 1024  # cells a side; a pattern that is twice as wide is shrunk first
+_LARGEST_UNPACKED = 1024  # A pattern with a side of twice this many cells is shrunk before it is unpacked.
 _LARGEST_CELL = 14  # in the overlays' units
 
 
 def thumbnail(cells: Cells, room: tuple[int, int], scale: float) -> Image.Image:
-    """White cells on nothing, to be tinted. Small and large patterns alike fill the room."""
+    """Returns white cells on a clear ground, to be tinted. The pattern is scaled to fill the room."""
     size = round(room[0] * scale), round(room[1] * scale)
     opacity = Image.new("L", size)
     if cells:
@@ -32,7 +32,7 @@ def _cell_by_cell(cells: Cells, side: int, scale: float) -> Image.Image:
 
 
 def _from_afar(cells: Cells, fit: float) -> Image.Image:
-    """A pixel with any live cell under it shows, and one with many shows more."""
+    """Returns the opacity of each pixel. Any live cell under a pixel shows, and many show more."""
     if (shrink := max(cells.bounds[2:]) // _LARGEST_UNPACKED) > 1:
         xs, ys, lengths = cells.local_runs()
         cells, fit = Cells.from_runs(xs // shrink, ys // shrink, -(-lengths // shrink)), fit * shrink

@@ -17,15 +17,19 @@ def draw(ui: Widgets) -> None:
     imgui.invisible_button("timeline", (width, _HEIGHT))
     lines = imgui.get_window_draw_list()
     lines.add_rect_filled((x, y), (x + width, y + _HEIGHT), packed(palette.on_lead, 0.75), 6)
-    span, length, label = timeline.end - timeline.start, width - 2 * _INSET, "Population"
+    span = timeline.end - timeline.start  # generations
+    length = width - 2 * _INSET
+    label = "Population"
 
     def across(generation: int) -> float:
         return x + _INSET + length * max(0, min(1, (generation - timeline.start) / span))
 
     if span:
         samples = sorted(timeline.populations.items())
+        # Thin the samples, but always keep the last.
         samples = samples[: -1 : 1 + len(samples) // _MOST_POINTS] + samples[-1:]
-        low, high = (extreme((count for _, count in samples), default=0) for extreme in (min, max))
+        counts = [count for _, count in samples]
+        low, high = min(counts, default=0), max(counts, default=0)
         up = (_HEIGHT - 28) / max(1, high - low)
         points = [(across(at), y + _HEIGHT - 5 - (count - low) * up) for at, count in samples]
         past = sum(at <= now for at, _ in samples)

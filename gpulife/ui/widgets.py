@@ -24,7 +24,7 @@ Polygon = Sequence[Spot]
 _Flags = imgui.WindowFlags
 _PLAIN = _Flags.NO_TITLE_BAR | _Flags.NO_RESIZE | _Flags.NO_MOVE | _Flags.NO_SAVED_SETTINGS | _Flags.NO_NAV
 _LABEL_WIDTH = 70
-MOST_THUMBNAILS = 512  # more than any screen shows at once
+MOST_THUMBNAILS = 512  # No screen shows this many at once.
 
 
 def _bar(left: float, right: float) -> Polygon:
@@ -48,10 +48,11 @@ class Widgets:
     def __init__(self, editor: Editor, glue: Imgui) -> None:
         self.editor, self.glue = editor, glue
         self.palette = Palette(editor.world.look.active_theme)
-        self.solid: list[tuple[Spot, Spot]] = []  # where this frame's overlays take the pointer
-        self.unfolding: str | None = None  # a section just clicked, to be scrolled into view
-        self.panel_height = 600.0  # that it wanted in the last frame
-        self.scrolled_to: object = None  # the row of a list that was last brought into view
+        # These are the corner and size of each overlay in this frame that takes the pointer.
+        self.solid: list[tuple[Spot, Spot]] = []
+        self.unfolding: str | None = None  # This section was just clicked, and is to be scrolled into view.
+        self.panel_height = 600.0  # The panel wanted this height in the last frame.
+        self.scrolled_to: object = None  # This row of a list was last brought into view.
         self._thumbnails: dict[object, int] = {}
 
     def perform(self, command: Command[P], *args: P.args, **kwargs: P.kwargs) -> None:
@@ -59,7 +60,7 @@ class Widgets:
 
     @contextmanager
     def card(self, name: str, at: Spot, pivot: Spot = (0, 0), size: Spot = (0, 0)) -> Iterator[None]:
-        """A side of 0 fits the contents."""
+        """Opens a plain ImGui window for the block. A side whose size is 0 fits the contents."""
         imgui.set_next_window_pos(at, imgui.Cond.ALWAYS, pivot)
         imgui.set_next_window_size(size)
         imgui.begin(name, flags=_PLAIN)
@@ -76,14 +77,18 @@ class Widgets:
     def pill(
         self, parts: Sequence[tuple[str, Rgba]], at: Spot, pivot: Spot = (0, 0), wrap: float = 0
     ) -> float:
-        """Text on a rounded plate, kept inside the window. A part may begin a line. Returns its height."""
-        placed, left, top, width, height = [], 0.0, 0.0, 0.0, 0.0
+        """Draws text on a rounded plate that is kept inside the window, and returns the plate's height. A
+        part that starts with a newline begins a new line.
+        """
+        placed = []
+        left = top = width = height = 0.0
         for text, colour in parts:
             if text.startswith("\n"):
                 text, left, top = text[1:], 0, height + 3
             size = imgui.calc_text_size(text, wrap_width=wrap or -1)
             placed.append((left, top, text, colour))
-            left, width, height = left + size[0], max(width, left + size[0]), max(height, top + size[1])
+            left += size[0]
+            width, height = max(width, left), max(height, top + size[1])
         width, height = width + 22, height + 10
         room = imgui.get_io().display_size
         x = round(max(4, min(at[0] - pivot[0] * width, room[0] - width - 4)))
@@ -118,7 +123,7 @@ class Widgets:
         imgui.get_window_draw_list().add_image(self._thumbnails[key], at, corner, col=packed(ink))
 
     def tooltip(self, command: Command[...], *keyed: Command[...]) -> None:
-        """`keyed` are the commands whose keys do the same."""
+        """Gives the last control a tooltip with the command's keys, or else those of the `keyed` commands."""
         if imgui.begin_item_tooltip():
             imgui.text(command.label)
             if keys := command.keys_shown or " / ".join(other.keys.split()[0] for other in keyed):
@@ -127,7 +132,7 @@ class Widgets:
             imgui.end_tooltip()
 
     def share(self, count: int) -> float:
-        """The width of each of so many controls in a row."""
+        """Returns the width that each control gets if that many share the row."""
         return (imgui.get_content_region_avail()[0] - (count - 1) * imgui.get_style().item_spacing[0]) / count
 
     def label(self, text: str) -> None:
@@ -139,7 +144,7 @@ class Widgets:
     def button(
         self, command: Command[[]], text: str, width: float = 0, on: bool = False, enabled: bool = True
     ) -> None:
-        """`text` may be the name of an icon."""
+        """Draws a button, which is lit if it is `on`. `text` may be the name of an icon."""
         if self._clicked(command, "", text, width, on, enabled):
             self.perform(command)
 
@@ -170,7 +175,7 @@ class Widgets:
         on: Command[[]] | None = None,
         disabled: Sequence[Command[[]]] = (),
     ) -> None:
-        """A button for each command."""
+        """Draws a row with a button for each command."""
         width = self.share(len(texts))
         for index, (command, text) in enumerate(texts.items()):
             if index:
@@ -178,7 +183,7 @@ class Widgets:
             self.button(command, text, width, command is on, command not in disabled)
 
     def choice(self, command: Command[[T]], options: Mapping[T, str], current: T, width: float = 0) -> None:
-        """A button for each value of one command."""
+        """Draws a row with a button for each value of one command, and lights the current one."""
         width = width or self.share(len(options))
         for index, (value, text) in enumerate(options.items()):
             if index:
@@ -220,17 +225,13 @@ class Widgets:
         text: str,
         *keyed: Command[[]],
     ) -> None:
-        """Moves from stop to stop, and fills up to the one nearest the value."""
-        at = (
-            stops.index(value)
-            if value in stops
-            else min(range(len(stops)), key=lambda i: abs(stops[i] - value))
-        )
-        (x, y), width, height = (
-            imgui.get_cursor_screen_pos(),
-            imgui.get_content_region_avail()[0],
-            imgui.get_frame_height(),
-        )
+        """Draws a slider that moves from stop to stop, filled up to the stop nearest the value."""
+        if value in stops:  # It may be infinite, and then has no distance from its own stop.
+            at = stops.index(value)
+        else:
+            at = min(range(len(stops)), key=lambda i: abs(stops[i] - value))
+        x, y = imgui.get_cursor_screen_pos()
+        width, height = imgui.get_content_region_avail()[0], imgui.get_frame_height()
         imgui.invisible_button(str(id(command)), (width, height))
         draw, palette = imgui.get_window_draw_list(), self.palette
         draw.add_rect_filled(
@@ -255,7 +256,7 @@ class Widgets:
             self.tooltip(command, *keyed)
 
     def swatch(self, name: str, colour: Colour, size: Spot) -> Colour:
-        """A click opens a picker. Returns the colour as it now is."""
+        """Draws a patch of colour that opens a picker when clicked. Returns the colour as it now is."""
         flags = imgui.ColorEditFlags
         imgui.push_style_var(imgui.StyleVar.FRAME_BORDER_SIZE, 1)
         if imgui.color_button(
@@ -288,7 +289,7 @@ class Widgets:
         hint: str = "",
         *keyed: Command[[]],
     ) -> None:
-        """Performs the command once Enter is pressed."""
+        """Draws a text field, which performs the command on its parsed text when Enter is pressed."""
         flags = imgui.InputTextFlags.ENTER_RETURNS_TRUE | imgui.InputTextFlags.AUTO_SELECT_ALL
         entered, text = imgui.input_text_with_hint(f"##{id(command)} field", hint, shown, flags)
         if not imgui.is_item_active():

@@ -44,16 +44,19 @@ class Window(GlfwWindow):
             super().__init__, title="gpulife", size=size or _DEFAULT_SIZE, aspect_ratio=None, samples=0
         )
         with_best_version(lambda version: create(gl_version=version))
-        glfw.ERROR_REPORTING = "ignore"  # from here they are such things as an empty clipboard
-        self.ctx.screen.depth_mask = False  # or each clear would also clear a depth buffer that nothing uses
+        # From here on, glfw's errors are only such things as an empty clipboard.
+        glfw.ERROR_REPORTING = "ignore"
+        # Otherwise each clear would also clear a depth buffer that nothing uses.
+        self.ctx.screen.depth_mask = False
         self.exit_key = None
         self.handle: Any = self._window
         if size is None:
             self._keep_within_work_area()
         self._windowed = (*glfw.get_window_pos(self.handle), *glfw.get_window_size(self.handle))
         self._dialog, self._clipboard = FileDialog(), Clipboard()
-        self._refresh_rate = (0, 60)  # the second in which it was asked for, and the answer
-        self._fullscreen_after: Future[Path | None] | None = None  # the dialog that ended full screen
+        self._refresh_rate = (0, 60)  # This is the second in which the rate was last asked for, and the rate.
+        # Full screen comes back once this file dialog has closed.
+        self._fullscreen_after: Future[Path | None] | None = None
         units = self.content_scale * glfw.get_window_size(self.handle)[0] / max(1, self.pixels[0])
         image = crosshair(max(1, round(units)))
         self._crosshair = glfw.create_cursor(image, image.width // 2, image.height // 2)
@@ -87,12 +90,12 @@ class Window(GlfwWindow):
 
     @property
     def pixels(self) -> tuple[int, int]:
-        """Either may be 0 while the window is minimised."""
+        """The width and height in pixels. Either may be 0 while the window is minimised."""
         width, height = glfw.get_framebuffer_size(self.handle)
         return width, height
 
     def to_pixel(self, x: float, y: float) -> Pixel:
-        """On HiDPI screens the pointer's units can be larger than pixels."""
+        """Converts a position from the pointer's units, which on a HiDPI screen can be larger than pixels."""
         (width, height), units = self.pixels, glfw.get_window_size(self.handle)
         return x * width / max(1, units[0]), y * height / max(1, units[1])
 
@@ -106,11 +109,14 @@ class Window(GlfwWindow):
 
     @property
     def refresh_seconds(self) -> float:
-        """Asking is slow, and the window may be moved to another screen, so it is asked once a second."""
+        """The time between refreshes of the window's monitor. Asking is slow, but the window may be moved to
+        another monitor, so we ask once a second.
+        """
         if (second := int(time.perf_counter())) != self._refresh_rate[0]:
             monitor = self._monitor()
             rate: int = (monitor.refresh_rate if monitor else 0) or 60
-            self._refresh_rate = second, rate + (rate in (59, 119, 143, 239))  # Windows rounds 59.94 down
+            is_rounded_down = rate in (59, 119, 143, 239)  # Windows reports 59.94 as 59.
+            self._refresh_rate = second, rate + 1 if is_rounded_down else rate
         return 1 / self._refresh_rate[1]
 
     def read_clipboard(self) -> Future[str]:
@@ -141,7 +147,7 @@ class Window(GlfwWindow):
 
     def cover(self, area: Rect) -> None:
         """Covers that part of the desktop. Unlike full screen, this lets the display sleep."""
-        if glfw.get_platform() == glfw.PLATFORM_WAYLAND:  # it lets no window place itself
+        if glfw.get_platform() == glfw.PLATFORM_WAYLAND:  # Wayland lets no window place itself.
             self.is_fullscreen = True
             return
         glfw.set_window_attrib(self.handle, glfw.DECORATED, False)
@@ -156,7 +162,8 @@ class Window(GlfwWindow):
             glfw.wait_events_timeout(0.02)
 
     def ask_path(self, saving: bool, near: Path | None) -> Future[Path | None]:
-        was_fullscreen, self.is_fullscreen = self.is_fullscreen, False  # or it could open behind the window
+        was_fullscreen = self.is_fullscreen
+        self.is_fullscreen = False  # Otherwise the dialog could open behind the window.
         answer = self._dialog.ask(saving, near)
         self._fullscreen_after = answer if was_fullscreen else None
         return answer
@@ -167,10 +174,8 @@ class Window(GlfwWindow):
             return
         x, y, across, down = glfw.get_monitor_workarea(monitor.handle)
         left, top, right, bottom = glfw.get_window_frame_size(self.handle)
-        room, (width, height) = (
-            (across - left - right, down - top - bottom),
-            glfw.get_window_size(self.handle),
-        )
+        room = across - left - right, down - top - bottom
+        width, height = glfw.get_window_size(self.handle)
         if min(room) > 0 and (width > room[0] or height > room[1]):
             width, height = min(width, room[0]), min(height, room[1])
             glfw.set_window_size(self.handle, width, height)
@@ -179,13 +184,15 @@ class Window(GlfwWindow):
             )
 
     def _monitor(self) -> monitors.Monitor | None:
-        """The one under the middle of the window."""
+        """Returns the monitor under the middle of the window."""
         (x, y), (width, height) = glfw.get_window_pos(self.handle), glfw.get_window_size(self.handle)
         return monitors.at((x + width // 2, y + height // 2))
 
 
 def crosshair(scale: int) -> Image.Image:
-    """Four ticks around an open middle, which has room for a glider. The outline shows on a light theme."""
+    """Returns the cursor: four ticks around a gap that has room for a glider. They are outlined, so that they
+    show on a light theme too.
+    """
     image = Image.new("RGBA", (31, 31))
     for _ in range(4):
         ImageDraw.Draw(image).rectangle((0, 14, 7, 16), fill="white", outline=(0, 0, 0, 200))

@@ -16,7 +16,7 @@ from gpulife.core.storage import sources
 from gpulife.core.system.jobs import complete
 from gpulife.core.view.camera import Camera
 from gpulife.editor.notices import Notices
-from gpulife.editor.views.atlas import AtlasView
+from gpulife.editor.views.atlas import LABEL, TOOLBAR, AtlasView
 from gpulife.gpu.analysis.atlas import Atlas
 from gpulife.gpu.analysis.forecast import Aim, foresee
 from gpulife.gpu.engine.board import Board
@@ -164,7 +164,7 @@ def test_a_stamp_that_toggles_its_like_away_leaves_nothing(gpu):
 def test_the_windows_atlas_finds_the_fates_in_view_first_and_can_sort_by_them(gpu):
     window = Camera(512, 256)
     with closing(AtlasView(gpu, Notices(gpu.clock), Atlas((5, 6, 7, 8, 56, 41), arms=9), window)) as view:
-        view.scroll(512)
+        view.scroll(TOOLBAR + 2 * (256 + LABEL))
         while not view.fates:
             view.tick(window)
         assert (list(view.fates), view.length_at((300, 100))) == ([56, 41], 41)
@@ -223,7 +223,7 @@ def test_the_census_flies_to_each_of_a_kind_in_turn(gpu):
     for _ in range(3):
         seen += [spot for spot in spots["block"] if camera_controller.camera.visible.holds(spot)]
         app.key("Shift+N")
-    assert sorted(seen) == sorted(spots["block"]) and len(census.marks) == 3
+    assert sorted(seen) == sorted(spots["block"]) and len(census.dots) == 3
 
 
 def test_a_census_can_be_stopped_and_leaves_the_board(gpu):

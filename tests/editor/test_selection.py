@@ -95,3 +95,40 @@ def test_a_soup_in_it_is_symmetric_about_its_middle(app):
     app.key("Shift+S")
     soup = app.cells[3:18, 2:17]
     assert soup.sum() == len(app.live) > 20 and np.array_equal(np.rot90(soup), soup)
+
+
+def test_an_edit_that_is_undone_has_still_put_it_down(app):
+    app.drag((5, 5), (7, 5))
+    app.drag((5, 5), (7, 5), held="Ctrl")
+    app.key("Shift+Down")
+    app.click((20, 20))
+    app.key("Ctrl+Z", "Shift+Down")
+    app.do("redo")
+    assert app.live == row(7, 5, 7) and "Nothing to redo" in app.said
+
+
+def test_shrinking_does_not_lift_what_another_edit_made(app):
+    app.drag((5, 5), (7, 5))
+    app.drag((5, 5), (9, 5), held="Ctrl")
+    app.key("Shift+Down", "Shift+I", "Shift+M", "Ctrl+Z", "Shift+Down")
+    assert len(app.live) == 3
+
+
+def test_once_shrunk_it_flips_in_place_and_follows_undo(app):
+    app.drag((10, 1), (12, 1))
+    app.drag((5, 0), (19, 2), held="Ctrl")
+    app.key("R", "Shift+M")
+    before = app.live
+    app.key("X")
+    assert app.live == before
+    app.key("Shift+M", "Ctrl+Z")
+    assert app.editor.pointer.selection.outline == (5, 0, 15, 3)
+
+
+def test_undo_leaves_a_later_selection_that_has_not_moved(app):
+    app.drag((5, 5), (7, 5))
+    app.drag((5, 5), (7, 5), held="Ctrl")
+    app.key("Shift+Down")
+    app.drag((0, 10), (2, 12), held="Ctrl")
+    app.key("Shift+Left", "Ctrl+Z")
+    assert app.editor.pointer.selection.outline == (0, 10, 3, 3)

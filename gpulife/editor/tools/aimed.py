@@ -1,4 +1,4 @@
-"""The drags that show what they would lay until they are let go: a run, and a row of stamps."""
+"""The drags that only show a ghost until they are let go: a run, and a row of stamps."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -8,6 +8,7 @@ from gpulife.core.cells.cells import Cells
 from gpulife.core.cells.geometry import Grid, Point, Rect
 from gpulife.core.cells.shapes import MAX_RUN_LENGTH, direction_of, onto, run_shape
 from gpulife.core.system.jobs import Job
+from gpulife.core.system.plain_text import counted
 from gpulife.editor.tools.drags import Drag
 from gpulife.editor.tools.pen import Pen
 from gpulife.editor.tools.stamp import Stamp, StampTool, in_step
@@ -24,22 +25,24 @@ _images = lru_cache(maxsize=1)(symmetry.images)
 
 
 class Aimed(Drag):
-    """Lays nothing until it is let go. Meanwhile the wheel and the digits set a number."""
+    """A drag that lays nothing until it is let go. Meanwhile the wheel and the digits set its `number`."""
 
     holds_simulation = scrolls = True
     mode: StampMode = "add"
 
     def __init__(self, cell: Point, world: World, pen: Pen) -> None:
         super().__init__(cell)
-        self._world, self._pen, self._typed = world, pen, 0
+        self._world, self._pen = world, pen
+        self._typed = 0  # The digits typed so far make this number.
 
     @property
     def grid(self) -> Grid:
-        """That it will be laid on."""
+        """The grid that the cells will be laid on."""
         return self._world.board.grid
 
     @property
     def is_shown_whole(self) -> bool:
+        """Whether `preview` has all the cells that will be laid."""
         return True
 
     @property
@@ -64,12 +67,14 @@ class Aimed(Drag):
         self._typed = min(number, self.number)
 
     def nudge(self, by: Point) -> bool:
-        """Says if the pointer is to go along."""
+        """Moves the aim as an arrow key asks. Returns whether the pointer's cell should move too."""
         self.start = self.start[0] + by[0], self.start[1] + by[1]
         return True
 
 
 class Run(Aimed):
+    """A straight line of cells, in the pen's shape, from where the drag began towards the pointer."""
+
     def __init__(
         self,
         cell: Point,
@@ -80,7 +85,9 @@ class Run(Aimed):
     ) -> None:
         super().__init__(cell, world, pen)
         self._scale, self._when_grown = scale, when_grown
-        self._exact = 0  # a length set by wheel or digits, which the pointer then leaves alone
+        self._chosen_length = (
+            0  # Once the wheel or the digits have set a length, the pointer no longer changes it.
+        )
 
     @property
     def direction(self) -> Point:
@@ -88,19 +95,19 @@ class Run(Aimed):
 
     @property
     def number(self) -> int:
-        """Its length."""
+        """The length of the run."""
         x, y = self.direction
         along = (self.end[0] - self.start[0]) * x + (self.end[1] - self.start[1]) * y
-        return min(MAX_RUN_LENGTH, self._exact or 1 + along // (abs(x) + abs(y)))
+        return min(MAX_RUN_LENGTH, self._chosen_length or 1 + along // (abs(x) + abs(y)))
 
     def set_number(self, number: int) -> None:
-        self._exact = max(0, min(MAX_RUN_LENGTH, number))
+        self._chosen_length = max(0, min(MAX_RUN_LENGTH, number))
 
     def add(self, amount: int) -> None:
         super().add(max(amount, 1 - self.number))
 
     def nudge(self, by: Point) -> bool:
-        """Along the run that moves its end, and across it the whole run."""
+        """A nudge along the run changes its length, and one across it moves the whole run."""
         if along := by[0] * self.direction[0] + by[1] * self.direction[1]:
             self.add(along)
             return False
@@ -108,11 +115,14 @@ class Run(Aimed):
 
     @property
     def grid(self) -> Grid:
-        """A run that is only dragged past the edge does not grow it."""
-        grid, bounds = self._world.board.grid, Rect(0, 0, 0, 0)
+        """The grid that the run will be laid on, which may have to grow. It grows for a length that was
+        chosen or a run that is too long for it, but not for one that is merely dragged past the edge.
+        """
+        grid = self._world.board.grid
+        bounds = Rect(0, 0, 0, 0)
         for part in self.preview():
             bounds = bounds.around(part.bounds)
-        may_grow = self._exact or bounds.width > grid.width or bounds.height > grid.height
+        may_grow = self._chosen_length or bounds.width > grid.width or bounds.height > grid.height
         return edits.grid_for_run(self._world, bounds) if may_grow else grid
 
     def preview(self) -> list[Cells]:
@@ -121,13 +131,16 @@ class Run(Aimed):
         return _images(self._snapped(cells) if pen.snapping else cells, pen.symmetry, self._world.board.grid)
 
     def caption(self) -> str:
-        pen, length, present, grid = self._pen, self.number, self._world.board.grid, self.grid
+        pen, grid = self._pen, self.grid
         shape = {"run": "", "spiral": f", spiral arms {pen.arms}", "broken": ", broken"}[pen.shape]
-        text, cells = f"{length:,} cell{'s' * (length > 1)}{shape}", self.preview()[0]
+        text = counted(self.number, "cell") + shape
+        cells = self.preview()[0]
         laid = onto(cells, grid).population
         if laid < cells.population:
             text = f"{laid:,} of {cells.population:,} cells fit{shape}"
-        return text + f", on a grid grown to {grid.width:,} × {grid.height:,}" * (grid != present)
+        if grid != self._world.board.grid:
+            text += f", on a grid grown to {grid.width:,} × {grid.height:,}"
+        return text
 
     def finish(self) -> None:
         def making(parts: list[Cells]) -> Job[list[Cells]]:
@@ -140,28 +153,30 @@ class Run(Aimed):
         )
 
     def _snapped(self, cells: Cells) -> Cells:
-        """Each axis on its own: the middle jumps to a centre line that is near."""
+        """Returns the cells with their middle moved onto each of the grid's centre lines that is near."""
         (x, y, width, height), centre = cells.bounds, self._world.board.grid.centre
         near = max(1.0, _SNAP_PIXELS / self._scale())
         dx, dy = centre[0] - width // 2 - x, centre[1] - height // 2 - y
-        return cells.moved(dx * (abs(dx) <= near), dy * (abs(dy) <= near))
+        return cells.moved(dx if abs(dx) <= near else 0, dy if abs(dy) <= near else 0)
 
 
 class Row(Aimed):
-    """Copies of the stamp, as many as reach the pointer. A click lays one."""
+    """A row of copies of the stamp, as many as reach the pointer. A click lays one."""
 
     def __init__(self, cell: Point, world: World, pen: Pen, tool: StampTool, stamp: Stamp) -> None:
         super().__init__(cell, world, pen)
-        self._tool, self._stamp, self.mode = tool, stamp, tool.mode
+        self._tool, self._stamp = tool, stamp
+        self.mode = tool.mode
         self.is_straight = False
 
     @property
     def stamp(self) -> Stamp:
-        """It may be turned during the drag."""
+        """The stamp as it is now, since the user may turn it during the drag."""
         return in_step(self._world, self._tool.stamp or self._stamp)
 
     @property
     def number(self) -> int:
+        """The gap between the copies."""
         return self._tool.gap
 
     def set_number(self, number: int) -> None:
@@ -169,43 +184,46 @@ class Row(Aimed):
 
     @property
     def is_shown_whole(self) -> bool:
-        """Of a great many cells, `preview` has only the first copy: the rest would hold up the frame."""
-        return self.stamp.cells.population * self._layout(self.stamp, self.number)[1] <= edits.MANY_CELLS
+        """If the row has a great many cells, only its first copy is shown, to keep the frames quick."""
+        _, count = self._layout(self.stamp, self.number)
+        return self.stamp.cells.population * count <= edits.MANY_CELLS
 
     def preview(self) -> list[Cells]:
-        cells, (step, count) = self.stamp.centred_on(self.start), self._layout(self.stamp, self.number)
+        cells = self.stamp.centred_on(self.start)
+        step, count = self._layout(self.stamp, self.number)
         if not self.is_shown_whole:
             return [cells]
         cells = cells.within_states(self._world.board.rule.states)
         return _images(_row(cells, step, count), self._pen.symmetry, self._world.board.grid)
 
     def boxes(self, least_step: float) -> list[Rect]:
-        """The bounds of the copies, or of the first and last if they are closer together than that."""
-        bounds, ((x, y), count) = (
-            self.stamp.centred_on(self.start).bounds,
-            self._layout(self.stamp, self.number),
-        )
-        copies = (
-            bounds.moved(x * n, y * n)
-            for n in (range(count) if max(abs(x), abs(y)) >= least_step else {0, count - 1})
-        )
+        """Returns each copy's bounds, or only the first and last if they are under `least_step` apart."""
+        bounds = self.stamp.centred_on(self.start).bounds
+        (x, y), count = self._layout(self.stamp, self.number)
+        shown = range(count) if max(abs(x), abs(y)) >= least_step else {0, count - 1}
+        copies = (bounds.moved(x * n, y * n) for n in shown)
         grid = self._world.board.grid
         return [image for copy in copies for image in symmetry.rect_images(copy, self._pen.symmetry, grid)]
 
     def caption(self) -> str:
-        stamp, (step, count) = self.stamp, self._layout(self.stamp, self.number)
-        title = stamp.title[:40] + f" +{stamp.advanced}" * bool(stamp.advanced)
+        stamp = self.stamp
+        step, count = self._layout(stamp, self.number)
+        title = stamp.title[:40] + (f" +{stamp.advanced}" if stamp.advanced else "")
         apart = f"{max(map(abs, step)):,}" if 0 in step else "{:+,}, {:+,}".format(*step)
         return title if count == 1 else f"{count:,} × {title}, every {apart}, gap {self.number:,}"
 
     def finish(self) -> None:
-        world, held, gap, mode = self._world, self._tool.stamp or self._stamp, self.number, self.mode
+        # These are read now, because the user may change them before the task runs.
+        world = self._world
+        held = self._tool.stamp or self._stamp
+        gap, mode = self.number, self.mode
         mirrors, grid = self._pen.symmetry, world.board.grid
 
         def making() -> Job[list[Cells]]:
             stamp = in_step(world, held)
-            cells, ((x, y), count) = stamp.centred_on(self.start), self._layout(stamp, gap)
-            if mode == "replace":  # each copy clears its own bounds
+            cells = stamp.centred_on(self.start)
+            (x, y), count = self._layout(stamp, gap)
+            if mode == "replace":  # Each copy clears its own bounds, so each is a part of its own.
                 copies = [(cells.moved(x * n, y * n), 1) for n in range(count)]
             else:
                 copies = [(cells, count)]
@@ -222,10 +240,11 @@ class Row(Aimed):
         edits.place(world, "stamp", making(), mode)
 
     def _layout(self, stamp: Stamp, gap: int) -> tuple[Point, int]:
-        """The step from one copy to the next, and their number."""
+        """Returns the step from one copy to the next, and the number of copies."""
         offset = self.end[0] - self.start[0], self.end[1] - self.start[1]
         heading = direction_of(*offset) if self.is_straight or not any(offset) else offset
         pitches = stamp.cells.width + gap, stamp.cells.height + gap
-        reach = min(pitch / abs(along) for pitch, along in zip(pitches, heading, strict=True) if along)
-        x, y = (round(along * reach) for along in heading)
+        # The step is the shortest multiple of the heading that clears the copy before, along either axis.
+        multiple = min(pitch / abs(along) for pitch, along in zip(pitches, heading, strict=True) if along)
+        x, y = (round(along * multiple) for along in heading)
         return (x, y), 1 + max(0, (offset[0] * x + offset[1] * y) // (x * x + y * y))

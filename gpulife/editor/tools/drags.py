@@ -16,8 +16,10 @@ from gpulife.gpu.engine import Mode
 
 
 class Drag:
-    holds_simulation = False
-    scrolls = False  # whether the view follows a pointer that leaves the window
+    """A gesture, from the press of a button until it is let go or cancelled."""
+
+    holds_simulation = False  # If true, the board stands still during the drag.
+    scrolls = False  # If true, the view follows a pointer that leaves the window.
 
     def __init__(self, cell: Point) -> None:
         self.start = self.end = cell
@@ -50,7 +52,7 @@ class Pan(Drag):
 
 
 class Stroke(Drag):
-    """Paints or erases. A click with the one-cell brush toggles."""
+    """A stroke of the brush, which paints or erases. A click with the one-cell brush toggles its cell."""
 
     holds_simulation = True
 
@@ -70,28 +72,28 @@ class Stroke(Drag):
             self._paint(previous, self._mode)
 
     def finish(self) -> None:
-        def job() -> Job[None]:
+        def finishing() -> Job[None]:
             if self._edit:
                 self._edit.finish()
             yield
 
-        if self._may_toggle:
+        if self._may_toggle:  # The press has painted the cell, so one that was alive is erased now.
             self._paint(self.end, "erase", only_if_alive=True)
-        self._world.tasks.add(job(), "Painting")
+        self._world.tasks.add(finishing(), "Painting")
 
     def cancel(self) -> None:
-        def job() -> Job[None]:
+        def cancelling() -> Job[None]:
             if self._edit:
                 yield from self._edit.cancel(self._seeker.to)
 
-        self._world.tasks.add(job(), "Painting")
+        self._world.tasks.add(cancelling(), "Painting")
 
     def _paint(self, origin: Point, mode: Mode, only_if_alive: bool = False) -> None:
         world, grid = self._world, self._world.board.grid
         stroke = brush_stroke(origin, self.end, self._pen.size)
         segment = Cells.empty().union(*self._pen.images(stroke, grid))
 
-        def job() -> Job[None]:
+        def painting() -> Job[None]:
             if self._edit is None and self._pen.size == 1:
                 under = onto(stroke, world.board.grid)
                 self._was_alive = bool(world.board.read_cells(under.bounds).within_states(2))
@@ -101,7 +103,7 @@ class Stroke(Drag):
                 yield from self._edit.paint(segment, mode)
 
         if onto(segment, grid):
-            world.submit(job(), "Painting")
+            world.submit(painting(), "Painting")
 
 
 class Select(Drag):
@@ -126,13 +128,14 @@ class Select(Drag):
 
 
 class Move(Drag):
-    """Carries the selection."""
+    """A drag that carries the selection. Its cells move only when it is let go."""
 
     holds_simulation = scrolls = True
 
     def __init__(self, cell: Point, world: World, selection: Selection) -> None:
         super().__init__(cell)
-        self._world, self._selection, self._cells = world, selection, Cells.empty()
+        self._world, self._selection = world, selection
+        self._cells = Cells.empty()  # The ghost is empty until a task has read the selection.
         selection.peek(lambda cells: setattr(self, "_cells", cells))
 
     @property

@@ -1,4 +1,4 @@
-"""The pattern in hand."""
+"""The stamp, which is the pattern that a click places, and the tool that holds it."""
 
 import random
 from collections.abc import Callable
@@ -27,20 +27,23 @@ from gpulife.gpu.engine import Board
 
 STAMP_MODES: tuple[StampMode, ...] = get_args(StampMode)
 LARGEST_GAP = 100_000
-_USUAL_GAP = 12  # cells, or from afar pixels
+_USUAL_GAP = 12  # This is in cells, or in pixels when the view is from afar.
 
 
 @dataclass(eq=False)
 class Stamp:
-    """A large one is turned by a task, which fills in `cells` before any later command has its turn."""
+    """A pattern in hand. A large one is turned or advanced by a task, and `is_ready` is false until that task
+    has filled in `cells`. Tasks run in order, so a later command finds it ready.
+    """
 
     title: str
     cells: Cells
-    rule: Rule | None = None  # that it is meant for
+    rule: Rule | None = None  # The pattern is meant for this rule.
     description: Description = UNDESCRIBED
-    name: str = ""  # by which it was taken
-    generation: int = 0  # that its cells are from; a rule with B0 steps odd and even ones differently
-    advanced: int = 0  # generations by which the user has advanced it
+    name: str = ""  # This is the library name or the path by which it was taken.
+    # The cells are from this generation. A rule with B0 steps odd and even ones differently.
+    generation: int = 0
+    advanced: int = 0  # The user has advanced it by this many generations.
     is_ready: bool = True
 
     def centred_on(self, cell: Point) -> Cells:
@@ -49,26 +52,29 @@ class Stamp:
 
 
 def stepped(world: World, cells: Cells, generation: int, count: int) -> Job[Cells]:
-    """The cells `count` generations after that one, alone on an endless plane."""
+    """Returns the cells of that generation as they are `count` later, alone on an endless plane."""
     with closing(Board(world.gpu, Grid(1, 1, "open"), world.board.rule)) as board:
-        board.generation, (x, y, _, _), states = generation, cells.bounds, board.rule.states
+        board.generation = generation
+        states = board.rule.states
         packing = edits.computed(
             world, cells.population, lambda: list(cells.at_origin().within_states(states).tiles())
         )
         yield from board.put((yield from packing))
         yield from board.advance(count)
         tiles = yield from board.keep()
-    return (yield from edits.computed(world, cells.population, lambda: Cells.from_tiles(tiles))).moved(x, y)
+    after = yield from edits.computed(world, cells.population, lambda: Cells.from_tiles(tiles))
+    return after.moved(cells.bounds.x, cells.bounds.y)
 
 
 def least_advance(world: World) -> int:
-    """The generations by which A advances cells. Under a rule that alternates it is two, so that they keep in
-    step with the board."""
+    """Returns the generations by which the Advance command steps cells. Under a rule that alternates it is
+    two, so that they keep in step with the board.
+    """
     return len(tables_of(world.board.rule))
 
 
 def in_step(world: World, stamp: Stamp) -> Stamp:
-    """The stamp as it must be laid now. Under a rule that alternates, that may be a generation later."""
+    """Returns the stamp to lay now. Under a rule that alternates, it may be a generation later."""
     board = world.board
     is_out_of_step = stamp.rule == board.rule and (board.generation - stamp.generation) % least_advance(world)
     return _one_later(world, stamp) if is_out_of_step and stamp.is_ready else stamp
@@ -82,16 +88,17 @@ def _one_later(world: World, stamp: Stamp) -> Stamp:
 
 class StampTool:
     def __init__(self, world: World, block: Callable[[], int]) -> None:
+        """`block` returns how many cells lie across a pixel of the view."""
         self._world, self._block = world, block
         self.stamp: Stamp | None = None
         self.mode: StampMode = "add"
         self._gap: int | None = None
-        self._offer = ""  # the last notice that offered a stamp's rule
-        world.edited.listen(lambda: None if self.other_rule else world.notices.withdraw(self._offer))
+        self._offer = ""  # This is the text of the last notice that offered a stamp's rule.
+        world.edited.listen(self._withdraw_needless_offer)
 
     @property
     def other_rule(self) -> Rule | None:
-        """The stamp's, if the board runs another."""
+        """The stamp's rule if the board has a different one, or else None."""
         rule = self.stamp.rule if self.stamp else None
         return rule if rule != self._world.board.rule else None
 
@@ -105,11 +112,12 @@ class StampTool:
         self._gap = max(0, min(LARGEST_GAP, cells))
 
     def lattice(self, scattered: bool) -> Callable[[], Lattice]:
-        """Call the result in a task."""
+        """Returns a function that makes the lattice. A task calls it, since the stamp is ready by then."""
         stamp, gap = self.stamp, self.gap
         if stamp is None:
             raise GpulifeError("there is no stamp to repeat: 1 to 9 choose one")
-        world, seed = self._world, random.getrandbits(63) if scattered else None
+        world = self._world
+        seed = random.getrandbits(63) if scattered else None
         return lambda: Lattice(in_step(world, stamp).cells.within_states(world.board.rule.states), gap, seed)
 
     def drop(self) -> None:
@@ -138,23 +146,30 @@ class StampTool:
         count = least_advance(self._world)
         self._change(lambda old: stepped(self._world, old.cells, old.generation, count), count)
 
+    def _withdraw_needless_offer(self) -> None:
+        if not self.other_rule:
+            self._world.notices.withdraw(self._offer)
+
     def _change(self, change: Callable[[Stamp], Job[Cells]], generations: int = 0) -> None:
-        def job(old: Stamp, new: Stamp) -> Job[None]:
+        """Replaces the stamp by a changed one. If the change fails, the new stamp has the old cells."""
+
+        def changing(old: Stamp, new: Stamp) -> Job[None]:
             cells = Cells.empty()
             try:
                 if not (cells := (yield from change(old))):
                     raise GpulifeError("the stamp would die out")
             finally:
-                new.cells, new.is_ready = cells or old.cells, True
+                new.cells = cells or old.cells
+                new.is_ready = True
                 passed = generations if cells else 0
                 new.generation, new.advanced = old.generation + passed, old.advanced + passed
 
         if old := self.stamp:
             self.stamp = replace(old, is_ready=False)
             if old.is_ready and old.cells.population <= edits.MANY_CELLS:
-                complete(job(old, self.stamp))
+                complete(changing(old, self.stamp))
             else:
-                self._world.tasks.add(job(old, self.stamp), "Changing the stamp")
+                self._world.tasks.add(changing(old, self.stamp), "Changing the stamp")
 
     def _hold(self, document: Document, name: str) -> None:
         board, notices = self._world.board, self._world.notices

@@ -17,7 +17,7 @@ _CLOSEST_FIT = 32  # pixels a cell
 
 
 def default_cell_size(content_scale: float) -> int:
-    """As large to the eye on a HiDPI screen as on a plain one."""
+    """Returns a cell size that looks as large on a HiDPI screen as on a plain one."""
     return round(DEFAULT_CELL * max(1.0, content_scale))
 
 
@@ -25,15 +25,16 @@ class CameraController(Part):
     def __init__(self, world: World, fitter: GridFitter) -> None:
         self._world, self._fitter = world, fitter
         self.camera = Camera(*fitter.pixels)
-        self.left_margin = 0  # pixels that the panel covers
+        self.left_margin = 0  # The panel covers this many pixels.
         self._at_home = True
         self._glide: Glide | None = None
         self._glided = 0.0  # seconds
         self._follower: Follower | None = None
         self._followed: Rect | None = None
-        self._unfollowed = 0.0  # seconds
-        self._easing = False  # the follower has yet to come to rest
-        self._centre, self._sizing = world.board.grid.centre, world.timeline.sizing  # of the grid last seen
+        self._since_keep_up = 0.0  # This many seconds have passed since `keep_up`.
+        self._easing = False  # It is true until the follower has come to rest.
+        # These are the grid's centre and sizing as they were after the last edit or undo.
+        self._centre, self._sizing = world.board.grid.centre, world.timeline.sizing
         world.counted.listen(self._find_followed)
         world.switched.listen(self._follow_switch)
         world.edited.listen(self._keep_grid_in_view)
@@ -54,11 +55,11 @@ class CameraController(Part):
             self._glided += seconds
             self.camera = self._glide.at(self._glided)
             self._glide = self._glide if self._glided < self._glide.seconds else None
-        self._unfollowed = min(0.25, self._unfollowed + seconds)
+        self._since_keep_up = min(0.25, self._since_keep_up + seconds)
 
     def keep_up(self) -> None:
-        """Call once the board has been stepped, or a fast ship would be out of view before it is drawn."""
-        seconds, self._unfollowed = self._unfollowed, 0.0
+        """Follows the cells. Call it after stepping, or a fast ship would be drawn out of view."""
+        seconds, self._since_keep_up = self._since_keep_up, 0.0
         if self._follower and self._followed:
             self.camera = self._follower.follow(self.camera, self._followed, seconds, self.left_margin)
         self._easing = bool(self._follower and self._followed and not self._follower.has_arrived)
@@ -66,23 +67,26 @@ class CameraController(Part):
     # Where it looks
 
     def go_home(self) -> None:
-        """The view that the program starts with, which is kept through resizes until the user moves."""
-        self.camera, self._at_home, self._glide, self._easing = self._home(), True, None, False
+        """Goes to the view that the program starts with, which lasts through resizes until the user moves."""
+        self.camera = self._home()
+        self._at_home = True
+        self._glide = None
+        self._easing = False
 
     def show_opened(self) -> None:
         self.go_home()
         self._follower = self._follower and Follower(self.camera)
 
     def fit_grid(self) -> None:
-        """An open grid has no edges to show, so there it fits the live cells."""
-        grid, fills = self._world.board.grid, self._fitter.fills_window
+        """Flies to a view of the whole grid. An open grid has no edges to show, so it fits the live cells."""
+        grid = self._world.board.grid
+        if self._fitter.fills_window:
+            home_shows_grid = grid.rect[2:] == self._fitter.window_cells
+        else:
+            home_shows_grid = grid.is_open or not self._fitter.cell_size
         if grid.is_open and self._world.population:
             self.fit_cells(None)
-        elif (
-            grid.rect[2:] == self._fitter.window_cells
-            if fills
-            else grid.is_open or not self._fitter.cell_size
-        ):
+        elif home_shows_grid:
             self.fly_to(self._home())
             self._at_home = True
         else:
@@ -92,46 +96,52 @@ class CameraController(Part):
         self.fly_to(self.camera.fitted(rect, largest, self.left_margin), seconds)
 
     def fit_cells(self, selection: Rect | None) -> None:
-        def job() -> Job[None]:
+        def fitting() -> Job[None]:
             yield from self._world.count()
             rect = selection or self._world.board.bounds
             if rect is None:
                 raise GpulifeError("there are no live cells to fit")
             self.fit(rect.grown(2), _CLOSEST_FIT)
 
-        self._world.submit(job(), "Fitting")
+        self._world.submit(fitting(), "Fitting")
 
     def centre_on(self, position: tuple[float, float], gliding: bool) -> None:
         camera = self._destination().showing(position, self.camera.middle, self._destination().scale)
-        self.fly_to(camera, _FLIGHT_SECONDS / 2) if gliding else self._jump_to(camera)
+        if gliding:
+            self.fly_to(camera, _FLIGHT_SECONDS / 2)
+        else:
+            self._jump_to(camera)
 
     def fly_to(self, camera: Camera, seconds: float = _FLIGHT_SECONDS) -> None:
         self._follower = None
         self._start(Glide(self.camera, camera, seconds))
 
     def show(self, camera: Camera) -> None:
-        """At once, and just as it is."""
-        self.camera, self._at_home, self._glide, self._follower = camera, False, None, None
+        """Takes that camera at once, even if it looks away from the grid."""
+        self.camera = camera
+        self._at_home = False
+        self._glide = self._follower = None
 
     def pan(self, dx: float, dy: float) -> None:
         self._jump_to(self.camera.panned(dx, dy))
 
     def zoom(self, notches: float, at: Pixel | None) -> None:
+        """Zooms about that pixel. Zooming out grows a grid that fills the window, for as long as it can."""
         at = at or self.camera.middle
-        fills = notches < 0 and self._fitter.follow_zoom(self._zoomed(notches, at, ZOOMS[0]))
+        grid_fills_window = notches < 0 and self._fitter.follow_zoom(self._zoomed(notches, at, ZOOMS[0]))
         least = self._fitter.furthest_zoom or min(1, self.camera.fitted(self._world.span).scale / 4)
-        scale = self._zoomed(notches, at, ZOOMS[0] if fills else least)
-        fills |= notches < 0 and scale == self._fitter.furthest_zoom == self._fitter.scale
+        scale = self._zoomed(notches, at, ZOOMS[0] if grid_fills_window else least)
+        grid_fills_window |= notches < 0 and scale == self._fitter.furthest_zoom == self._fitter.scale
         if self._follower:
             self._follower.closest, self._easing = scale, True
             return
         anchored = self.camera.scaled(scale, at)
-        end = self._inside_grown(anchored) if fills else anchored
+        end = self._inside_grown(anchored) if grid_fills_window else anchored
         self._start(Glide(self.camera, self._near_grid(end), _ZOOM_SECONDS, at if end == anchored else None))
-        self._at_home = fills and scale == self._fitter.scale
+        self._at_home = grid_fills_window and scale == self._fitter.scale
 
     def zoom_out_to(self, rect: Rect) -> None:
-        """Shows all of it, on a grid that goes on filling the window if it can."""
+        """Zooms out until all of the rectangle shows. The grid goes on filling the window if it can."""
         most = min(self.camera.scale, self.camera.fitted(rect, left_margin=self.left_margin).scale)
         scale = max(zoom for zoom in ZOOMS if zoom <= most)
         middle = rect.x + rect.width / 2, rect.y + rect.height / 2
@@ -141,7 +151,7 @@ class CameraController(Part):
         self.fly_to(self._inside_grown(end) if self._fitter.follow_zoom(scale) else end)
 
     def _inside_grown(self, camera: Camera) -> Camera:
-        """For a grid that is about to grow, if it does not fill the window yet."""
+        """Returns the camera kept inside the grid, as that will be once it has grown to fill the window."""
         return camera.kept_inside(edits.covering(self._world, self._fitter.window_cells).rect)
 
     def _zoomed(self, notches: float, at: Pixel, least: float) -> float:
@@ -149,25 +159,30 @@ class CameraController(Part):
         return replace(self.camera, scale=scale).zoomed(notches, at, least).scale
 
     def follow(self, wanted: bool) -> None:
-        self._follower, self._followed = Follower(self._destination()) if wanted else None, None
-        self._glide, self._at_home, self._easing = None, self._at_home and not wanted, wanted
+        self._follower = Follower(self._destination()) if wanted else None
+        self._followed = self._glide = None
+        self._at_home = self._at_home and not wanted
+        self._easing = wanted
         if self._world.is_counted:
             self._find_followed()
 
     def resize_view(self, pixels: tuple[int, int], left_margin: int, content_scale: float) -> None:
-        self.camera, self._glide = self._destination().resized(*pixels), None
+        self.camera = self._destination().resized(*pixels)
+        self._glide = None
         self.left_margin = left_margin
-        self._fitter.pixels, self._fitter.usual_cell_size = pixels, default_cell_size(content_scale)
+        self._fitter.pixels = pixels
+        self._fitter.usual_cell_size = default_cell_size(content_scale)
         if self._at_home:
             self.go_home()
 
     def _home(self) -> Camera:
-        grid, subject, scale = self._world.board.grid, self._world.drawing.subject, self._fitter.scale
+        grid, subject = self._world.board.grid, self._world.drawing.subject
+        scale = self._fitter.scale
         if not (self._fitter.fills_window or self._fitter.cell_size or grid.is_open):
             across, down = self.camera.width / grid.width, self.camera.height / grid.height
             scale = min(across, down)
             is_sharp = scale in ZOOMS or (not scale % 1 and scale <= LARGEST_CELL)
-            if not is_sharp:  # a grid that fits the window exactly needs no margin
+            if not is_sharp:  # Only a grid that fits the window exactly goes without a margin.
                 return self.camera.fitted(grid.rect, left_margin=self.left_margin)
         camera = self.camera.centred_on_cells(grid.rect, scale)
         if grid.is_open and subject and subject.intersection(camera.visible) != subject:
@@ -195,8 +210,10 @@ class CameraController(Part):
             self.fit_grid()
 
     def _keep_grid_in_view(self) -> None:
-        centre, self._sizing = self._world.board.grid.centre, self._world.timeline.sizing
-        if centre != self._centre:  # it is another board, whose coordinates have nothing to do with the view
+        self._sizing = self._world.timeline.sizing
+        centre = self._world.board.grid.centre
+        # This is another board, whose coordinates have nothing to do with the view.
+        if centre != self._centre:
             self._centre = centre
             self.show_opened()
         elif self._glide is None and self._follower is None:

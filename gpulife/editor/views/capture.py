@@ -18,26 +18,30 @@ from gpulife.editor.world.part import Part
 from gpulife.editor.world.world import World
 from gpulife.gpu.export.poster import poster
 
-DrawToImage = Callable[[tuple[int, int] | None], Image.Image]  # of the window, cut to a size
-_FPS = 25  # a whole number of a GIF's hundredths of a second
+# This draws the window's picture, cut to a size if one is given.
+DrawToImage = Callable[[tuple[int, int] | None], Image.Image]
+_FPS = 25  # A frame then lasts a whole number of hundredths of a second, as a GIF needs.
 
 
 class Recording:
-    """Each picture stays in the film for as long as it was on the screen, however slow the frames were.
-    They are encoded in a thread, and none is taken while it is busy."""
+    """A film of the window. Each picture stays in it for as long as it was on the screen, however slow the
+    frames were. The pictures are encoded in a thread, and none is taken while that is busy.
+    """
 
     def __init__(self, size: tuple[int, int]) -> None:
         self.size, self.seconds = size, 0.0
         self._file = ExitStack()
-        self.path = self._file.enter_context(_fresh_path(".mp4" if media.can_write_mp4() else ".gif"))
-        self._thread = ThreadPoolExecutor(1)  # the film is begun, written and ended there
+        self.path = self._file.enter_context(_fresh_path(".mp4"))
+        self._thread = ThreadPoolExecutor(1)  # The film is begun, written and ended in this thread.
         self._encoding = self._thread.submit(self._begin)
         self._showing: Image.Image | None = None
-        self._frames = 0  # written
+        self._frames_written = 0
 
     @property
     def is_due(self) -> bool:
-        return self._showing is None or (self._encoding.done() and int(self.seconds * _FPS) > self._frames)
+        return self._showing is None or (
+            self._encoding.done() and int(self.seconds * _FPS) > self._frames_written
+        )
 
     @property
     def failed(self) -> bool:
@@ -45,8 +49,8 @@ class Recording:
 
     def add(self, picture: Image.Image) -> None:
         if self._showing:
-            times = int(self.seconds * _FPS) - self._frames
-            self._frames += times
+            times = int(self.seconds * _FPS) - self._frames_written
+            self._frames_written += times
             self._encoding = self._thread.submit(self._write, self._showing, times)
         self._showing = picture
 
@@ -61,7 +65,7 @@ class Recording:
         with self._file:
             self._encoding.result()
             if self._showing:
-                self._write(self._showing, max(1, round(self.seconds * _FPS) - self._frames))
+                self._write(self._showing, max(1, round(self.seconds * _FPS) - self._frames_written))
         return self.path
 
 
@@ -76,15 +80,16 @@ class Capture(Part):
     def poster(self, camera: Camera, selection: Rect | None) -> None:
         world = self._world
 
-        def job() -> Job[None]:
+        def making_poster() -> Job[None]:
             self._save((yield from poster(world.picture, world.look, camera, selection)))
 
-        world.submit(job(), "Making a poster")
+        world.submit(making_poster(), "Making a poster")
 
     def toggle_recording(self, camera: Camera) -> None:
         if self.recording:
             self.stop_recording()
         else:
+            # Video needs an even width and height.
             self.recording = Recording((max(2, camera.width & ~1), max(2, camera.height & ~1)))
             self.update()
 
@@ -118,7 +123,9 @@ class Capture(Part):
 
 @contextmanager
 def _fresh_path(suffix: str) -> Iterator[Path]:
-    """It exists from the start, so that nothing else takes the name, and is removed if the block fails."""
+    """Gives a new file in the pictures folder. The file exists from the start, so that nothing else takes its
+    name, and it is removed if the block fails.
+    """
     folder = places.pictures_folder()
     try:
         path = places.unused_path(folder, time.strftime("gpulife-%Y%m%d-%H%M%S"), suffix)

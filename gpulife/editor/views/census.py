@@ -18,29 +18,26 @@ from gpulife.gpu.analysis.census import take_census
 _SURROUNDINGS = 16  # cells shown around an object
 _CLOSEST = 14  # pixels a cell
 _FLIGHT_SECONDS = 1.4
-_MOST_MARKS = 500
-_SETTLED_PERIOD = 4  # the longest of all that is common in ash
+_MOST_DOTS = 500
+_SETTLED_PERIOD = 4  # Nothing that is common in ash has a longer period.
 
 
 class Census:
     def __init__(self, world: World, camera_controller: CameraController) -> None:
         self._world, self._camera_controller = world, camera_controller
-        self.progress: float | None = None  # while one is being taken
+        self.progress: float | None = None  # It is None unless a census is being taken.
         self.generation = 0
         self.within: Rect | None = None
         self.kinds: list[Kind] | None = None
-        self.is_complete = False  # until it is, objects of long periods count as burning
+        self.is_complete = False  # Until then, objects with long periods count as burning.
         self.chosen: Kind | None = None
-        self.index = 0  # of the one of that kind that was last flown to
+        self.index = 0  # The camera last flew to this object of the chosen kind.
         world.edited.listen(self._forget)
         world.switched.listen(self._forget)
 
     def is_of(self, within: Rect | None) -> bool:
-        """Whether the last census still holds for that selection."""
-        return self.is_complete and (self.generation, self.within) == (
-            self._world.board.generation,
-            within,
-        )
+        """Returns whether the last census still holds for that selection."""
+        return self.is_complete and self.generation == self._world.board.generation and self.within == within
 
     def take(self, within: Rect | None) -> None:
         world = self._world
@@ -65,7 +62,11 @@ class Census:
         world.submit(counting(), "Taking the census", lambda: self.progress or 0)
 
     def visit(self, kind: Kind | None = None) -> None:
-        """The next of that kind. With none, of the last kind if it has more, or else the next rarest."""
+        """Flies to the next object of that kind.
+
+        If no kind is given, it stays with the chosen kind if there are several of that, and otherwise goes on
+        to the next rarest.
+        """
         if self.progress is not None and self.kinds is None:
             return
         objects = [known for known in self.kinds or () if known.is_object]
@@ -90,18 +91,18 @@ class Census:
         return self._rect_of(self.chosen) if self.chosen else None
 
     @property
-    def marks(self) -> Positions:
-        """Where the objects of the chosen kind are; of a common one, an even sample."""
+    def dots(self) -> Positions:
+        """Where the minimap shows objects of the chosen kind. Of a common kind, this is an even sample."""
         kind = self.chosen
-        return kind.positions[:: -(-kind.count // _MOST_MARKS)] if kind else np.empty((0, 2), np.int32)
+        return kind.positions[:: -(-kind.count // _MOST_DOTS)] if kind else np.empty((0, 2), np.int32)
 
     def _rect_of(self, kind: Kind) -> Rect:
         x, y = kind.positions[self.index].tolist()
-        side = max(1, kind.cells.width, kind.cells.height)  # it may lie either way round
+        side = max(1, kind.cells.width, kind.cells.height)  # The object may be turned either way.
         return Rect(x, y, side, side)
 
     def _same_kind(self, old: Kind | None) -> Kind | None:
-        """In a newer count."""
+        """Returns the kind in the newest count that is the same as `old`, and starts its tour again."""
         self.index = 0
         return next((kind for kind in self.kinds or () if old and kind.apgcode == old.apgcode), None)
 

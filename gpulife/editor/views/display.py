@@ -1,23 +1,23 @@
 """Keeps the main view, the minimap and the loupe up with the board and the camera, and draws them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from gpulife.core.cells.geometry import Point
 from gpulife.core.system.jobs import Job
 from gpulife.core.view.camera import Camera
 from gpulife.core.view.look import Look
-from gpulife.editor.views.cross_fade import CrossFade
+from gpulife.core.view.motion import eased
 from gpulife.editor.world.part import Part
 from gpulife.editor.world.tasks import JobSlot
 from gpulife.editor.world.world import World
-from gpulife.gpu.gl.device import Gpu, Surface, Target
+from gpulife.gpu.gl.device import OVER, Gpu, Surface, Target
 from gpulife.gpu.picture.picture import MAIN
 from gpulife.gpu.picture.renderer import Ghost, Renderer
 from gpulife.gpu.picture.view import View
 
-_MINIMAP = 168  # the longer side, in the overlays' units
+_MINIMAP = 168  # This is the minimap's longer side, in the overlays' units.
 _LOUPE = 280
-_MINIMAP_EVERY = 48  # passes, while the board runs
+_MINIMAP_EVERY = 48  # While the board runs, the minimap is refreshed once in this many passes.
 
 
 class Inset:
@@ -26,9 +26,9 @@ class Inset:
     def __init__(self, gpu: Gpu, name: str) -> None:
         self._gpu, self.name = gpu, name
         self._renderer = Renderer(gpu)
-        self.camera: Camera | None = None  # None while it is not wanted
+        self.camera: Camera | None = None  # It is None while the inset is not wanted.
         self.surface: Surface | None = None
-        self.shown: object = None
+        self.shown: object = None  # This is the `Display._inset_state` that the surface shows.
         self._refreshed_for: Camera | None = None
 
     def refresh(self, world: World, look: Look) -> Job[None]:
@@ -50,26 +50,55 @@ class Inset:
             self._renderer.draw_ghosts(target, ghosts, camera, camera.visible)
 
 
+class CrossFade:
+    """A copy of one frame, which is drawn over those that follow while it fades."""
+
+    def __init__(self, gpu: Gpu, camera: Camera, paint: Callable[[Target], None], seconds: float) -> None:
+        self._gpu, self._seconds = gpu, seconds
+        self._frame = Surface(gpu, (camera.width, camera.height), 4, "f1")
+        self._frame.interpolate(True)
+        paint(self._frame.target)
+        self.age = 0.0
+
+    def close(self) -> None:
+        self._frame.close()
+
+    @property
+    def opacity(self) -> float:
+        return 1 - eased(self.age / self._seconds)
+
+    def draw(self, target: Target) -> None:
+        width, height = target.viewport[2:]
+        self._gpu.draw(
+            "fade.frag",
+            target,
+            blend=OVER,
+            frame=self._frame,
+            scale=(1 / width, 1 / height),
+            opacity=self.opacity,
+        )
+
+
 class Display(Part):
     def __init__(self, world: World) -> None:
         self._world = world
         self._slot = JobSlot(world.gpu, world.notices)
         self._renderer = Renderer(world.gpu)
         self.minimap, self.loupe = Inset(world.gpu, "minimap"), Inset(world.gpu, "loupe")
-        self.generation = 0  # of the picture, which can lag behind the board
-        self._shown: object = None
-        self._counted_at = 0  # the board's version when its overviews were last exact
+        self.generation = 0  # This is the picture's generation, which can lag behind the board's.
+        self._shown: object = None  # This is the `_state` that the main view shows.
+        self._counted_at = 0  # The overviews were last exact at this version of the board.
         self.cross_fade: CrossFade | None = None
 
     def pass_time(self, seconds: float) -> None:
-        if (
-            self.cross_fade and not self._slot and not self._world.tasks.is_changing_board
-        ):  # it waits for what is to follow
+        # A fade waits until the picture that it gives way to is ready.
+        if self.cross_fade and not self._slot and not self._world.tasks.is_changing_board:
             self.cross_fade.age += seconds
 
     def aim_insets(
         self, camera: Camera, ui_scale: float, minimap: bool, loupe_at: Point | None, loupe_scale: int
     ) -> None:
+        """Gives a camera to the minimap and the loupe if they are wanted, and hides them if not."""
         span = self._world.span
         self.minimap.camera = self.loupe.camera = None
         if minimap and not camera.visible.grown(camera.block).contains(span):
@@ -95,7 +124,7 @@ class Display(Part):
         )
 
     def refresh(self, camera: Camera, look: Look, running: bool, deadline: float) -> bool:
-        """Says if there is anything new to draw."""
+        """Works on the picture until the deadline. Returns whether there is anything new to draw."""
         dissolving = self.cross_fade is not None
         if self.cross_fade and not self.cross_fade.opacity:
             self.cross_fade.close()
@@ -134,7 +163,7 @@ class Display(Part):
 
     def dissolve(self, camera: Camera, look: Look, seconds: float) -> None:
         """Lets the present frame dissolve into those to come, and drops the view that it showed."""
-        new = CrossFade(self._world.gpu, camera, lambda film: self.draw(film, camera, look), seconds)
+        new = CrossFade(self._world.gpu, camera, lambda target: self.draw(target, camera, look), seconds)
         if self.cross_fade:
             self.cross_fade.close()
         self.cross_fade = new
@@ -155,6 +184,7 @@ class Display(Part):
                 inset.shown = self._inset_state(inset, look, running)
 
     def _state(self, view: View, running: bool) -> object:
+        """Returns a value that changes whenever the main view needs refreshing."""
         board, picture = self._world.board, self._world.picture
         trails = picture.trails.get(MAIN)
         return (

@@ -20,20 +20,15 @@ _HUGE_SOUP_CELL = 1 / 8  # pixels
 
 
 class GridFitter(Part):
-    def __init__(
-        self,
-        world: World,
-        pixels: tuple[int, int],
-        usual: float,
-    ) -> None:
+    def __init__(self, world: World, pixels: tuple[int, int], usual: float) -> None:
         self._world = world
-        self.pixels = pixels  # of the window
+        self.pixels = pixels  # This is the size of the window.
         self.usual_cell_size = usual
-        self.resized: Event[[]] = Event()  # at the user's wish
+        self.resized: Event[[]] = Event()  # It fires when the user has asked for another size.
 
     @property
     def cell_size(self) -> float | None:
-        """If the user has chosen one."""
+        """The pixels a cell that the user has chosen, or None."""
         return self._world.timeline.sizing.cell_size
 
     @property
@@ -42,7 +37,7 @@ class GridFitter(Part):
 
     @property
     def scale(self) -> float:
-        """Pixels a cell, where the grid just fills the window."""
+        """The pixels a cell at which the grid just fills the window."""
         return self.cell_size or self.usual_cell_size
 
     @property
@@ -51,15 +46,12 @@ class GridFitter(Part):
 
     @property
     def smallest_cell_size(self) -> float:
-        """That of the largest grid that fills the window and that this machine runs well."""
+        """The cell size of the largest grid that fills the window and that this machine runs well."""
         gpu = self._world.gpu
-        most = (
-            _MOST_IN_SOFTWARE
-            if gpu.is_software
-            else _MOST_IN_SHARED_MEMORY
-            if gpu.shares_memory
-            else _MOST_ON_A_CARD
-        )
+        if gpu.is_software:
+            most = _MOST_IN_SOFTWARE
+        else:
+            most = _MOST_IN_SHARED_MEMORY if gpu.shares_memory else _MOST_ON_A_CARD
         grids = ((size, Grid(*cells_to_fill(self.pixels, size))) for size in ZOOMS if size >= SMALLEST_CELL)
         return next(
             size for size, grid in grids if grid.rect.area <= most and limits.soup_fits(gpu, grid.rect[2:])
@@ -67,7 +59,7 @@ class GridFitter(Part):
 
     @property
     def furthest_zoom(self) -> float | None:
-        """The scale that shows all of a grid that has grown as far as it will, beyond which is only void."""
+        """The scale that shows all of the grid once it has grown as far as it will, or None before then."""
         grid = self._world.board.grid
         if not self.fills_window or self.scale > self.smallest_cell_size:
             return None
@@ -86,14 +78,14 @@ class GridFitter(Part):
         edits.resize(self._world, size, Sizing(False, self.cell_size), self.resized)
 
     def fill_window(self, cell_size: float) -> None:
-        """The grid fills the window at that cell size, and grows with it."""
+        """Makes the grid fill the window at that cell size, and grow with it from now on."""
         size = limits.grid_to_fill(self._world.gpu, self.pixels, cell_size)
         edits.resize(self._world, size, Sizing(True, cell_size), self.resized)
 
     def fill_with_soup(self, density: float, symmetry: Symmetry, then: Callable[[], object]) -> None:
-        """On a huge grid that fills the window."""
+        """Replaces the board with soup on a huge grid that fills the window."""
 
-        def job() -> Job[None]:
+        def making_soup() -> Job[None]:
             cell_size = max(_HUGE_SOUP_CELL, self.smallest_cell_size)
             yield from edits.soup_on_new_grid(
                 self._world, cells_to_fill(self.pixels, cell_size), Sizing(True, cell_size), density, symmetry
@@ -101,10 +93,10 @@ class GridFitter(Part):
             self.resized()
             then()
 
-        self._world.submit(job(), "Making soup")
+        self._world.submit(making_soup(), "Making soup")
 
     def follow_zoom(self, scale: float) -> bool:
-        """Says if the grid will fill the window at that scale. If it cannot, a hint says why."""
+        """Returns whether the grid will fill the window at that scale. If it cannot, a notice says why."""
         world, grid = self._world, self._world.board.grid
         size = max((zoom for zoom in ZOOMS if zoom <= scale), default=ZOOMS[0])
         width, height = cells_to_fill(self.pixels, scale)
@@ -121,20 +113,27 @@ class GridFitter(Part):
         return False
 
     def _obstacle(self, cell_size: float) -> str | None:
-        world, board = self._world, self._world.board
+        """Returns the reason why the grid cannot grow to fill the window at that cell size, or None."""
+        world = self._world
         if not self.fills_window:
             return "This grid has a fixed size"
         if cell_size >= self.scale:
             return None
-        if not world.timeline.is_clear_of_edges or (
-            not world.tasks.is_changing_board
-            and not board.grid.rect.grown(-1).contains(board.bounds or NOWHERE)
-        ):
+        if not world.timeline.is_clear_of_edges or self._touches_edge():
             return "Life has met the edge, so the grid no longer grows by itself"
         return "A larger grid would be slow on this machine" if cell_size < self.smallest_cell_size else None
 
+    def _touches_edge(self) -> bool:
+        """Returns whether a live cell lies on the edge now. A half-changed board cannot be asked."""
+        if self._world.tasks.is_changing_board:
+            return False
+        board = self._world.board
+        return not board.grid.rect.grown(-1).contains(board.bounds or NOWHERE)
+
     def _wanted(self) -> Grid | None:
-        """Growth that would change the future waits until the board is at the end of its timeline."""
+        """Returns the grid to grow to now, if any. Growth that would change the generations ahead waits until
+        the board is at the end of its timeline.
+        """
         board, timeline = self._world.board, self._world.timeline
         may_grow = timeline.is_clear_of_edges or board.generation >= timeline.end
         if not (self.fills_window and may_grow):

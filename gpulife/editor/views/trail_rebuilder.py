@@ -17,15 +17,17 @@ from gpulife.gpu.picture.picture import MAIN, Picture
 from gpulife.gpu.picture.trails import memory_of
 from gpulife.gpu.picture.view import View
 
-_MOST_WORK = 2**22  # tiles times generations, in one replay
-_LEAST_TILES = 32  # that take as long as the calls that step them
+_MOST_WORK = 2**22  # One replay steps at most this many tiles times generations.
+_LEAST_TILES = 32  # Fewer tiles are no quicker, because the calls that step them then take the time.
 
 
 class TrailRebuilder(Part):
     def __init__(self, world: World, is_resting: Callable[[], bool]) -> None:
         self._world, self._is_resting = world, is_resting
         self.slot: JobSlot = JobSlot(world.gpu, world.notices)
-        self._tried: object = None
+        self._tried: object = (
+            None  # This stands for the picture that was last looked at, so each is tried once.
+        )
 
     def stop_work(self) -> None:
         self.slot.drop()
@@ -33,13 +35,15 @@ class TrailRebuilder(Part):
 
     def update(self) -> None:
         world, picture = self._world, self._world.picture
-        view, trails = picture.views.get(MAIN) if self._is_resting() else None, picture.trails.get(MAIN)
+        view = picture.views.get(MAIN) if self._is_resting() else None
+        trails = picture.trails.get(MAIN)
         wanted = view and (view.levels, trails, trails and trails.version, picture.light.version, world.look)
         if wanted == self._tried:
             return
         self._tried = wanted
         self.slot.drop()
-        guessed_at, light_memory = picture.light.guessed_at.get(MAIN), light_memory_of(world.look) / 2
+        guessed_at = picture.light.guessed_at.get(MAIN)
+        light_memory = light_memory_of(world.look) / 2
         if view and view.close_cells and trails and not trails.state.is_exact(world.look):
             self.slot.start(
                 self._replay(View.close_up(trails.area), min(trails.state.exposed, memory_of(world.look)))
@@ -50,13 +54,13 @@ class TrailRebuilder(Part):
             )
 
     def _replay(self, view: View, generations: float) -> Job[None]:
-        """The view is either close up or from afar."""
+        """Replays the last generations, for the trails of a close view or the light of one from afar."""
         world, board, look = self._world, self._world.board, self._world.look
         now, first = board.generation, board.generation - int(generations)
         base = next(
             (kept for kept in world.timeline.since_last_growth(now) if kept.generation <= first), None
         )
-        if base is None:  # the picture is older than the last edit, or than the grid
+        if base is None:  # The picture goes back further than the last edit, or the grid's last growth.
             return
         # A difference travels a cell a generation at most, so what lies further off cannot matter.
         area = view.levels[0].cells.grown(now - base.generation)

@@ -11,15 +11,16 @@ from gpulife.editor.tools.drags import Move
 from gpulife.ui.style import DOT, packed
 from gpulife.ui.widgets import Spot, Widgets
 
-_BRACKET_REACH = 9  # the least, from a stamp's middle
-_LONGEST_LINE = 64  # characters of a caption
-_LEAST_SHOWN = 2  # pixels a cell; a stamp of smaller ones gets brackets
+_BRACKET_REACH = 9  # A bracket is at least this far from the stamp's middle.
+_LONGEST_LINE = 64  # A caption with more characters is split into lines.
+_LEAST_SHOWN = 2  # With fewer pixels a cell than this, a stamp gets brackets.
 
 
 def draw(ui: Widgets) -> None:
     editor, lines, accent = ui.editor, imgui.get_background_draw_list(), ui.palette.accent
     camera, scale, pointer = editor.camera, editor.ui_scale, editor.pointer
-    selection, offset = pointer.selection, pointer.drag.offset if isinstance(pointer.drag, Move) else (0, 0)
+    selection = pointer.selection
+    offset = pointer.drag.offset if isinstance(pointer.drag, Move) else (0, 0)
     if outline := selection.outline:
         for rect in selection.pieces(offset) if editor.world.board.grid.wraps else [outline.moved(*offset)]:
             (left, top), (right, bottom) = _box(ui, rect)
@@ -39,7 +40,9 @@ def draw(ui: Widgets) -> None:
 
 
 def _box(ui: Widgets, rect: Rect) -> tuple[Spot, Spot]:
-    """What lies far outside the window is brought nearer, for ImGui has only float32."""
+    """Returns the rectangle's corners in the overlays' units. A corner far outside the window is brought
+    nearer, because ImGui has only float32.
+    """
     camera, scale = ui.editor.camera, ui.editor.ui_scale
     first, last = (
         (max(-99, min(x, camera.width + 99)) / scale, max(-99, min(y, camera.height + 99)) / scale)
@@ -49,7 +52,7 @@ def _box(ui: Widgets, rect: Rect) -> tuple[Spot, Spot]:
 
 
 def _centre_lines(ui: Widgets) -> None:
-    """While they matter."""
+    """Draws the grid's centre lines, if a symmetry mirrors in them or a run snaps to them."""
     pointer, grid = ui.editor.pointer, ui.editor.world.board.grid
     pen, lines, colour = pointer.pen, imgui.get_background_draw_list(), packed(ui.palette.accent, 0.28)
     snapping = pen.snapping and (pointer.tool == "run" or isinstance(pointer.drag, Run))
@@ -63,7 +66,7 @@ def _centre_lines(ui: Widgets) -> None:
 
 
 def _brackets(ui: Widgets, rect: Rect) -> None:
-    """Four corners, which leave the cells themselves in view."""
+    """Draws only the four corners of the rectangle, which leaves the cells themselves in view."""
     (left, top), (right, bottom) = _box(ui, rect)
     x, y = round((left + right) / 2), round((top + bottom) / 2)
     across, down = (max(_BRACKET_REACH, round(side / 2) + 3) for side in (right - left, bottom - top))
@@ -77,9 +80,8 @@ def _brackets(ui: Widgets, rect: Rect) -> None:
 def caption(ui: Widgets) -> None:
     editor, palette, scale = ui.editor, ui.palette, ui.editor.ui_scale
     pointer, forecast, loupe = editor.pointer, editor.foresight.answer, editor.display.loupe.camera
-    shown = pointer.drag or (
-        pointer.aimed if editor.overlays and (pointer.pixel or not editor.sheet) else None
-    )
+    stamp_has_caption = editor.overlays and (pointer.pixel or not editor.sheet)
+    shown = pointer.drag or (pointer.aimed if stamp_has_caption else None)
     if not (shown and (text := shown.caption())):
         return
     parts = [(plain(text), palette.text)]
@@ -88,7 +90,7 @@ def caption(ui: Widgets) -> None:
             parts.append((f": {forecast.verdict}", palette.accent))
         else:
             parts += [(f"\n{clause}", palette.accent) for clause in forecast.verdict.split("; ")]
-        parts.append((f"{DOT}{forecast.warning}" * bool(forecast.warning), palette.warning))
+        parts.append((f"{DOT}{forecast.warning}" if forecast.warning else "", palette.warning))
     elif editor.foresight.is_pending:
         parts.append((" …", palette.dim))
     x, y = (pixel / scale for pixel in pointer.loupe_pixel or pointer.pixel or editor.camera.middle)
