@@ -1,10 +1,10 @@
-"""All that the window does, without the window: driven by presses, keys and ticks.
+"""This package does all that the window does, but needs no window. Presses, keys and ticks drive it.
 
     loop, commands     a frame's timing; the table of all that a user can ask for
     editor             composes the parts, and runs a frame
-    modes/             editing, the atlas and the wall display
+    modes/             editing, the atlas of runs, the rule browser and the wall display
     views/, tools/     the camera and all that is shown; gestures, the stamp and the selection
     world/             the board with its past and its file; it knows no camera or tool
 
-Each imports only from those below it.
+Each layer imports only from those below it.
 """

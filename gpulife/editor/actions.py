@@ -1,4 +1,4 @@
-"""The commands that take more than a line."""
+"""Carries out those commands in commands.py that take more than a line."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -23,15 +23,16 @@ from gpulife.editor.world.seeker import Seeker
 
 T = TypeVar("T")
 MOST_ARMS = 50
-_LOUPE_CELL = 4  # in the overlays' units
+_LOUPE_CELL = 4  # The loupe's cells are at least this wide, in the overlays' units.
 _ARROWS = (-1, 0), (1, 0), (0, -1), (0, 1)
 
 
-def _after(current: T, choices: Sequence[T]) -> T:
+def _next_choice(current: T, choices: Sequence[T]) -> T:
     return choices[(choices.index(current) + 1) % len(choices)]
 
 
 def escape(editor: Editor) -> None:
+    """Backs out of one thing: the first of these that applies."""
     pointer = editor.pointer
     if pointer.drag:
         pointer.cancel()
@@ -64,7 +65,7 @@ def toggle_play(editor: Editor) -> None:
 
 
 def paused(editor: Editor) -> Seeker:
-    """For a command that moves in time."""
+    """Pauses the board for a command that moves it in time, and returns the seeker that can move it."""
     editor.playback.play(False)
     editor.autosaver.note_running()
     return editor.seeker
@@ -77,7 +78,8 @@ def change_speed(editor: Editor, direction: int) -> None:
 def ask_generation(editor: Editor) -> None:
     if not editor.overlays:
         toggle_overlays(editor)
-    editor.wants_generation, editor.sheet = True, None
+    editor.sheet = None
+    editor.wants_generation = True
 
 
 def change_brush(editor: Editor, by: int) -> None:
@@ -87,13 +89,14 @@ def change_brush(editor: Editor, by: int) -> None:
 
 def set_shape(editor: Editor, shape: Shape | None = None) -> None:
     pen = editor.pointer.pen
-    pen.shape = shape or _after(pen.shape, SHAPES)
+    pen.shape = shape or _next_choice(pen.shape, SHAPES)
     editor.notices.info(f"Runs are {'plain' if pen.shape == 'run' else pen.shape}")
 
 
 def set_arms(editor: Editor, arms: int) -> None:
     pen = editor.pointer.pen
-    pen.shape, pen.arms = "spiral", max(1, min(MOST_ARMS, arms))
+    pen.shape = "spiral"
+    pen.arms = max(1, min(MOST_ARMS, arms))
     editor.notices.info(f"Spiral arms of {pen.arms}")
 
 
@@ -105,15 +108,15 @@ def toggle_snapping(editor: Editor) -> None:
 
 def set_symmetry(editor: Editor, chosen: symmetry.Symmetry | None = None) -> None:
     pen, grid = editor.pointer.pen, editor.world.board.grid
-    pen.symmetry = chosen or _after(pen.symmetry, symmetry.SYMMETRIES)
+    pen.symmetry = chosen or _next_choice(pen.symmetry, symmetry.SYMMETRIES)
     off_centre = symmetry.spans(pen.symmetry, grid) != symmetry.spans("none", grid)
-    remark = ", about the centre cell: one side of this grid is odd and one even" * off_centre
+    remark = ", about the centre cell: one side of this grid is odd and one even" if off_centre else ""
     editor.notices.info(f"Symmetry: {pen.symmetry}{remark}")
 
 
 def set_stamp_mode(editor: Editor, mode: StampMode | None = None) -> None:
     stamp_tool = editor.pointer.stamp_tool
-    stamp_tool.mode = mode or _after(stamp_tool.mode, STAMP_MODES)
+    stamp_tool.mode = mode or _next_choice(stamp_tool.mode, STAMP_MODES)
     editor.notices.info(f"Stamps {stamp_tool.mode}")
 
 
@@ -124,12 +127,14 @@ def adopt_stamps_rule(editor: Editor) -> None:
 
 
 def assign_key(editor: Editor, number: int, name: str) -> None:
+    """Puts the pattern of that name on a digit key, which `number` counts from 1."""
     keys = editor.settings.stamp_keys
     editor.choose(stamp_keys=(*keys[: number - 1], name, *keys[number:]))
     editor.notices.info(f"Key {number} is now {editor.library_list.title_of(name)}")
 
 
 def pan(editor: Editor, arrow: int) -> None:
+    """Pans by an eighth of the window. `arrow` counts from 1: left, right, up, down."""
     across, down = _ARROWS[arrow - 1]
     step = min(editor.camera.width, editor.camera.height) // 8
     editor.mode.pan(across * step, down * step)
@@ -140,20 +145,21 @@ def nudge(editor: Editor, arrow: int) -> None:
 
 
 def huge_soup(editor: Editor) -> None:
-    density, mirrors = editor.settings.soup_density, editor.pointer.pen.symmetry
     editor.pointer.selection.select(None)
-    editor.fitter.fill_with_soup(density, mirrors, then=lambda: editor.playback.play(True))
-
-
-def toggle_following(editor: Editor) -> None:
-    editor.camera_controller.follow(not editor.camera_controller.is_following)
-    editor.notices.info(
-        "Following the live cells" if editor.camera_controller.is_following else "The view stays put"
+    editor.fitter.fill_with_soup(
+        editor.settings.soup_density, editor.pointer.pen.symmetry, then=lambda: editor.playback.play(True)
     )
 
 
+def toggle_following(editor: Editor) -> None:
+    controller = editor.camera_controller
+    controller.follow(not controller.is_following)
+    editor.notices.info("Following the live cells" if controller.is_following else "The view stays put")
+
+
 def show_loupe(editor: Editor, wanted: bool = True) -> None:
-    editor.pointer.magnify(wanted * max(round(_LOUPE_CELL * editor.ui_scale), 2 * int(editor.camera.scale)))
+    scale = max(round(_LOUPE_CELL * editor.ui_scale), 2 * int(editor.camera.scale))
+    editor.pointer.magnify(scale if wanted else 0)
 
 
 def toggle_fullscreen(editor: Editor) -> None:
@@ -162,24 +168,24 @@ def toggle_fullscreen(editor: Editor) -> None:
 
 def set_theme(editor: Editor, theme: str | None = None) -> None:
     settings = editor.settings
-    theme, own = (
-        theme or _after(settings.theme_in_use, settings.themes),
-        settings.colours or settings.own_colours,
-    )
+    theme = theme or _next_choice(settings.theme_in_use, settings.themes)
+    own_colours = settings.colours or settings.own_colours
     if theme == OWN_COLOURS:
-        editor.choose(colours=own)
+        editor.choose(colours=own_colours)
+    elif own_colours:  # They are put aside, so that the user can come back to them.
+        editor.choose(theme=theme, colours=(), own_colours=own_colours)
     else:
-        editor.choose(theme=theme, **{"colours": (), "own_colours": own} if own else {})
+        editor.choose(theme=theme)
     editor.notices.info(f"Theme: {theme}")
 
 
 def set_trail_mode(editor: Editor, mode: str | None = None) -> None:
-    editor.choose(trail_mode=mode or _after(editor.settings.trail_mode, TRAIL_MODES))
+    editor.choose(trail_mode=mode or _next_choice(editor.settings.trail_mode, TRAIL_MODES))
     editor.notices.info(f"Trails: {editor.settings.trail_mode}")
 
 
 def toggle_overlays(editor: Editor) -> None:
-    """Also the way out of the ambient display."""
+    """Shows or hides the overlays. This is also the way out of the wall display."""
     editor.overlays = not editor.overlays
     editor.enter(None)
 
@@ -196,8 +202,11 @@ def open_path(editor: Editor, path: Path) -> None:
 
 
 def save(editor: Editor, choosing_name: bool = False) -> None:
-    editor.sheet = None  # it would hide any question
-    editor.saver.save_as() if choosing_name else editor.saver.save()
+    editor.sheet = None  # A sheet would hide any question that saving asks.
+    if choosing_name:
+        editor.saver.save_as()
+    else:
+        editor.saver.save()
 
 
 def toggle_census(editor: Editor) -> None:
@@ -210,13 +219,14 @@ def toggle_census(editor: Editor) -> None:
 
 
 def take_census(editor: Editor) -> None:
-    editor.playback.play(False)  # so that what it finds stays where it was found
+    editor.playback.play(False)  # The objects must stay where the census finds them.
     editor.sheet = "census"
     editor.census.take(editor.pointer.selection.outline)
 
 
 def copy_apgcode(editor: Editor) -> None:
-    """Of what the status line names, or else of the kind chosen in the census."""
+    """Copies the apgcode of the object that the status line names, or else of the kind chosen in the
+    census."""
     named = editor.namer.answer or editor.census.chosen
     if not (named and named.apgcode):
         raise GpulifeError("rest the pointer on an object that repeats, or select one, to copy its apgcode")

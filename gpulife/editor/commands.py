@@ -1,4 +1,4 @@
-"""The one table of commands. It drives the keys, the panel, the help sheet and docs/controls.md."""
+"""This is the one table of commands. It drives the keys, the panel, the help sheet and docs/controls.md."""
 
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
@@ -20,17 +20,25 @@ P = ParamSpec("P")
 
 @dataclass(frozen=True, eq=False)
 class Command(Generic[P]):
+    """Something that a user can ask for. `P` stands for the arguments that it takes after the editor.
+
+    Most commands first end any drag, so that no stroke is split by another change. They also close any page
+    that hides the board, so that no board changes out of sight. The flags below make the exceptions.
+    """
+
     group: str
     label: str
-    keys: str  # separated by spaces; none for a command that needs a value from the panel
+    keys: str  # They are separated by spaces. A command that only the panel gives has none.
     function: Callable[Concatenate[Editor, P], object]
     _: KW_ONLY
-    repeats: bool = False  # while its key is held
-    in_drag: bool = False  # any other first ends a drag, so that no stroke is split by another change
-    in_row: bool = False  # the same, for a row of stamps alone
-    in_any_mode: bool = False  # any other first brings the board back, so that no board changes out of sight
-    numbered: str = ""  # how to write its keys, if it is told which of them it was, from 1
-    on_release: Callable[[Editor], object] | None = None  # of its key
+    repeats: bool = False  # It is given again and again while its key is held.
+    in_drag: bool = False  # It lets any drag go on.
+    in_row: bool = False  # It lets a drag go on if that is laying a row of stamps.
+    in_any_mode: bool = False  # It leaves a page such as the atlas open.
+    # If this is set, the help shows it in place of the keys, and the function is told which of the keys was
+    # pressed, counting from 1.
+    numbered: str = ""
+    on_release: Callable[[Editor], object] | None = None  # This is called when its key is let go.
 
     @property
     def keys_shown(self) -> str:
@@ -177,7 +185,7 @@ COMMANDS: dict[str, Command[...]] = {
 
 
 def help_rows() -> dict[str, list[tuple[str, str]]]:
-    """(keys, label) by group."""
+    """Returns the keys and the label of each gesture and of each command that has keys, by group."""
     rows = {"Mouse": list(GESTURES)}
     for command in COMMANDS.values():
         if command.keys:

@@ -13,22 +13,23 @@ _NUMBER_KEYS = "Backspace", "Enter", *"0123456789"
 
 def perform(editor: Editor, command: Command[P], *args: P.args, **kwargs: P.kwargs) -> None:
     with editor.notices.catching():
-        if not _goes_on_with(editor.pointer.drag, command):
+        if not _lets_drag_go_on(editor.pointer.drag, command):
             editor.pointer.release()
         if editor.doing is Doing.BROWSING and not command.in_any_mode:
             editor.enter(None)
         command.function(editor, *args, **kwargs)
-        editor.pointer.move(editor.pointer.pixel)  # the view may have moved under a drag
+        editor.pointer.move(editor.pointer.pixel)  # The view may have moved under a drag.
 
 
 def press_key(editor: Editor, key: str, repeated: bool = False) -> None:
-    """`key` is a character or a name such as "Ctrl+Shift+Z"."""
+    """Handles a key, which is a character or a name such as "Ctrl+Shift+Z". `repeated` says that it has been
+    held down since an earlier call."""
     if not repeated:
         editor.catch_up()
     elif editor.world.tasks.current and _BY_KEY.get(key) is not commands.PAN_VIEW:
-        return  # or a held key would pile up more work than a large board can do
+        return  # A held key would otherwise pile up more work than a large board can do.
     drag = editor.pointer.drag
-    key = _meant_in(drag, key) if drag else key
+    key = _key_meant_in(drag, key) if drag else key
     if isinstance(drag, Aimed) and key in _NUMBER_KEYS:
         if key == "Enter":
             editor.pointer.release()
@@ -37,25 +38,33 @@ def press_key(editor: Editor, key: str, repeated: bool = False) -> None:
         else:
             drag.type_digit(int(key))
     elif (command := _BY_KEY.get(key)) and (command.repeats or not repeated):
-        which = [command.keys.split().index(key) + 1] if command.numbered else []
-        perform(editor, command, *which)
+        if command.numbered:
+            perform(editor, command, command.keys.split().index(key) + 1)
+        else:
+            perform(editor, command)
 
 
-def _goes_on_with(drag: Drag | None, command: Command[...]) -> bool:
+def _lets_drag_go_on(drag: Drag | None, command: Command[...]) -> bool:
     return command.in_drag or (command.in_row and isinstance(drag, Row))
 
 
-def _meant_in(drag: Drag, key: str) -> str:
-    """The Shift or Ctrl that began a drag may still be held, so it is not known whether the key is meant to
-    have it. The key counts without it only if it then leaves the drag going on. Shift never ends an aim."""
+def _key_meant_in(drag: Drag, key: str) -> str:
+    """Returns the key that the user meant by one pressed during a drag, or "" if it should be ignored.
+
+    The Shift or Ctrl that began the drag may still be held, so the user may not have meant it as part of the
+    key. If the key is no command with it, it counts without it, provided that the drag then goes on. While a
+    run or a row is being aimed, the same holds for every key with Shift but the arrows.
+    """
     if isinstance(drag, Run):
         key = {"<": ",", ">": "."}.get(key, key)
-    bare, is_aimed = key.removeprefix("Shift+").removeprefix("Ctrl+"), isinstance(drag, Aimed)
+    is_aimed = isinstance(drag, Aimed)
     is_doubtful = key not in _BY_KEY or (is_aimed and key.startswith("Shift+"))
     if not is_doubtful or _BY_KEY.get(key) is commands.NUDGE:
         return key
-    goes_on = (is_aimed and bare in _NUMBER_KEYS) or (bare in _BY_KEY and _goes_on_with(drag, _BY_KEY[bare]))
-    return bare if goes_on else ""
+    bare = key.removeprefix("Shift+").removeprefix("Ctrl+")
+    types_number = is_aimed and bare in _NUMBER_KEYS
+    is_harmless = bare in _BY_KEY and _lets_drag_go_on(drag, _BY_KEY[bare])
+    return bare if types_number or is_harmless else ""
 
 
 def release_key(editor: Editor, key: str) -> None:

@@ -1,10 +1,10 @@
-"""What the editor is doing. `Editor.doing` works this out, and everything else asks that."""
+"""Names what the editor is doing. `Editor.doing` works this out, and everything else asks that."""
 
 from enum import Enum, auto
 
 
 class Doing(Enum):
-    """Where several apply, the first does."""
+    """If several of these apply, the editor is doing the first of them."""
 
     BROWSING = auto()  # A page such as the atlas hides the board, which stands still.
     CHANGING = auto()  # A task has the board half changed, so it must not be read or drawn.

@@ -28,9 +28,8 @@ from gpulife.editor.views.camera_controller import CameraController, default_cel
 from gpulife.editor.views.capture import Capture
 from gpulife.editor.views.census import Census
 from gpulife.editor.views.display import Display
-from gpulife.editor.views.foresight import Foresight
 from gpulife.editor.views.grid_fitter import GridFitter
-from gpulife.editor.views.naming import ObjectNamer
+from gpulife.editor.views.queries import Foresight, ObjectNamer
 from gpulife.editor.views.trail_rebuilder import TrailRebuilder
 from gpulife.editor.world.autosaver import Autosaver
 from gpulife.editor.world.documents import Documents, drawing_of, make_board
@@ -48,8 +47,8 @@ from gpulife.gpu.gl.device import Gpu, Target
 from gpulife.gpu.picture.renderer import draw_to_image
 
 Sheet = Literal["help", "library", "census", "about", "recent"]
-_THREAD_POLL = 0.05  # seconds
-_PROGRESS = 0.1  # seconds between frames that show nothing new but a task's progress
+_THREAD_POLL = 0.05  # seconds between looks at whether a thread has finished
+_PROGRESS_EVERY = 0.1  # seconds between frames that show nothing new but a task's progress
 
 
 class Editor:
@@ -58,32 +57,32 @@ class Editor:
         self.notices = Notices(gpu.clock)
         remembered, problem = settings.load(places.settings_file(), read_only=launch.screensaver)
         self.settings = replace(remembered, **launch.choices)
-        self._chosen: dict[str, Any] = {}
+        self._chosen: dict[str, Any] = {}  # Only these settings are saved, so flags are not remembered.
         for warning in filter(None, (problem, *launch.warnings)):
             self.notices.warn(warning)
 
-        usual = default_cell_size(host.content_scale)
         making = make_board(gpu, launch.loaded, launch.grid, lambda: self._window_cells(pixels))
         board, fills_window = complete(making)
         drawing = drawing_of(board, launch.source, launch.output)
-        world = self.world = World(
-            board, drawing, Sizing(fills_window, launch.cell_size), self.settings, self.notices
-        )
+        sizing = Sizing(fills_window, launch.cell_size)
+        world = self.world = World(board, drawing, sizing, self.settings, self.notices)
         self.seeker = Seeker(world)
         self.playback = Playback(world, self.seeker, self._is_time_held)
-        self.watch, self.autosaver = SettleWatch(world), Autosaver(world, lambda: self.saver.file)
+        self.watch = SettleWatch(world)
+        self.autosaver = Autosaver(world, lambda: self.saver.file)
         self.saver = Saver(world, host, launch)
         self.documents = Documents(
             world, self.saver, host, launch, lambda: self._window_cells(self.fitter.pixels)
         )
         self._compiler = RuleCompiler(world)
 
-        self.fitter = GridFitter(world, pixels, usual)
+        self.fitter = GridFitter(world, pixels, default_cell_size(host.content_scale))
         self.camera_controller = CameraController(world, self.fitter)
         self.pointer = Pointer(world, self.seeker, self.camera_controller)
         self.library_list = LibraryList(world.tasks, self.notices)
         self.display = Display(world)
-        self.foresight, self.namer = Foresight(world), ObjectNamer(world)
+        self.foresight = Foresight(world)
+        self.namer = ObjectNamer(world)
         self.census = Census(world, self.camera_controller)
         self.capture = Capture(world, self._draw_to_image)
         self._editing = Editing(
@@ -102,25 +101,34 @@ class Editor:
             world, self.pointer, lambda: self.camera, lambda: self.ui_scale, self.take_stamp
         )
         self.mode: Mode = self._editing
+        # These get time in every mode, in this order.
         self._lasting_parts: list[Part] = [
-            *(self.playback, self.watch, self.autosaver),
-            *(self.pointer, self.fitter, self.camera_controller, self.display, self.capture),
-            *(self.foresight, self.namer, TrailRebuilder(world, lambda: self._is_resting)),
+            self.playback,
+            self.watch,
+            self.autosaver,
+            self.pointer,
+            self.fitter,
+            self.camera_controller,
+            self.display,
+            self.capture,
+            self.foresight,
+            self.namer,
+            TrailRebuilder(world, lambda: self._is_resting),
         ]
 
         self.overlays = launch.overlays and not launch.ambient
         self.sheet: Sheet | None = None
         self.ui_scale = 1.0  # pixels to the overlays' unit
-        self.wants_generation = False  # asks the panel to focus its field
-        self.is_hidden = False  # the window is minimised
-        self._unsaved_at_quit: object = None  # the board's state when quitting last failed
+        self.wants_generation = False  # This asks the panel to focus its field for a generation.
+        self.is_hidden = False  # The window is minimised.
+        self._unsaved_at_quit: object = None  # This is the world's fingerprint when quitting last failed.
         self.catch_up_seconds = 0.02
         self._counting = JobSlot(gpu, self.notices)
-        self._tasks_shown: object = 0, None
+        self._progress_shown: object = 0, None  # See `_has_new_progress`.
 
         self.documents.opened.listen(self._show_opened)
         self.watch.settled.listen(self._pause_at)
-        self._hand_out_settings()
+        self._apply_settings()
         if isinstance(launch.loaded, Snapshot) and not launch.grid.soup:
             world.take_past(launch.loaded)
         self.camera_controller.follow(launch.follow)
@@ -150,7 +158,7 @@ class Editor:
         return self.sheet is not None or self.doing is Doing.BROWSING
 
     def take_stamp(self, name: str) -> None:
-        """Puts that pattern in hand, and brings back the board to lay it on."""
+        """Makes the pattern of that name the stamp, and brings back the board to lay it on."""
         self.pointer.stamp_tool.take(name)
         self.sheet = None
         self.enter(None)
@@ -159,33 +167,36 @@ class Editor:
         self.wants_generation = False
 
     def choose(self, **changes: Any) -> None:
-        """Changes settings, to be remembered."""
+        """Changes those settings, and remembers the changes for the next launch."""
         self.settings = replace(self.settings, **changes)
         self._chosen |= changes
-        self._hand_out_settings()
+        self._apply_settings()
 
     def enter(self, mode: Mode | None) -> None:
-        """None is the way back to editing."""
+        """Switches to that mode, or back to editing if it is None."""
         if (mode := mode or self._editing) is not self.mode:
             self.mode.leave()
-            self.mode = mode
+            self.mode = self._editing  # It stays so if the new mode cannot start, as for lack of memory.
             mode.enter()
-            self._hand_out_settings()  # a mode may have chosen a look and speed of its own
+            self.mode = mode
+            self._apply_settings()  # The last mode may have chosen a look and speed of its own.
 
     def catch_up(self) -> None:
-        """Call before a key, so that Esc or quitting does not cancel what the key before it asked for."""
-        self._change_board(self.catch_up_seconds)
+        """Gives the waiting tasks a moment to finish. Call it before handling a key, so that Esc or quitting
+        does not cancel what the key before it asked for."""
+        self._run_tasks(self.catch_up_seconds)
 
     def close(self) -> list[str]:
         """Finishes what was asked for, saves, and returns any warnings that the user has yet to see."""
         world = self.world
         self.pointer.release()
         self._stop_work()
-        for slot in self._background():
+        for slot in self._background_slots():
             slot.drop()
         seen = self.notices.current()
         self.capture.stop_recording()
-        if world.tasks.cancel() and world.tasks.current:  # such as a save, given for where it led
+        # A task that is left, such as a save, was meant for the generation that a cancelled one was going to.
+        if world.tasks.cancel() and world.tasks.current:
             self.notices.warn(f"Quitting stopped the board at generation {world.board.generation:,}")
         world.tasks.finish()
         with self.notices.catching():
@@ -200,15 +211,14 @@ class Editor:
                 self.autosaver.save_on_exit(even_untouched=True)
             raise GpulifeError(f"{error}; `gpulife --resume` brings the board back") from None
         self.autosaver.save_on_exit()
-        return [n.text for n in self.notices.current() if n.level == "warning" and n not in seen]
+        unseen = [notice for notice in self.notices.current() if notice not in seen]
+        return [notice.text for notice in unseen if notice.level == "warning"]
 
     def stays_open_after(self, failure: GpulifeError) -> bool:
-        """For when the user quits and `close` fails. They get one chance to save the board elsewhere."""
-        if (
-            isinstance(failure, Fatal)
-            or self.saver.is_saved
-            or self._unsaved_at_quit == self.world.fingerprint
-        ):
+        """Returns whether the window should stay open after the user has quit and `close` has failed. It does
+        so once for each unsaved board, to let them save that elsewhere."""
+        has_had_chance = self._unsaved_at_quit == self.world.fingerprint
+        if isinstance(failure, Fatal) or self.saver.is_saved or has_had_chance:
             return False
         self._unsaved_at_quit = self.world.fingerprint
         self.playback.play(False)
@@ -224,25 +234,28 @@ class Editor:
             part.pass_time(seconds)
 
     def tick(self, budget: float) -> bool:
-        """Works for about `budget` seconds at each of its duties. Says if there is anything new to draw."""
+        """Spends about `budget` seconds on each of the tasks, the running, the picture and the background
+        jobs. Returns whether there is anything new to draw."""
         tasks, began = self.world.tasks, self.gpu.clock()
         news = tasks.collect() or self._is_animated
-        # A long task waits for its picture, or it would never be seen.
-        if not (self.doing is Doing.WORKING and tasks.has_begun and self.display.is_refreshing):
-            self._change_board(budget)
-        progress = tasks.ended, tasks.current and not tasks.question and self.gpu.clock() // _PROGRESS
-        news, self._tasks_shown = news or progress != self._tasks_shown, progress
+        # A long task must let the picture catch up, or its progress would never be seen.
+        waits_for_picture = self.doing is Doing.WORKING and tasks.has_begun and self.display.is_refreshing
+        if not waits_for_picture:
+            self._run_tasks(budget)
+        news |= self._has_new_progress()
         if self.doing not in (Doing.BROWSING, Doing.CHANGING):
             news |= self._run_and_show(budget)
         for part in self._parts:
             part.update()
 
         # Background jobs get the budget that is left, or more if the board has nothing new to show.
-        spare = {Doing.RUNNING: budget - (self.gpu.clock() - began), Doing.BROWSING: 3 * budget}
-        left = spare.get(self.doing, budget)
-        for slot in self._background():
-            slot.run_until(self.gpu.clock() + left)
-            news |= not slot
+        if self.doing is Doing.RUNNING:
+            spare = budget - (self.gpu.clock() - began)
+        else:
+            spare = 3 * budget if self.doing is Doing.BROWSING else budget
+        for slot in self._background_slots():
+            slot.run_until(self.gpu.clock() + spare)
+            news |= not slot  # A job that has finished has a result to show.
         return news or self.foresight.has_news()
 
     @property
@@ -251,11 +264,11 @@ class Editor:
         if (self.world.tasks.current and not self.world.tasks.question) or self._counting:
             return True
         if self.is_hidden or self.doing is Doing.BROWSING:
-            return bool(self._background())
+            return bool(self._background_slots())
         return any(part.is_busy for part in self._parts) or not self._is_shown
 
     def seconds_until_busy(self) -> float:
-        """How long the window may sleep if no input comes."""
+        """Returns how long the window may sleep if no input comes."""
         if self.is_busy or (not self.is_hidden and (self._is_animated or self.capture.recording)):
             return 0
         waits = [_THREAD_POLL if self.world.tasks.waiting else math.inf, self.playback.seconds_until_due()]
@@ -271,13 +284,21 @@ class Editor:
     def _parts(self) -> list[Part]:
         return [self.mode, *self._lasting_parts]
 
-    def _background(self) -> list[JobSlot]:
+    def _background_slots(self) -> list[JobSlot]:
         return [part.slot for part in self._parts if part.slot]
 
-    def _change_board(self, budget: float) -> None:
+    def _run_tasks(self, budget: float) -> None:
         if self.world.tasks.current:
             self._stop_work()
             self.world.tasks.run_until(self.gpu.clock() + budget)
+
+    def _has_new_progress(self) -> bool:
+        """Returns whether a task has ended since the last call, or one is due to show how far it has got."""
+        tasks = self.world.tasks
+        is_working = tasks.current and not tasks.question
+        progress = tasks.ended, (self.gpu.clock() // _PROGRESS_EVERY if is_working else None)
+        before, self._progress_shown = self._progress_shown, progress
+        return progress != before
 
     def _stop_work(self) -> None:
         self._counting.drop()
@@ -285,8 +306,10 @@ class Editor:
             part.stop_work()
 
     def _run_and_show(self, budget: float) -> bool:
-        """Stepping waits until the last count and picture are done. The camera moves regardless."""
-        world, clock, playback, before = self.world, self.gpu.clock, self.playback, self.camera
+        """Runs the board, counts it and brings its picture up to date. Returns whether there is anything new
+        to draw. Stepping waits until the last count and picture are done, but the camera moves regardless."""
+        world, clock, playback = self.world, self.gpu.clock, self.playback
+        camera_before = self.camera
         news = self.camera_controller.is_busy
         if not (world.tasks.current or self._counting or self.display.is_refreshing):
             playback.run_until(clock() + budget)
@@ -296,17 +319,18 @@ class Editor:
             self._counting.run_until(clock() + budget)
             news |= world.is_counted
         self.camera_controller.keep_up()
-        if news or self.camera != before:
-            self.pointer.move(self.pointer.pixel)  # the view has moved under a drag
+        if news or self.camera != camera_before:
+            self.pointer.move(self.pointer.pixel)  # The view may have moved under a drag.
         if self.is_hidden:
             self.display.stop_work()
             return news
         self.display.aim_insets(
             self.camera, self.ui_scale, self.overlays, self.pointer.cell, self.pointer.loupe_scale
         )
-        return (
-            self.display.refresh(self.camera, self._look, playback.is_running, clock() + 2 * budget) or news
+        is_refreshed = self.display.refresh(
+            self.camera, self._look, playback.is_running, clock() + 2 * budget
         )
+        return is_refreshed or news
 
     @property
     def _is_shown(self) -> bool:
@@ -323,7 +347,8 @@ class Editor:
         return self.pointer.is_scrolling or self.mode.is_animated
 
     def _is_time_held(self) -> bool:
-        drag, is_unseen = self.pointer.drag, self.is_hidden and not self.mode.runs_unseen
+        drag = self.pointer.drag
+        is_unseen = self.is_hidden and not self.mode.runs_unseen
         return isinstance(self.mode, Page) or is_unseen or bool(drag and drag.holds_simulation)
 
     def _window_cells(self, pixels: tuple[int, int]) -> tuple[int, int]:
@@ -332,13 +357,12 @@ class Editor:
 
     # What the parts tell each other
 
-    def _hand_out_settings(self) -> None:
+    def _apply_settings(self) -> None:
         self.world.change_look(self.settings)
-        self.playback.speed, self.pointer.pen.size = self.settings.speed, self.settings.brush_size
+        self.playback.speed = self.settings.speed
+        self.pointer.pen.size = self.settings.brush_size
 
-    def _show_opened(
-        self,
-    ) -> None:
+    def _show_opened(self) -> None:
         self.playback.play(False)
         self.pointer.cancel()
         self.pointer.selection.select(None)
@@ -353,13 +377,12 @@ class Editor:
 
     @property
     def _look(self) -> Look:
-        """A paused board does not flicker, and what is painted on it must show at once."""
+        """The look to draw with. Cells do not fade in on a paused board, because that cannot flicker, and
+        what is painted on it must show at once."""
         look = self.world.look
-        return (
-            replace(look, reduced_flicker=False)
-            if look.reduced_flicker and not self.playback.is_running
-            else look
-        )
+        if look.reduced_flicker and not self.playback.is_running:
+            return replace(look, reduced_flicker=False)
+        return look
 
     def _draw_to_image(self, size: tuple[int, int] | None) -> Image.Image:
         camera = self.camera.resized(*size) if size else self.camera

@@ -1,4 +1,4 @@
-"""What an editor starts from, and what it needs of its window."""
+"""Describes what an editor starts from, and what it needs of its window."""
 
 from collections.abc import Mapping
 from concurrent.futures import Future
@@ -14,22 +14,22 @@ from gpulife.gpu.engine import GridOptions
 class Launch:
     loaded: Document | Snapshot | None = None
     grid: GridOptions = field(default_factory=GridOptions)
-    choices: Mapping[str, Any] = field(default_factory=dict)  # settings given as flags
-    window: tuple[int, int] | None = None  # None: the usual size, within the work area
+    choices: Mapping[str, Any] = field(default_factory=dict)  # These settings were given as flags.
+    window: tuple[int, int] | None = None  # None means the usual size, within the work area.
     cell_size: float | None = None
     fullscreen: bool = False
-    monitor: int | None = None  # counting from 1; it implies full screen
+    monitor: int | None = None  # It counts from 1, and implies full screen.
     overlays: bool = True
     play: bool = False
     ambient: bool = False
-    folder: Path | None = None  # whose patterns ambient plays, in place of `loaded`
-    screensaver: bool = False  # ambient over all monitors, until there is any input
+    folder: Path | None = None  # The wall display plays the patterns in it, in place of `loaded`.
+    screensaver: bool = False  # The wall display covers all monitors, until there is any input.
     follow: bool = False
-    source: Path | None = None  # the file that `loaded` came from, or that an autosave belongs to
-    is_resumed: bool = False  # whether it is an autosave
-    warnings: tuple[str, ...] = ()  # to show at once
-    output: Path | None = None  # where this pattern is saved, but none that is opened later
-    hand_back: Path | None = None  # where whichever board is on the screen is saved on quitting
+    source: Path | None = None  # `loaded` came from this file, or is an autosave that belongs to it.
+    is_resumed: bool = False  # `loaded` is an autosave.
+    warnings: tuple[str, ...] = ()  # These are shown at once.
+    output: Path | None = None  # This pattern is saved here, but none that is opened later.
+    hand_back: Path | None = None  # On quitting, whichever board is on the screen is saved here.
 
     def __post_init__(self) -> None:
         if self.screensaver:
@@ -37,11 +37,13 @@ class Launch:
 
 
 class Host(Protocol):
+    """The editor asks its window for these things."""
+
     is_fullscreen: bool
 
     @property
     def content_scale(self) -> float:
-        """Pixels to the system's unit of length: 2 on most HiDPI screens."""
+        """The number of pixels in the system's unit of length, which is 2 on most HiDPI screens."""
 
     def ask_path(self, saving: bool, near: Path | None) -> Future[Path | None]: ...
 

@@ -1,4 +1,4 @@
-"""One turn of the window's loop: wait, take the input, work, and draw if anything has changed."""
+"""Runs the window's loop. Each turn waits, takes the input, works, and draws if anything has changed."""
 
 import time
 from collections.abc import Callable
@@ -7,7 +7,8 @@ from typing import Protocol
 from gpulife.editor.editor import Editor
 from gpulife.editor.pacing import FrameClock
 
-_LONGEST_WAIT = 0.25  # seconds; Python's signal handlers cannot run during one
+# Python's signal handlers cannot run during a wait for input, so none lasts more seconds than this.
+_LONGEST_WAIT = 0.25
 # On Windows a wait for input ends up to 15.6 ms late. So it is cut short, and the next turn sleeps the rest.
 _WAKE_EARLY = 0.017
 
@@ -21,12 +22,12 @@ class Screen(Protocol):
 
     @property
     def wants_frame(self) -> bool:
-        """Whether it wants the next frame whatever happens."""
+        """Whether the window wants another frame, even if the editor has nothing to do."""
 
     def wait_for_input(self, seconds: float) -> None: ...
 
     def take_input(self) -> bool:
-        """Says if a frame must be drawn."""
+        """Hands the waiting input to the editor, and returns whether a frame must be drawn."""
 
     def draw(self) -> None: ...
 
@@ -44,7 +45,8 @@ class Loop:
         self._sleep(frame_clock.seconds_until())
         editor.is_hidden = screen.is_minimised
         idle = 0 if screen.wants_frame and not editor.is_hidden else editor.seconds_until_busy()
-        screen.wait_for_input(max(0, frame_clock.seconds_until(min(idle, _LONGEST_WAIT)) - _WAKE_EARLY))
+        until_next_turn = frame_clock.seconds_until(min(idle, _LONGEST_WAIT))
+        screen.wait_for_input(max(0, until_next_turn - _WAKE_EARLY))
         editor.pass_time(frame_clock.advance())
         news = screen.take_input()
         news |= editor.tick(frame_clock.budget(editor.playback.is_racing))
@@ -57,4 +59,4 @@ class Loop:
 
     def _swap(self) -> None:
         self._screen.swap()
-        self._editor.gpu.finish()  # many drivers return from the swap at once, and wait for vsync here
+        self._editor.gpu.finish()  # Many drivers return from the swap at once, and wait for vsync here.

@@ -1,4 +1,4 @@
-"""Messages on the screen. One may offer a way out, which the user takes with a click or a key."""
+"""Keeps the messages on the screen. One of them may make an offer, which a click or a key accepts."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -10,6 +10,7 @@ from gpulife.core.system.plain_text import plain
 
 Level = Literal["info", "warning"]
 _MOST_SHOWN = 3
+_READING_SPEED = 30  # characters a second
 
 
 class Stopped(Exception):
@@ -41,19 +42,19 @@ class Notices:
         return next((notice for notice in self.current() if notice.offer), None)
 
     def info(self, text: str, offer: Offer | None = None) -> None:
-        """Replaces the last piece of news, but no warning."""
+        """Shows a piece of news in place of the last one. Warnings stay."""
         self._add(text, "info", 6 if offer else 2.5, offer)
 
     def warn(self, text: str, offer: Offer | None = None) -> None:
-        """With an offer, it stays until that is accepted or withdrawn."""
+        """Shows a warning. One with an offer stays until that is answered or withdrawn."""
         self._add(text, "warning", math.inf if offer else 6, offer)
 
     def withdraw(self, text: str) -> None:
-        """For one that has ceased to be true."""
-        self._notices = [notice for notice in self._notices if notice.text != text]
+        """Removes a message that has ceased to be true."""
+        self._notices = [notice for notice in self._notices if notice.text != plain(text)]
 
     def answer(self, accepted: bool) -> bool:
-        """Says if there was an offer to answer."""
+        """Accepts or declines the present offer, and returns whether there was one."""
         notice = self.offering
         if notice and notice.offer:
             self.withdraw(notice.text)
@@ -63,6 +64,7 @@ class Notices:
 
     @contextmanager
     def catching(self) -> Iterator[None]:
+        """Shows an error in the block as a warning, unless it is fatal."""
         try:
             yield
         except Stopped:
@@ -74,7 +76,9 @@ class Notices:
 
     def _add(self, text: str, level: Level, seconds: float, offer: Offer | None) -> None:
         if offer and level == "info" and self.offering and self.offering.level == "warning":
-            return  # a hint must not take the place of a question
-        notice = Notice(plain(text), level, self._clock() + seconds + len(text) / 30, offer)
+            return  # A hint must not take the place of a question.
+        notice = Notice(plain(text), level, self._clock() + seconds + len(text) / _READING_SPEED, offer)
         kept = [old for old in self.current() if old.level == "warning" and old.text != notice.text]
-        self._notices = [*(old for old in kept if not (offer and old.offer)), notice][-_MOST_SHOWN:]
+        if offer:  # Only one offer is open at a time.
+            kept = [old for old in kept if not old.offer]
+        self._notices = [*kept, notice][-_MOST_SHOWN:]

@@ -1,9 +1,9 @@
-"""The choices that are remembered from one launch to the next."""
+"""Loads and saves the choices that are remembered from one launch to the next."""
 
 import json
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
@@ -15,24 +15,24 @@ from gpulife.core.system.errors import GpulifeError
 from gpulife.core.view.look import THEMES, Look
 
 VERSION = 1
-OWN_COLOURS = "your colours"  # in the list of themes
+OWN_COLOURS = "your colours"  # The list of themes has them under this name.
 _STAMPS = "glider lwss gosper-glider-gun r-pentomino acorn pulsar t-tetromino figure-eight pond-collision"
 
 
 @dataclass(frozen=True)
 class Settings(Look):
-    speed: float = 30  # generations a second; infinite for "max"
+    speed: float = 30  # It is in generations a second, and "max" is infinite.
     brush_size: int = 1
     soup_density: float = 0.35
     foresight: bool = True
     pause_on_settle: bool = False
     stamp_keys: tuple[str, ...] = tuple(_STAMPS.split())
     open_sections: tuple[str, ...] = ("Draw",)
-    own_colours: tuple[str, ...] = ()  # kept while a theme is in use
+    own_colours: tuple[str, ...] = ()  # The user's `colours` wait here while a theme is in use.
 
     @property
     def themes(self) -> list[str]:
-        return [*THEMES, *[OWN_COLOURS] * bool(self.colours or self.own_colours)]
+        return [*THEMES, OWN_COLOURS] if self.colours or self.own_colours else list(THEMES)
 
     @property
     def theme_in_use(self) -> str:
@@ -40,13 +40,16 @@ class Settings(Look):
 
     def __post_init__(self) -> None:
         for field in fields(self):
-            value, kind = getattr(self, field.name), type(field.default)
-            allowed = {float: (int, float), bool | None: (bool, kind)}.get(field.type, (kind,))  # type: ignore[arg-type]
-            if type(value) not in allowed or not _SENSIBLE.get(field.name, lambda _: True)(value):
+            value = getattr(self, field.name)
+            allowed_types = _MIXED_TYPES.get(field.type, (type(field.default),))
+            is_sensible = _SENSIBLE.get(field.name, lambda _: True)
+            if type(value) not in allowed_types or not is_sensible(value):
                 raise GpulifeError(f"{field.name} cannot be {value!r:.40}")
         super().__post_init__()
 
 
+# A field's value must have the type of its default, unless the field is declared as one of these.
+_MIXED_TYPES: dict[object, tuple[type, ...]] = {float: (int, float), bool | None: (bool, type(None))}
 _SENSIBLE: dict[str, Callable[[Any], bool]] = {
     "speed": lambda speed: speed == math.inf or SLOWEST <= speed <= FASTEST,
     "brush_size": lambda size: 1 <= size <= MAX_BRUSH_SIZE,
@@ -59,7 +62,8 @@ _SENSIBLE: dict[str, Callable[[Any], bool]] = {
 
 
 def load(path: Path, read_only: bool = False) -> tuple[Settings, str | None]:
-    """Also returns what to tell the user, if the file was damaged and has been set aside."""
+    """Returns the stored settings, and a warning if the defaults apply because the file could not be used. A
+    damaged file is renamed, unless `read_only` is set."""
     try:
         return _from_stored(_read(path)), None
     except OSError as error:
@@ -68,24 +72,25 @@ def load(path: Path, read_only: bool = False) -> tuple[Settings, str | None]:
         if read_only:
             return Settings(), f"{path} is damaged ({error}), so the defaults apply"
         try:
-            fate = (
-                f"it is now {path.replace(places.unused_path(path.parent, path.stem + '-damaged', '.json'))}"
-            )
+            aside = places.unused_path(path.parent, path.stem + "-damaged", ".json")
+            path.replace(aside)
+            outcome = f"it is now {aside}"
         except OSError:
-            fate = f"{path} could not be moved"
-        return Settings(), f"the settings file is damaged ({error}), so the defaults apply; {fate}"
+            outcome = f"{path} could not be moved"
+        return Settings(), f"the settings file is damaged ({error}), so the defaults apply; {outcome}"
 
 
 def save(path: Path, changes: Mapping[str, Any]) -> None:
-    """Adds to what the file holds, which keeps other windows' changes and leaves out this one's flags."""
+    """Adds the changes to what the file holds. That keeps the changes that other windows have made, and
+    leaves out the settings that this one was given as flags."""
     try:
         stored = _read(path)
         path.parent.mkdir(parents=True, exist_ok=True)
     except (OSError, ValueError) as error:
         raise GpulifeError(f"cannot keep the settings in {path}: {error}") from None
-    plain = {name: "max" if value == math.inf else value for name, value in changes.items()}
+    storable = {name: "max" if value == math.inf else value for name, value in changes.items()}
     with atomic_write(path) as file:
-        file.write(json.dumps({"version": VERSION} | stored | plain, indent=2).encode() + b"\n")
+        file.write(json.dumps({"version": VERSION} | stored | storable, indent=2).encode() + b"\n")
 
 
 def _read(path: Path) -> dict[str, Any]:
@@ -96,7 +101,11 @@ def _read(path: Path) -> dict[str, Any]:
 
 
 def _from_stored(stored: dict[str, Any]) -> Settings:
-    known = {field.name: stored[field.name] for field in fields(Settings) if field.name in stored}
+    known: dict[str, Any] = {}
+    for field in fields(Settings):
+        if field.name in stored:
+            value = stored[field.name]
+            known[field.name] = tuple(value) if isinstance(value, list) else value
     if known.get("speed") == "max":
         known["speed"] = math.inf
-    return replace(Settings(), **{k: tuple(v) if isinstance(v, list) else v for k, v in known.items()})  # type: ignore[arg-type]
+    return Settings(**known)

@@ -1,4 +1,4 @@
-"""The wall display: one scene after another, each made ready while the one before it plays."""
+"""The wall display plays one scene after another, and makes each ready while the one before it plays."""
 
 import itertools
 import math
@@ -32,30 +32,35 @@ from gpulife.gpu.engine import Board
 from gpulife.gpu.picture.light import half_life
 
 _FADE = 2.0  # seconds
-_SHORTEST, _LONGEST = 6.0, 90.0  # seconds of a scene, whatever the speed
-_USUAL = 60  # seconds that the user's pattern takes at most, at the first of these speeds that allows it
+_SHORTEST, _LONGEST = 6.0, 90.0  # A scene lasts between so many seconds, whatever its speed.
+# The user's pattern plays at the slowest of these speeds that gets through it in so many seconds.
+_USUAL_SECONDS = 60
 _SPEEDS = (15, 30, 60, 120, 240)
 _MOST_READ_AHEAD = 2**28  # bytes
-_TRACED = 64  # generations of a scene's lead that leave trails
-_ASH, _OWN_ASH = 0.08, 0.02  # of the peak rate of change; the user's work may have lulls
-_ASH_SECONDS = 2  # in a row
+_TRACED = 64  # Only the last so many generations of a scene's lead leave trails.
+# A board has burnt down to ash once it has changed at less than this share of its peak rate for so many
+# seconds in a row. The share is lower for the user's own work, which may have lulls.
+_ASH, _OWN_ASH = 0.08, 0.02
+_ASH_SECONDS = 2
 _DARK_THEMES = [name for name, theme in THEMES.items() if not theme.is_light and name != "colourblind"]
 
 
 class Plan(NamedTuple):
-    """How a board is shown."""
+    """Says how a board is shown."""
 
     path: CameraPath
     speed: float
     look: dict[str, Any]
-    ash: float = _OWN_ASH  # a board that changes at less than this share of its peak rate is done
-    lead: int = 0  # generations to run, with trails, before it is seen
+    ash: float = _OWN_ASH  # The board is done when it changes at less than this share of its peak rate.
+    lead: int = 0  # So many generations are run, with trails, before it is seen.
 
 
 class Ambient(Mode):
-    """What was given as a flag holds for every scene: the look, speed, rule, and the size of grid or cell."""
+    """Plays the files in a folder, or the pattern that was opened, or else gpulife's own scenes. A look,
+    speed, rule, grid size or cell size that was given as a flag holds for every scene."""
 
-    cursor, runs_unseen = "hidden", False
+    cursor = "hidden"
+    runs_unseen = False
 
     def __init__(
         self,
@@ -70,21 +75,22 @@ class Ambient(Mode):
         self._playlist = launch.folder and Playlist(launch.folder, launch.grid.overrides)
         self._own_work = launch.loaded if world.board.population else None
         self._reader = ThreadPoolExecutor(1)
-        self._ours = itertools.cycle(scenes.programme(launch.grid.rule))
+        self._programme = itertools.cycle(scenes.programme(launch.grid.rule))
         self._themes = itertools.cycle(random.sample(_DARK_THEMES, len(_DARK_THEMES)))
         self.slot: JobSlot = JobSlot(world.gpu, world.notices)
         self._next: tuple[Board, Plan] | None = None
         self._reading: Future[Loaded | None] | None = None
         self._said: set[str] = set()
         self._plan: Plan | None = None
-        self._age = 0.0  # of this scene, in seconds
-        self._start, self._shown_time = 0, 0.0  # its first generation, and how many the camera is past that
-        self.scenes = 0  # shown so far, after the board that it was launched with
+        self._age = 0.0  # seconds since this scene began
+        self._start = 0  # The scene is first seen at this generation.
+        self._camera_time = 0.0  # generations since then, as far as the camera has got along its path
+        self.scenes = 0  # This counts those shown so far, apart from the board that it was launched with.
         scale = camera_controller.camera.scale
         plan = Plan(camera_path.zooming(1, scale, scale), playback.speed, {})
         self._aim_camera(plan)
         if world.board.population and not self._playlist:
-            with suppress(GpulifeError):  # there is no room for a copy
+            with suppress(GpulifeError):  # There may be no room for the copy that finds the camera's path.
                 plan = complete(self._plan_for(world.board))
             self._begin(plan._replace(look={"theme": world.look.theme, "colours": world.look.colours}))
         self._prepare_next()
@@ -113,8 +119,10 @@ class Ambient(Mode):
         if int(self._age) > int(before):
             self._measure_activity(self._plan.ash)
         # The camera moves in every frame, also between generations, but does not run ahead of a slow board.
-        done, speed = self._world.board.generation - self._start, min(self._playback.speed, _SPEEDS[-1])
-        self._shown_time = max(done, min(done + 1 + speed / 4, self._shown_time + seconds * speed))
+        board_time = self._world.board.generation - self._start
+        speed = min(self._playback.speed, _SPEEDS[-1])
+        furthest = board_time + 1 + speed / 4
+        self._camera_time = max(board_time, min(furthest, self._camera_time + seconds * speed))
         self._aim_camera(self._plan)
 
     def update(self) -> None:
@@ -126,7 +134,7 @@ class Ambient(Mode):
         if self._next:
             self._world.tasks.add(self._show(*self._next))
             self._next = None
-        elif self._age > _SHORTEST:  # it could not be made ready
+        elif self._age > _SHORTEST:  # The next scene could not be made ready, so it is time to try again.
             self._age = 0
             self._prepare_next()
 
@@ -134,20 +142,22 @@ class Ambient(Mode):
 
     @property
     def _is_over(self) -> bool:
-        has_outgrown = not self._playback.playing and self._world.notices.offering  # it asks what to do
+        # A board that has outgrown the GPU's memory stops with an offer, which nobody is there to answer.
+        has_outgrown = not self._playback.playing and self._world.notices.offering
         if has_outgrown or not self._plan:
             return True
-        is_done = self._shown_time >= self._plan.path.generations or self._quiet_seconds >= _ASH_SECONDS
+        is_done = self._camera_time >= self._plan.path.generations or self._quiet_seconds >= _ASH_SECONDS
         return self._age > (_SHORTEST if is_done else _LONGEST)
 
     def _show(self, board: Board, plan: Plan) -> Job[None]:
         world = self._world
         self._display.dissolve(self._camera_controller.camera, world.look, _FADE)
         yield from world.begin_again(board)
-        world.notices.answer(False)
+        world.notices.answer(accepted=False)
         self._begin(plan)
         self._display.prepare(self._camera_controller.camera)
-        world.tasks.add(world.advance(plan.lead, 1))  # after any work that the new look has queued
+        # The lead is a task of its own, so that it comes after any work that the new look has queued.
+        world.tasks.add(world.advance(plan.lead, 1))
         self.scenes += 1
         self._prepare_next()
 
@@ -160,23 +170,29 @@ class Ambient(Mode):
         fastest = max(plan.speed, plan.path.generations / _SHORTEST) if world.board.grid.is_open else math.inf
         self._playback.speed = min(fastest, flags.get("speed", plan.speed))
         self._playback.play(True)
-        self._plan, self._age, self._shown_time = plan, 0.0, 0.0
+        self._plan = plan
+        self._age = self._camera_time = 0.0
         self._start = world.board.generation + plan.lead
-        self._most_activity, self._quiet_seconds = 0.0, 0
-        self._last_heat: tuple[int, float] | None = None  # a generation, and the heat then
+        self._most_activity = 0.0
+        self._quiet_seconds = 0
+        self._last_heat: tuple[int, float] | None = None  # It holds a generation, and the heat at that one.
         self._aim_camera(plan)
 
     def _aim_camera(self, plan: Plan) -> None:
         controller = self._camera_controller
-        controller.show(plan.path.camera_at(self._shown_time, controller.camera, self._world.board.grid))
+        controller.show(plan.path.camera_at(self._camera_time, controller.camera, self._world.board.grid))
 
     def _measure_activity(self, ash: float) -> None:
-        """Old heat lingers, so only what has been added counts."""
+        """Counts the seconds in a row for which the board has been quiet. It is called once a second. Old
+        heat lingers, so the activity is only the heat that each generation has added."""
         generation, heat = self._world.board.generation, self._world.picture.light.changing
-        then, before = self._last_heat = self._last_heat or (generation, heat)
-        if generation >= then + self._world.board.deepest_stride:
-            kept = 0.5 ** ((generation - then) / half_life(self._world.look))
-            activity, self._last_heat = (heat - kept * before) / (generation - then), (generation, heat)
+        self._last_heat = self._last_heat or (generation, heat)
+        last_generation, last_heat = self._last_heat
+        passed = generation - last_generation
+        if passed >= self._world.board.deepest_stride:
+            lingering = last_heat * 0.5 ** (passed / half_life(self._world.look))
+            activity = (heat - lingering) / passed
+            self._last_heat = generation, heat
             self._most_activity = max(self._most_activity, activity)
             self._quiet_seconds = self._quiet_seconds + 1 if activity <= ash * self._most_activity else 0
 
@@ -186,7 +202,8 @@ class Ambient(Mode):
         self._reading = self._reader.submit(self._read)
 
     def _read(self) -> Loaded | None:
-        """Runs on a thread. A snapshot would otherwise read its tiles only when the board takes them."""
+        """Returns the next of the user's patterns, if there is one. This runs in a thread, so it also reads a
+        snapshot's tiles, which would otherwise hold up a frame when the board takes them."""
         loaded = self._playlist.read_next() if self._playlist else self._own_work
         if isinstance(loaded, Snapshot) and loaded.nbytes <= _MOST_READ_AHEAD:
             return complete(on_host(loaded))
@@ -205,8 +222,8 @@ class Ambient(Mode):
                 else:
                     if playlist:
                         self._say_once(f"There is no pattern to play in {playlist.name}")
-                    scene = next(self._ours)
-                    board, plan, unseen = self._set_out(scene)
+                    scene = next(self._programme)
+                    board, plan, unseen = self._board_and_plan_for(scene)
                     on_failure.callback(board.close)
                     yield from board.reset(scene.soup, random.getrandbits(63))
                     yield from board.put(scene.draw(board.grid), "add")
@@ -225,12 +242,15 @@ class Ambient(Mode):
         if not board.population:
             raise GpulifeError("it has no live cells")
         path = yield from camera_path.following(board, self._camera_controller.camera, self._launch.cell_size)
-        speed = next((speed for speed in _SPEEDS if path.generations <= speed * _USUAL), _SPEEDS[-1])
+        speed = next((speed for speed in _SPEEDS if path.generations <= speed * _USUAL_SECONDS), _SPEEDS[-1])
         return Plan(path, speed, {"trails": 24, "trail_mode": random.choice(("fade", "age"))})
 
-    def _set_out(self, scene: Scene) -> tuple[Board, Plan, int]:
+    def _board_and_plan_for(self, scene: Scene) -> tuple[Board, Plan, int]:
+        """Returns an empty board for that scene, its plan, and the number of generations to run without
+        trails before the plan's own lead."""
         options, cell_size = self._launch.grid, self._launch.cell_size
-        unit = max(1, round(self._camera_controller.camera.height / 1080))  # as large to the eye at 4K
+        # Cells get more pixels on a 4K screen, so that they look as large there.
+        unit = max(1, round(self._camera_controller.camera.height / 1080))
         first, last = (cell_size or scale * unit for scale in scene.scales)
         width, height = self._cells_in_view(min(first, last))
         size = options.size or (round(width * scene.overhang), round(height * scene.overhang))

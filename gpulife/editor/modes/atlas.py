@@ -1,4 +1,4 @@
-"""The atlas of runs in place of the board. A click chooses one of its runs."""
+"""Shows the atlas of runs in place of the board. A click makes one of its runs the stamp."""
 
 from collections.abc import Callable, Collection
 
@@ -12,7 +12,7 @@ from gpulife.editor.world.world import World
 from gpulife.gpu.analysis.atlas import Atlas
 from gpulife.gpu.gl.device import Target
 
-_NOTCH = 1 / 8  # of the window's height
+_NOTCH = 1 / 8  # A notch of the wheel scrolls by this share of the window's height.
 _LONGEST_ARMS = 28  # Longer ones would not fit a run's picture.
 
 
@@ -38,10 +38,10 @@ class AtlasMode(Page):
 
     def show(self, shape: Shape) -> None:
         """Shows runs of another shape, in the same order."""
-        by_lifetime = self.view.by_lifetime
-        self.view.close()
-        self._open(shape)
-        if by_lifetime:
+        old = self.view
+        self._open(shape)  # If this fails, the old view is still there to be shown.
+        old.close()
+        if old.by_lifetime:
             self.view.sort(True)
 
     def pass_time(self, seconds: float) -> None:
@@ -67,7 +67,8 @@ class AtlasMode(Page):
         self.view.draw(target, look)
 
     def _open(self, shape: Shape) -> None:
-        world, arms = self._world, min(self._pointer.pen.arms, _LONGEST_ARMS)
+        world = self._world
+        arms = min(self._pointer.pen.arms, _LONGEST_ARMS)
         atlas = Atlas(shape=shape, arms=arms, rule=world.board.rule, kernel=world.board.kernel)
         self.view = AtlasView(world.gpu, world.notices, atlas, self._window())
         self.slot = self.view.slot

@@ -1,4 +1,4 @@
-"""The usual mode: the pointer draws, and what it rests on is named or foreseen."""
+"""In this, the usual mode, the pointer draws. What it rests on is named, and what it aims is forecast."""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
@@ -10,8 +10,7 @@ from gpulife.editor.settings import Settings
 from gpulife.editor.tools.aimed import Aimed
 from gpulife.editor.tools.pointer import Button, Pointer
 from gpulife.editor.views.camera_controller import CameraController
-from gpulife.editor.views.foresight import Foresight
-from gpulife.editor.views.naming import ObjectNamer
+from gpulife.editor.views.queries import Foresight, ObjectNamer
 from gpulife.editor.world.edits import MANY_CELLS
 from gpulife.editor.world.playback import Playback
 from gpulife.editor.world.settle_watch import SettleWatch
@@ -54,26 +53,30 @@ class Editing(Mode):
         self.camera_controller.pan(dx, dy)
 
     def update(self) -> None:
-        pointer, aimed, has_captions = self.pointer, self.pointer.aimed, self.shows_overlays()
+        pointer, aimed = self.pointer, self.pointer.aimed
+        has_captions = self.shows_overlays()
         aim = None
-        if aimed and has_captions and self.settings().foresight:
-            aim = Aim(tuple(aimed.preview()), aimed.mode, aimed.grid) if aimed.is_shown_whole else None
+        if aimed and has_captions and self.settings().foresight and aimed.is_shown_whole:
+            aim = Aim(tuple(aimed.preview()), aimed.mode, aimed.grid)
         self.foresight.ask_about(aim, self.playback.is_running)
-        is_free = has_captions and not (
-            pointer.drag or aimed or (pointer.is_hidden and not pointer.loupe_scale)
-        )
+        is_out_of_sight = pointer.is_hidden and not pointer.loupe_scale
+        wants_name = has_captions and not (pointer.drag or aimed or is_out_of_sight)
         cell = pointer.cell if self.camera_controller.camera.scale >= 1 or pointer.loupe_scale else None
-        self.namer.ask_about((pointer.selection.outline or cell) if is_free else None)
+        self.namer.ask_about((pointer.selection.outline or cell) if wants_name else None)
         self.watch.find_verdict()
 
     def ghosts(self) -> list[Ghost]:
-        pointer, accent, forecast = self.pointer, self.world.look.active_theme.accent, self.foresight.answer
+        pointer, forecast = self.pointer, self.foresight.answer
+        accent = self.world.look.active_theme.accent
         ghosts = [Ghost(forecast.reach, accent, 0.13, solid=True)] if forecast else []
         shown = pointer.drag or pointer.aimed
-        ghosts += [Ghost(part, accent, 0.85) for part in (shown.preview() if shown else ())]
-        ghosts += [Ghost(part, accent, 0.35) for part in pointer.brush_outline() if self.shows_overlays()]
+        if shown:
+            ghosts += [Ghost(part, accent, 0.85) for part in shown.preview()]
+        if self.shows_overlays():
+            ghosts += [Ghost(part, accent, 0.35) for part in pointer.brush_outline()]
         grid = shown.grid if isinstance(shown, Aimed) else self.world.board.grid
-        return [  # cutting or wrapping a great many cells would hold up the frame
+        # A large ghost is not cut or wrapped at the grid's edges, because that would hold up the frame.
+        return [
             ghost._replace(cells=onto(ghost.cells, grid)) if ghost.cells.population <= MANY_CELLS else ghost
             for ghost in ghosts
         ]

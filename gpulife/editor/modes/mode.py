@@ -1,4 +1,4 @@
-"""What a mode decides: where the pointer's input goes, what is drawn, and whether the board runs."""
+"""A mode decides where the pointer's input goes, what is drawn, and whether the board runs."""
 
 from collections.abc import Collection
 from typing import Literal
@@ -19,7 +19,7 @@ class Mode(Part):
     """The editor has one mode at a time. By default it shows the board, and ignores the pointer."""
 
     cursor: Cursor = "crosshair"
-    runs_unseen = True  # whether the board goes on while the window is minimised
+    runs_unseen = True  # The board goes on while the window is minimised.
 
     @property
     def is_animated(self) -> bool:

@@ -1,12 +1,18 @@
-"""The user's files that the wall display plays, round and round."""
+"""Reads the files in a folder for the wall display, one after another, round and round."""
 
 import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from gpulife.core.formats import Document, Overrides, Snapshot
 from gpulife.core.storage import sources
+
+
+class _File(NamedTuple):
+    path: Path
+    written: int  # nanoseconds
 
 
 class Playlist:
@@ -14,36 +20,37 @@ class Playlist:
 
     def __init__(self, folder: Path, overrides: Overrides) -> None:
         self._folder, self._overrides = folder, overrides
-        self._round: Iterator[tuple[Path, int]] = iter(())
-        self._skipped: set[tuple[Path, int]] = set()
-        self._last: tuple[Path, int] | None = None  # a file, and when it was written
+        self._round: Iterator[_File] = iter(())
+        self._skipped: set[_File] = set()
+        self._last: _File | None = None
 
     @property
     def name(self) -> str:
-        """Of the file last read, or else of the folder."""
-        return self._last[0].name if self._last else str(self._folder)
+        """The name of the file that was last read, or else the folder's path."""
+        return self._last.path.name if self._last else str(self._folder)
 
     def read_next(self) -> Document | Snapshot | None:
-        """None if there is nothing to play. This waits for the disk, so call it on a thread."""
+        """Returns the next file's pattern, or None if there is nothing to play. This waits for the disk, so
+        call it in a thread."""
         self._last = next(self._round, None)
         if not self._last:
             self._round = self._files()
             self._last = next(self._round, None)
-        return sources.load(self._last[0], self._overrides) if self._last else None
+        return sources.load(self._last.path, self._overrides) if self._last else None
 
     def skip_last(self) -> bool:
-        """Leaves that file out until it is written again. Says if there was one."""
+        """Leaves the last file out until it is written again, and returns whether there was such a file."""
         if self._last:
             self._skipped.add(self._last)
         return self._last is not None
 
-    def _files(self) -> Iterator[tuple[Path, int]]:
+    def _files(self) -> Iterator[_File]:
         for parent, folders, names in os.walk(self._folder):
             folders[:] = _visible(folders)
             for path in (Path(parent, name) for name in _visible(names)):
-                with suppress(OSError):  # it has gone meanwhile
-                    file = path, path.stat().st_mtime_ns
-                    if path.is_file() and file not in self._skipped:  # reading a pipe would never end
+                with suppress(OSError):  # The file may have gone meanwhile.
+                    file = _File(path, path.stat().st_mtime_ns)
+                    if path.is_file() and file not in self._skipped:  # Reading a pipe would never end.
                         yield file
 
 

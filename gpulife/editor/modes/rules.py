@@ -1,4 +1,5 @@
-"""The rule browser in place of the board: a page of small soups, and one whose rule can be edited."""
+"""The rule browser takes the board's place. It shows a card with a small soup for each rule, and a draft,
+which is one more soup whose rule can be edited."""
 
 import random
 from collections.abc import Callable, Iterable
@@ -27,29 +28,35 @@ Shelf = Literal["named", "yours", "random", "similar"]
 CARD_CELLS, DRAFT_CELLS = (128, 76), (124, 124)
 _SPEED = 20  # generations a second
 _PAUSE = 1.0  # seconds for which a spent soup is left to be seen
-_SHARE, _LEAST, _MOST = 0.25, 0.004, 0.015  # of a frame, and in seconds: for the previews, and for a search
+# The previews get this share of each frame's time, within these limits, and a search gets as much again.
+_SHARE_OF_FRAME = 0.25
+_LEAST_SECONDS, _MOST_SECONDS = 0.004, 0.015
 _FEWEST_FOUND = 12
 
 
 class RulesMode(Page):
-    """An editor has one, so that a page of finds is still there after one has been tried on the board."""
+    """An editor keeps one of these, so that the rules found by a search are still there after one of them has
+    been tried on the board."""
 
     def __init__(self, world: World) -> None:
-        self._world, self._search = world, JobSlot(world.gpu, world.notices)
+        self._world = world
+        self._search = JobSlot(world.gpu, world.notices)
         self.shelf: Shelf = "named"
         self.entries = list(GALLERY)
         self.own: list[RuleEntry] = []
-        self.model = ""  # the title of the rule that the similar ones are like
-        self.awaited = 0  # cards that the search has yet to fill
-        self._boards_rule = world.board.rule  # when the page was last opened
+        self.model = ""  # This is the title of the rule that those on the shelf "similar" resemble.
+        self.awaited = 0  # The search has so many cards yet to fill.
+        self._boards_rule = world.board.rule  # The board had this rule when the page was last opened.
         self.draft = RulePreview(entry_for(world.board.rule), DRAFT_CELLS)
-        self.previews: dict[RuleEntry, RulePreview] = {}  # made when they first come into view
-        self.versions: dict[RulePreview, int] = {}  # each counts its changes, for whoever keeps its picture
-        self._due: dict[RulePreview, float] = {}
-        self._now, self._budget = 0.0, _LEAST
+        self.previews: dict[RuleEntry, RulePreview] = {}  # Each is made when it first comes into view.
+        # This counts each preview's changes, so that the overlay knows when its picture is out of date.
+        self.versions: dict[RulePreview, int] = {}
+        self._due: dict[RulePreview, float] = {}  # Each preview takes its next step at this time.
+        self._now = 0.0
+        self._budget = _LEAST_SECONDS
         self.in_view, self.room = range(_FEWEST_FOUND), _FEWEST_FOUND  # See `note_layout`.
-        # The overlay scrolls by as much as the first grows, and goes to the top whenever the second does.
-        self.panned, self.pages_shown = 0.0, 0
+        self.panned = 0.0  # The overlay scrolls by as many pixels as this changes.
+        self.pages_shown = 0  # The overlay goes back to the top whenever this grows.
 
     @property
     def counts(self) -> Counts | None:
@@ -60,7 +67,7 @@ class RulesMode(Page):
         if self._boards_rule != (rule := self._world.board.rule):
             self._boards_rule = rule
             self.edit(self._entry_for(rule))
-        self._change_own(lambda: None)
+        self._change_own(lambda: None)  # This only lists the user's rules afresh.
 
     def pan(self, dx: float, dy: float) -> None:
         self.panned += dy
@@ -70,12 +77,15 @@ class RulesMode(Page):
         self.in_view, self.room = in_view, room
 
     def pass_time(self, seconds: float) -> None:
-        self._now, self._budget = self._now + seconds, max(_LEAST, min(_MOST, _SHARE * seconds))
+        self._now += seconds
+        self._budget = max(_LEAST_SECONDS, min(_MOST_SECONDS, _SHARE_OF_FRAME * seconds))
 
     def update(self) -> None:
-        """What does not fit into this frame waits for the next, so a slow machine shows slower soups."""
+        """Steps the previews that are due, and goes on with any search. What does not fit into this frame
+        waits for the next, so a slow machine shows slower soups."""
         clock = self._world.gpu.clock
-        deadline, entries = clock() + self._budget, self._entries_in_view
+        deadline = clock() + self._budget
+        entries = self._entries_in_view
         for entry in entries:
             if entry not in self.previews:
                 self.previews[entry] = RulePreview(entry, CARD_CELLS)
@@ -87,7 +97,10 @@ class RulesMode(Page):
             due = self._due.get(preview, self._now - random.random() / _SPEED)
             if due > self._now:
                 break
-            (preview.restart if preview.is_spent else preview.step)()
+            if preview.is_spent:
+                preview.restart()
+            else:
+                preview.step()
             self.versions[preview] = self.versions.get(preview, 0) + 1
             self._due[preview] = max(self._now, due + (_PAUSE if preview.is_spent else 1 / _SPEED))
             if clock() > deadline:
@@ -98,10 +111,12 @@ class RulesMode(Page):
         self._world.gpu.clear(target, (*look.active_theme.background, 1.0))
 
     def picture(self, gpu: Gpu, size: tuple[int, int], look: Look) -> Image.Image:
-        """For a screenshot, since it is the overlays that draw the page."""
+        """Returns a contact sheet of the cards in view. `draw` would not do for a screenshot, since it draws
+        only the background, and the overlays draw the rest."""
         previews = [self.previews[entry] for entry in self._entries_in_view if entry in self.previews]
         sheet = contact_sheet(previews or [self.draft], look)
-        return ImageOps.pad(sheet, size, color=tuple(sheet.crop((0, 0, 1, 1)).tobytes()))
+        background = tuple(sheet.crop((0, 0, 1, 1)).tobytes())
+        return ImageOps.pad(sheet, size, color=background)
 
     # The cards
 
@@ -109,7 +124,7 @@ class RulesMode(Page):
         if shelf == "random":
             self._find(shelf, lively.random_rules(random.getrandbits(63)))
         else:
-            self._put_up(shelf, self.own if shelf == "yours" else GALLERY)
+            self._show_cards(shelf, self.own if shelf == "yours" else GALLERY)
 
     def show_similar(self, entry: RuleEntry) -> None:
         if (counts := Counts.of(entry.rule)) is None:
@@ -122,9 +137,11 @@ class RulesMode(Page):
     def _entries_in_view(self) -> list[RuleEntry]:
         return self.entries[self.in_view.start : self.in_view.stop]
 
-    def _put_up(self, shelf: Shelf, entries: Iterable[RuleEntry]) -> None:
+    def _show_cards(self, shelf: Shelf, entries: Iterable[RuleEntry]) -> None:
         self._search.drop()
-        self.shelf, self.entries, self.awaited = shelf, list(entries), 0
+        self.shelf = shelf
+        self.entries = list(entries)
+        self.awaited = 0
         self.pages_shown += 1
         self.previews, self.versions, self._due = {}, {}, {}
 
@@ -137,7 +154,7 @@ class RulesMode(Page):
             yield from lively.search(candidates, self.awaited, found)
             self.awaited = 0
 
-        self._put_up(shelf, ())
+        self._show_cards(shelf, ())
         self.awaited = max(_FEWEST_FOUND, self.room)
         self._search.start(searching())
 
@@ -179,7 +196,8 @@ class RulesMode(Page):
         self._change_own(lambda: own_rules.keep(name, rule), tell)
 
     def forget(self, entry: RuleEntry) -> None:
-        """Its card stays until the page shows others, and forgetting it again keeps it after all."""
+        """Removes one of the user's rules. Its card stays until the page shows others, and calling this again
+        meanwhile brings the rule back."""
 
         def tell(_: object) -> None:
             self._world.notices.info(f"Forgot {entry.title}, which was {entry.rule}")
@@ -192,8 +210,9 @@ class RulesMode(Page):
     def is_forgotten(self, entry: RuleEntry) -> bool:
         return self.shelf == "yours" and entry not in self.own
 
-    def _change_own(self, change: Callable[[], object], then: Callable[[object], object] = bool) -> None:
-        """On the thread for files. They are listed afresh, since another window may have changed them."""
+    def _change_own(self, change: Callable[[], object], then: Callable[[object], None] | None = None) -> None:
+        """Changes the user's rules in the thread for files, and gives the result to `then`. The rules are
+        listed afresh afterwards, since another window may have changed them too."""
 
         def take(outcome: tuple[object, tuple[list[RuleEntry], list[str]]]) -> None:
             result, (self.own, problems) = outcome
@@ -201,14 +220,16 @@ class RulesMode(Page):
                 self.entries += [entry for entry in self.own if entry not in self.entries]
             for problem in problems:
                 self._world.notices.warn(problem)
-            then(result)
+            if then:
+                then(result)
 
         tasks = self._world.tasks
         tasks.when_done(tasks.in_thread(lambda: (change(), own_rules.listed())), take)
 
 
 def take_to_board(world: World, entry: RuleEntry, play: Callable[[], object]) -> None:
-    """The cells stay. But what one rule leaves may do nothing under another, so its soup is on offer."""
+    """Gives the board that rule, and keeps its cells. What one rule has left may do nothing under another, so
+    the user is also offered the new rule's own soup."""
 
     def making_soup() -> Job[None]:
         yield from edits.soup_for_rule(world, entry)
@@ -216,7 +237,7 @@ def take_to_board(world: World, entry: RuleEntry, play: Callable[[], object]) ->
 
     def offering() -> Job[None]:
         yield
-        if str(world.board.rule) == entry.rule:
+        if str(world.board.rule) == entry.rule:  # The change of rule may have been declined.
             offer = Offer("Start its soup", lambda: world.submit(making_soup(), "Making soup"))
             world.notices.info(f"Rule: {entry.title}", offer)
 

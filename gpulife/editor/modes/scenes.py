@@ -1,4 +1,4 @@
-"""The wall display's own scenes. Each function here draws a first generation that fills any grid."""
+"""These are the wall display's own scenes. Each has a function that draws a first generation on any grid."""
 
 import math
 import random
@@ -21,7 +21,7 @@ from gpulife.core.storage import sources
 from gpulife.core.view.look import TrailMode
 
 Start = Iterable[Tiles]
-_LARGEST_TILE = 256  # cells a side
+_LARGEST_SQUARE = 256  # cells a side
 _METHUSELAHS = "r-pentomino", "acorn", "rabbits"
 _SHIPS, _PUFFERS = ("lwss", "mwss", "hwss"), ("puffer-1", "space-rake")
 _GUNS = "gosper-glider-gun", "simkin-glider-gun", "new-gun"
@@ -29,18 +29,18 @@ _GUNS = "gosper-glider-gun", "simkin-glider-gun", "new-gun"
 
 class Scene(NamedTuple):
     draw: Callable[[Grid], Start] = lambda _: ()
-    soup: float = 0
+    soup: float = 0  # The grid is first filled with soup of this density.
     rule: str = "Life"
     scales: tuple[float, float] = (3, 3)  # pixels a cell, at first and at last
     speed: float = 20
-    seconds: float = 20  # at most
+    seconds: float = 20  # The scene ends sooner if it burns down to ash.
     trail_mode: TrailMode = "fade"
     trails: float = 32
-    lead: int = 0  # generations that are run before it is shown
-    lead_by_height: float = 0  # and so many more for each of the grid's rows
+    lead: int = 0  # So many generations are run before it is shown.
+    lead_by_height: float = 0  # The lead is longer by so many generations for each of the grid's rows.
     edges: Edges = "wrap"
-    overhang: float = 1  # the grid is so many times as wide and high as the widest view
-    needs_its_rule: bool = False  # its patterns are nothing special under another
+    overhang: float = 1  # The grid is so many times as wide and high as the widest view.
+    needs_its_rule: bool = False  # Its patterns are nothing special under another rule.
 
 
 def mirrored_soup(grid: Grid, density: float = 0.35) -> Start:
@@ -48,11 +48,11 @@ def mirrored_soup(grid: Grid, density: float = 0.35) -> Start:
 
 
 def tiled_soup(grid: Grid) -> Start:
-    """Each tile has all the symmetries of a square."""
-    half = max(2, min(_LARGEST_TILE, grid.height // random.choice((2, 3))) // 2)
+    """Covers the grid with copies of one square of soup, which has all the symmetries of a square."""
+    half = max(2, min(_LARGEST_SQUARE, grid.height // random.choice((2, 3))) // 2)
     eighth = np.triu(_noise(half, 0.35)) | np.eye(half, dtype=bool)
-    tile = Cells.from_array(np.pad(eighth | eighth.T, (0, half), "symmetric"))
-    return repeats.fill(grid.rect, Lattice(tile, 0).pieces)
+    square = Cells.from_array(np.pad(eighth | eighth.T, (0, half), "symmetric"))
+    return repeats.fill(grid.rect, Lattice(square, 0).pieces)
 
 
 def long_run(grid: Grid) -> Start:
@@ -65,23 +65,27 @@ def crossed_runs(grid: Grid) -> Start:
 
 
 def run_lattice(grid: Grid, rows: tuple[int, ...], taper: float = 0, turning: bool = True) -> Start:
-    """A run spreads into a diamond, so these lie as diamonds tile. With `taper`, outer ones are shorter."""
+    """Lays runs on the black squares of a chessboard, so that the diamonds into which they spread fit
+    together. One of `rows` is chosen as the number of rows. With `taper` the outer runs are shorter, and with
+    `turning` every other row stands upright."""
     pitch = max(8, grid.height // random.choice(rows))
-    reach, (x, y) = pitch * random.uniform(0.86, 0.96), grid.centre
+    reach = pitch * random.uniform(0.86, 0.96)
+    x, y = grid.centre
     runs = []
-    for column, row in product(*(range(-(half // pitch) - 1, half // pitch + 2) for half in grid.centre)):
+    across, down = x // pitch + 1, y // pitch + 1
+    for column, row in product(range(-across, across + 1), range(-down, down + 1)):
         if (column + row) % 2 == 0:
             run = _run(reach / (1 + taper * math.hypot(column, row)))
-            runs.append(
-                (run.transposed() if turning and row % 2 else run).moved(x + column * pitch, y + row * pitch)
-            )
+            if turning and row % 2:
+                run = run.transposed()
+            runs.append(run.moved(x + column * pitch, y + row * pitch))
     return Cells.empty().union(*runs).clipped(grid.rect).tiles()
 
 
 def methuselah_lattice(grid: Grid) -> Start:
-    """Of one and its three images, far enough apart to grow before they meet."""
-    stamp = _stamp(_METHUSELAHS).moved(random.randint(12, 20), random.randint(12, 20))
-    four = symmetry.images(stamp, random.choice(("both mirrors", "quarter-turn")), Grid(1, 1))
+    """Repeats a methuselah and its three images, far enough apart to grow before they meet."""
+    pattern = _one_of(_METHUSELAHS).moved(random.randint(12, 20), random.randint(12, 20))
+    four = symmetry.images(pattern, random.choice(("both mirrors", "quarter-turn")), Grid(1, 1))
     return repeats.fill(grid.rect, Lattice(Cells.empty().union(*four).at_origin(), 36).pieces)
 
 
@@ -89,40 +93,40 @@ def soup_patches(grid: Grid, gap: int = 44) -> Start:
     return repeats.fill(grid.rect, Lattice(Cells.from_array(_noise(14, 0.6)), gap, _seed()).pieces)
 
 
-def stamp_scatter(names: tuple[str, ...], gap: int, mirrors: Symmetry) -> Callable[[Grid], Start]:
-    return lambda grid: repeats.fill(grid.rect, Lattice(_stamp(names), gap, _seed()).pieces, mirrors)
+def pattern_scatter(names: tuple[str, ...], gap: int, mirrors: Symmetry) -> Callable[[Grid], Start]:
+    return lambda grid: repeats.fill(grid.rect, Lattice(_one_of(names), gap, _seed()).pieces, mirrors)
 
 
-_STAMPS = Scene(overhang=1.15, trails=48, needs_its_rule=True)
+_PATTERNS = Scene(overhang=1.15, trails=48, needs_its_rule=True)
 _RUNS = Scene(scales=(1, 1), speed=30, overhang=1.3, edges="dead", trails=48)
-_DYING = Scene(scales=(4, 4), overhang=1.15, lead=96)  # these never burn down to ash
-SCENES = {  # in an order that keeps those that look alike apart
+_DYING = Scene(scales=(4, 4), overhang=1.15, lead=96)  # Rules with dying states never burn down to ash.
+SCENES = {  # Their order keeps apart those that look alike.
     "graded lattice of runs": Scene(
         partial(run_lattice, rows=(6, 8, 10), taper=0.07), speed=15, trail_mode="age", trails=48
     ),
     "long run": _RUNS._replace(draw=long_run, scales=(1 / 2, 1 / 2), speed=60, trails=80, lead_by_height=0.2),
     "Star Wars": _DYING._replace(draw=mirrored_soup, rule="Star Wars"),
-    "scatter of methuselahs": _STAMPS._replace(
-        draw=stamp_scatter(_METHUSELAHS, 36, "none"), speed=30, trail_mode="age", lead=32
+    "scatter of methuselahs": _PATTERNS._replace(
+        draw=pattern_scatter(_METHUSELAHS, 36, "none"), speed=30, trail_mode="age", lead=32
     ),
     "tiled soup": Scene(tiled_soup, scales=(4, 4), speed=15, lead=16, overhang=1.5),
     "Day & Night": Scene(partial(mirrored_soup, density=0.5), rule="Day & Night", trail_mode="age", lead=16),
     "lattice of long runs": _RUNS._replace(draw=partial(run_lattice, rows=(3, 4, 5)), lead_by_height=0.12),
     "Bloomerang": _DYING._replace(draw=partial(soup_patches, gap=80), rule="Bloomerang", speed=15, lead=40),
-    "scatter of ships": _STAMPS._replace(
-        draw=stamp_scatter(_SHIPS, 16, "both mirrors"), scales=(4, 4), seconds=14
+    "scatter of ships": _PATTERNS._replace(
+        draw=pattern_scatter(_SHIPS, 16, "both mirrors"), scales=(4, 4), seconds=14
     ),
     "huge soup": Scene(soup=0.35, scales=(2, 1 / 4), speed=60, seconds=32, trails=20, lead=128),
     "Brian's Brain": _DYING._replace(soup=0.3, rule="Brian's Brain", scales=(4, 2), seconds=25),
-    "lattice of methuselahs": _STAMPS._replace(
+    "lattice of methuselahs": _PATTERNS._replace(
         draw=methuselah_lattice, scales=(4, 4), seconds=18, lead=48, overhang=1.6
     ),
     "Coral": Scene(soup_patches, rule="Coral", seconds=15, trail_mode="age", lead=160, overhang=1.15),
     "crossed runs": _RUNS._replace(
         draw=crossed_runs, scales=(2, 2), speed=20, seconds=25, lead_by_height=0.2, overhang=2.2
     ),
-    "scatter of puffers": _STAMPS._replace(
-        draw=stamp_scatter(_PUFFERS, 36, "both mirrors"), scales=(2, 2), speed=20, seconds=15, lead=48
+    "scatter of puffers": _PATTERNS._replace(
+        draw=pattern_scatter(_PUFFERS, 36, "both mirrors"), scales=(2, 2), speed=20, seconds=15, lead=48
     ),
     "Spirals": _DYING._replace(
         draw=partial(mirrored_soup, density=0.36), rule="Spirals", trails=4, speed=10, lead=32
@@ -132,8 +136,8 @@ SCENES = {  # in an order that keeps those that look alike apart
         draw=partial(run_lattice, rows=(2, 3)), seconds=16, trail_mode="exposure", lead_by_height=0.1
     ),
     "Living on the Edge": _DYING._replace(draw=mirrored_soup, rule="Living on the Edge"),
-    "scatter of guns": _STAMPS._replace(
-        draw=stamp_scatter(_GUNS, 12, "both mirrors"), speed=30, seconds=18, lead=48
+    "scatter of guns": _PATTERNS._replace(
+        draw=pattern_scatter(_GUNS, 12, "both mirrors"), speed=30, seconds=18, lead=48
     ),
     "HighLife": Scene(tiled_soup, rule="HighLife", speed=15, trail_mode="age", lead=16, overhang=1.5),
     "long runs from afar": _RUNS._replace(
@@ -147,7 +151,8 @@ SCENES = {  # in an order that keeps those that look alike apart
 
 
 def programme(rule: Rule | None) -> list[Scene]:
-    """From any of Life's on. With a rule, it has that rule's scenes, and those of Life's that suit any."""
+    """Returns the scenes in the order in which to play them, beginning at a random one of Life's. If a rule
+    is given, they are that rule's own scenes, and those of Life's that suit any rule."""
     scenes = [
         scene
         for scene in SCENES.values()
@@ -158,11 +163,12 @@ def programme(rule: Rule | None) -> list[Scene]:
 
 
 def _run(reach: float) -> Cells:
-    """So many cells each way from (0, 0)."""
+    """Returns a horizontal run that reaches so many cells each way from (0, 0)."""
     return Cells.from_runs([-int(reach)], [0], [2 * int(reach) + 1])
 
 
-def _stamp(names: tuple[str, ...]) -> Cells:
+def _one_of(names: tuple[str, ...]) -> Cells:
+    """Returns the cells of one of those patterns from the library, chosen at random."""
     return sources.as_document(sources.load(random.choice(names))).cells
 
 

@@ -22,18 +22,20 @@ from gpulife.editor.world.world import World
 
 DELAY = 2.0  # seconds after an edit
 RETRY_DELAY = 15.0  # seconds after a failure
-LARGE = 32 * 2**20  # bytes; a larger board that nobody has drawn on is written only on quitting
-_BYTES_A_SECOND = 8 * 2**20  # the most that the second rule writes, on the mean
+LARGE = 32 * 2**20  # A board of more bytes is written only on quitting, unless it was drawn on.
+_BYTES_A_SECOND = 8 * 2**20  # On average, the second rule writes no faster than this.
 
 
 class Autosaver(Part):
     def __init__(self, world: World, file: Callable[[], Path | None]) -> None:
-        """`file` gives the one that the board belongs to, if there is one."""
+        """`file` returns the user's file that the board belongs to, if there is one."""
         self._world, self._file = world, file
-        self.touched = False  # whether the user has done anything to a board yet
-        self._is_edited = self._is_run = False  # since the latest board was written
-        self._not_before, self._timeline = 0.0, world.timeline
-        self._latest: WeakKeyDictionary[Drawing, dict[str, Path]] = WeakKeyDictionary()
+        self.touched = False  # It is true once the user has edited or played any board.
+        self._is_edited = False  # The board of the last edit has yet to be written.
+        self._was_played = False  # The generation that the board reaches is worth writing too.
+        self._not_before = 0.0  # The next edit is not written before this time.
+        self._noted_timeline = world.timeline  # This began with the last edit that was finished.
+        self._latest_paths: WeakKeyDictionary[Drawing, dict[str, Path]] = WeakKeyDictionary()
         self._unwritten: dict[Path, Snapshot] = {}
         world.edited.listen(self._note_edit)
         world.switched.listen(self._note_edit)
@@ -41,24 +43,27 @@ class Autosaver(Part):
         world.before_leaving.append(lambda _: self._leave())
 
     def note_running(self) -> None:
-        """The user has asked for it. A board that was merely launched running is not worth keeping."""
+        """Call this when the user runs the board. One that was merely launched running is not worth
+        keeping."""
         if self._world.population:
-            self.touched = self._is_run = True
+            self.touched = self._was_played = True
 
     def update(self) -> None:
         tasks, now = self._world.tasks, self._world.gpu.clock()
-        if self.due_at <= now and tasks.question:  # another task would decline it
+        if self.due_at <= now and tasks.question:  # Adding a task now would answer that question with no.
             self.due_at = now + DELAY
         elif self.due_at <= now:
             self.due_at = math.inf
             tasks.add(self._save_edit(), "Saving")
 
     def save_on_exit(self, even_untouched: bool = False) -> None:
-        """It reads straight from the GPU, since a copy of a huge board may not fit on the host."""
-        world, boards = self._world, dict(self._unwritten)
+        """Writes all that is still unwritten, before it returns. The cells go straight from the GPU to the
+        file, because a copy of a huge board may not fit on the host."""
+        world = self._world
+        boards = dict(self._unwritten)
         if self._is_edited and (edited := world.snapshot_of_edit()).count:
             boards[self._latest_path(world.timeline.origin)] = autosave.with_file(edited, self._file())
-        if even_untouched or (self._has_run and world.board.population):
+        if even_untouched or (self._has_played_board and world.board.population):
             boards[self._latest_path("played")] = autosave.with_file(world.snapshot(), self._file())
         for path, snapshot in boards.items():
             autosave.write(path, snapshot)
@@ -67,55 +72,61 @@ class Autosaver(Part):
     # The first rule
 
     def _keep_drawn(self, tiles: Places) -> Job[None]:
-        """A small board is kept whole. Of a large one only those tiles are, so that the file stays small."""
+        """Writes the tiles that have been drawn on. A small board is written whole, but of a large one only
+        those tiles are, so that the file stays small."""
         world, board = self._world, self._world.board
         yield from board.count()
         is_small = board.stored_bytes() < autosave.SMALL
         kept = yield from board.keep(None if is_small else tiles)
         snapshot = replace(board.snapshot(), count=total_tiles(kept), tiles=kept.__iter__)
         path = self._latest_path("drawn") if is_small else autosave.new_path("part")
-        if is_small:  # that is the latest board too, and the next one gets another file
-            del self._latest[world.drawing]["drawn"]
+        if (
+            is_small
+        ):  # This is also the latest board. Its path is forgotten, so that nothing replaces the file.
+            del self._latest_paths[world.drawing]["drawn"]
             self._is_edited = False
         self._write(path, snapshot)
 
     # The second rule
 
     @property
-    def _has_run(self) -> bool:
+    def _has_played_board(self) -> bool:
+        """Whether the board is worth writing at its present generation, apart from the board of the edit."""
         timeline = self._world.timeline
-        return self._is_run and (
-            timeline.origin == "opened" or self._world.board.generation != timeline.start
-        )
+        is_as_edited = timeline.origin != "opened" and self._world.board.generation == timeline.start
+        return self._was_played and not is_as_edited
 
-    def _latest_path(self, moment: str) -> Path:
-        """Each drawing has a file for its board as drawn, one for it as generated, and one for it as run."""
-        paths = self._latest.setdefault(self._world.drawing, {})
-        return paths.setdefault(moment, autosave.new_path("drawn" if moment == "drawn" else "played"))
+    def _latest_path(self, kind: str) -> Path:
+        """Returns the file for the present drawing's latest board of that kind. Each drawing has one file for
+        its board as drawn, one for it as generated, and one for it as played."""
+        paths = self._latest_paths.setdefault(self._world.drawing, {})
+        return paths.setdefault(kind, autosave.new_path("drawn" if kind == "drawn" else "played"))
 
     def _note_edit(self) -> None:
-        self._timeline = self._world.timeline
-        self._is_edited = self._is_run = self._timeline.origin != "opened"
+        self._noted_timeline = self._world.timeline
+        self._is_edited = self._was_played = self._noted_timeline.origin != "opened"
         if self._is_edited:
             self.touched = True
             self.due_at = min(self.due_at, max(self._not_before, self._world.gpu.clock() + DELAY))
 
     def _save_edit(self) -> Job[None]:
         world = self._world
-        if self._timeline is not world.timeline:  # a stroke is still under way
+        if self._noted_timeline is not world.timeline:  # A stroke is still under way.
             self._note_edit()
         yield from world.count()
         size, origin = world.board.stored_bytes(), world.timeline.origin
         if self._is_edited and (size <= LARGE or origin == "drawn"):
-            self._is_edited, self._not_before = False, world.gpu.clock() + size / _BYTES_A_SECOND
-            self._write(self._latest_path(origin), (yield from on_host(world.snapshot_of_edit())))
+            self._is_edited = False
+            self._not_before = world.gpu.clock() + size / _BYTES_A_SECOND
+            snapshot = yield from on_host(world.snapshot_of_edit())
+            self._write(self._latest_path(origin), snapshot)
         else:
             self._write_all()
 
     def _leave(self) -> Job[None]:
         world = self._world
         yield from self._save_edit()
-        if self._has_run and world.board.stored_bytes() <= LARGE:
+        if self._has_played_board and world.board.stored_bytes() <= LARGE:
             self._write(self._latest_path("played"), (yield from on_host(world.snapshot())))
 
     # Writing
@@ -126,7 +137,8 @@ class Autosaver(Part):
         self._write_all()
 
     def _write_all(self) -> None:
-        """In a thread. A board that cannot be written stays on the host, to be tried again."""
+        """Writes the waiting boards in a thread. One that cannot be written stays on the host, to be tried
+        again."""
         tasks = self._world.tasks
 
         def write() -> None:

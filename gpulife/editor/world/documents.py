@@ -22,16 +22,19 @@ from gpulife.gpu.engine import Board, GridOptions, edges_for, is_sized, open_boa
 from gpulife.gpu.gl.device import Gpu
 
 Loaded = Document | Snapshot
-WindowCells = Callable[[], tuple[int, int]]  # the size of a grid that fills the window
+WindowCells = Callable[[], tuple[int, int]]  # It returns the size of a grid that fills the window.
 
 
 def make_board(
     gpu: Gpu, loaded: Loaded | None, options: GridOptions, window: WindowCells
 ) -> Job[tuple[Board, bool]]:
-    """Also says if the grid fills the window, as one does that has edges but no size given."""
-    fills = not is_sized(loaded, options) and edges_for(loaded, options) != "open"
-    wanted = window() if fills or (options.soup and not is_sized(loaded, options)) else DEFAULT_SIZE
-    return (yield from open_board(gpu, loaded, options, wanted)), fills
+    """Returns a board that holds what was loaded, and whether its grid fills the window. A grid does so if it
+    has edges, and neither the file nor the options give its size."""
+    has_size = is_sized(loaded, options)
+    fills_window = not has_size and edges_for(loaded, options) != "open"
+    default_size = window() if fills_window or (options.soup and not has_size) else DEFAULT_SIZE
+    board = yield from open_board(gpu, loaded, options, default_size)
+    return board, fills_window
 
 
 def drawing_of(board: Board, source: Path | None, output: Path | None = None) -> Drawing:
@@ -41,16 +44,16 @@ def drawing_of(board: Board, source: Path | None, output: Path | None = None) ->
 class Documents:
     def __init__(self, world: World, saver: Saver, host: Host, launch: Launch, window: WindowCells) -> None:
         self._world, self._saver, self._host, self._window = world, saver, host, window
-        self._options = GridOptions(
-            kernel=launch.grid.kernel
-        )  # a launch's grid and rule are its first board's
-        self._reader = ThreadPoolExecutor(1)  # its own, so that no save waits for a slow file
+        # The grid and the rule that were given at launch apply only to the first board.
+        self._options = GridOptions(kernel=launch.grid.kernel)
+        # Reading has a thread of its own, so that no save waits for a slow file.
+        self._reader = ThreadPoolExecutor(1)
         self._cell_size = launch.cell_size
-        self.loading: str | None = None
+        self.loading: str | None = None  # This names what is being read.
         self.opened: Event[[]] = Event()
 
     def new(self) -> None:
-        """An empty board under the same rule."""
+        """Opens an empty board under the same rule."""
         options = replace(self._options, rule=self._world.board.rule)
         self._world.tasks.add(self._open("new board", None, options, None), "Making a new board")
 
@@ -66,10 +69,12 @@ class Documents:
         self._load(lambda: pasted(text.result()), "the clipboard", None)
 
     def _load(self, read: Callable[[], Loaded], name: str, path: Path | None) -> None:
-        """Until it has been read, all that the user does is done to the board on the screen."""
-        tasks, notices, self.loading = self._world.tasks, self._world.notices, name
+        """Calls `read` in a thread, and then opens what it returns. Until then, all that the user does is
+        done to the board on the screen."""
+        tasks, notices = self._world.tasks, self._world.notices
+        self.loading = name
 
-        def job(loaded: Loaded) -> Job[None]:
+        def opening(loaded: Loaded) -> Job[None]:
             with naming(name):
                 yield from self._open("open", loaded, self._options, path)
             notices.info(f"Opened {name}")
@@ -78,17 +83,18 @@ class Documents:
 
         reading = self._reader.submit(read)
         reading.add_done_callback(lambda _: setattr(self, "loading", None))
-        tasks.when_done(reading, lambda loaded: tasks.add(job(loaded), f"Opening {name}"))
+        tasks.when_done(reading, lambda loaded: tasks.add(opening(loaded), f"Opening {name}"))
 
     def _open(self, label: str, loaded: Loaded | None, options: GridOptions, path: Path | None) -> Job[None]:
-        board, fills = yield from make_board(self._world.gpu, loaded, options, self._window)
+        board, fills_window = yield from make_board(self._world.gpu, loaded, options, self._window)
         source = autosave.file_of(loaded) if path and _is_autosave(path) else path
         output = self._world.drawing.output
+        # The file of -o stays the output only if it is the one being opened. Any other pattern would be
+        # written over it on leaving.
         is_output = path and output and os.path.realpath(path) == os.path.realpath(output)
-        drawing = drawing_of(board, source, output if is_output else None)  # or leaving would write over it
-        yield from edits.replace_board(
-            self._world, label, board, "opened", drawing, Sizing(fills, self._cell_size)
-        )
+        drawing = drawing_of(board, source, output if is_output else None)
+        sizing = Sizing(fills_window, self._cell_size)
+        yield from edits.replace_board(self._world, label, board, "opened", drawing, sizing)
         if path:
             self._saver.note_read(path)
         self.opened()
@@ -97,7 +103,7 @@ class Documents:
 
 
 def _is_autosave(path: Path) -> bool:
-    """The autosave folder is no place to save to."""
+    """Returns whether the file is an autosave, which must not be taken for the board's own file."""
     return path.parent == places.autosave_folder()
 
 

@@ -1,4 +1,8 @@
-"""The changes that a user can ask for. Each takes its arguments now, and waits for its turn."""
+"""These are the changes that a user can ask for.
+
+A function that returns None takes its arguments now, and queues a task. One that returns a job is a part of
+its caller's task.
+"""
 
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -19,6 +23,7 @@ from gpulife.core.rules.gallery import RuleEntry
 from gpulife.core.rules.rule import Rule
 from gpulife.core.system.errors import GpulifeError
 from gpulife.core.system.jobs import Job
+from gpulife.core.system.plain_text import counted
 from gpulife.editor.world.history import Change
 from gpulife.editor.world.timeline import Drawing, Origin, Sizing
 from gpulife.editor.world.world import Seek, World
@@ -26,12 +31,15 @@ from gpulife.gpu.engine import Board, Mode, limits
 
 T = TypeVar("T")
 StampMode = Literal["add", "replace", "toggle"]
-MANY_CELLS = 200_000  # work on more is done in a thread, for it could hold up a frame
-_ROOM_FOR_A_RUN, _MOST_ROOM = 0.6, 8192  # around it, as a share of its length and in cells
-_LARGEST_GROWN = 2**32  # cells; no run grows a grid further
+MANY_CELLS = 200_000  # Work on more cells is done in a thread, because it could hold up a frame.
+_ROOM_FOR_A_RUN = 0.6  # A grid that grows for a run leaves this share of the run's length around it.
+_MOST_ROOM = 8192  # cells
+_LARGEST_GROWN = 2**32  # No run makes a grid grow to more cells than this.
 
 
 def computed(world: World, population: int, compute: Callable[[], T]) -> Job[T]:
+    """Returns what `compute` returns. It is called in a thread if the population that it works on is
+    large."""
     return (yield from world.tasks.wait_for(compute)) if population > MANY_CELLS else compute()
 
 
@@ -39,7 +47,8 @@ class Edit:
     """A change to a part of the board. However often it paints and fills, it is undone as one."""
 
     def __init__(self, world: World, change: Change, could_redo: list[Change], only_moves: bool) -> None:
-        self._world, self._change, self._could_redo = world, change, could_redo
+        self._world, self._change = world, change
+        self._could_redo = could_redo  # These can be redone again if the edit is cancelled.
         self._only_moves = only_moves
         self._timeline, self._grid = world.timeline, world.board.grid
 
@@ -47,16 +56,19 @@ class Edit:
     def begin(
         cls, world: World, label: str, rects: Iterable[Rect] = (), only_moves: bool = False
     ) -> "Job[Edit]":
-        """Give the rectangles that it will change, if they may be too much to undo.
-        One that `only_moves` puts back every cell that it removes."""
-        could_redo, board = world.history.undone, world.board
+        """Starts an edit. Give the rectangles that it will change if they may hold too much to undo, so that
+        the user is asked first. An edit that `only_moves` puts back every cell that it removes, so nothing
+        need be autosaved before it."""
+        board = world.board
+        could_redo = world.history.undone
         pieces = (board.tiles_in(piece) for rect in rects for piece in pieces_on(rect, board.grid))
         where = places.distinct(np.concatenate([NO_PLACES, *pieces]))
-        return cls(world, (yield from world.begin_edit(label, where)), could_redo, only_moves)
+        change = yield from world.begin_edit(label, where)
+        return cls(world, change, could_redo, only_moves)
 
     @property
     def can_go_on(self) -> bool:
-        """Whether nothing else has happened to the board since."""
+        """Whether the edit can still be added to, because nothing else has happened to the board since."""
         untouched = self._world.timeline is self._timeline and not self._timeline.checkpoints
         return untouched and self._world.board.grid == self._grid
 
@@ -64,13 +76,17 @@ class Edit:
     def can_be_amended(self) -> bool:
         return self.can_go_on and self._change in self._world.history.done[-1:]
 
-    def take_back(self) -> Job[None]:
-        """Restores all that it has changed, so that it can be made again in another way."""
+    def take_back(self, label: str, laid: Rect) -> Job[None]:
+        """Restores all that it has changed, so that it can be made again in another way, under that label.
+        The light is taken from where it had `laid` cells."""
         yield from self._world.amend(self._change)
+        self._change.label = label
+        for piece in pieces_on(laid, self._grid):
+            self._world.erase_light(self._change, np.array([piece.sides], np.int64))
         self._timeline = self._world.timeline
 
     def paint(self, cells: Cells, mode: Mode) -> Job[None]:
-        """On a torus they wrap."""
+        """Adds, erases or toggles those cells. They wrap round a torus, and are cut off at a dead edge."""
         world, grid = self._world, self._world.board.grid
         landed = yield from computed(world, cells.population, lambda: onto(cells, grid))
         yield from self.put(landed.tiles(), mode, cells.population)
@@ -79,7 +95,8 @@ class Edit:
             world.erase_light(self._change, np.stack([xs, ys, xs + lengths, ys + 1], axis=1))
 
     def put(self, batches: Iterator[Tiles], mode: Mode, population: int = 0) -> Job[None]:
-        """`population` is that of the pattern from which each batch is made."""
+        """Writes the batches to the board. Each may be made only when it is asked for, so `population` gives
+        the size of the pattern that they are made from, which decides whether that needs a thread."""
         world, board = self._world, self._world.board
         if mode != "add":
             yield from world.before_removing()
@@ -93,9 +110,8 @@ class Edit:
         if not self._only_moves:
             yield from self._world.before_removing()
         for piece in pieces_on(rect, board.grid):
-            yield from self._world.keep_overwritten(
-                self._change, places.under(piece) if density else board.tiles_in(piece)
-            )
+            written = places.under(piece) if density else board.tiles_in(piece)
+            yield from self._world.keep_overwritten(self._change, written)
             yield from board.fill(piece, density, seed)
             self._world.erase_light(self._change, np.array([piece.sides], np.int64))
 
@@ -122,7 +138,8 @@ class Edit:
 
 
 def covering(world: World, size: tuple[int, int]) -> Grid:
-    """The board's grid, grown to at least that size, or as near it as a soup would fit. It never shrinks."""
+    """Returns the board's grid, grown to at least that size, or as near to it as a soup would fit in memory.
+    The grid never shrinks."""
     grid = world.board.grid
     if size[0] <= grid.width and size[1] <= grid.height:
         return grid
@@ -131,11 +148,12 @@ def covering(world: World, size: tuple[int, int]) -> Grid:
 
 
 def grid_for_run(world: World, bounds: Rect) -> Grid:
-    """A grid that fills the window can grow to hold a run, with room for what the run will become."""
+    """Returns the grid on which to lay a run with those bounds. A grid that fills the window grows to hold
+    the run, with room for what the run will become. Any other grid stays as it is."""
     grid = world.board.grid
     if grid.wraps or not world.timeline.sizing.fills_window or grid.rect.contains(bounds):
         return grid
-    room = min(_MOST_ROOM, round(_ROOM_FOR_A_RUN * max(bounds[2:])))
+    room = min(_MOST_ROOM, round(_ROOM_FOR_A_RUN * max(bounds.width, bounds.height)))
     wanted = bounds.grown(room).moved(-grid.centre[0], -grid.centre[1])
     width, height = 2 * max(-wanted.x, wanted.right), 2 * max(-wanted.y, wanted.bottom)
     return covering(world, (width, height)) if width * height <= _LARGEST_GROWN else grid
@@ -148,40 +166,46 @@ def place(
     mode: StampMode = "add",
     when_grown: Callable[[Rect], object] | None = None,
 ) -> None:
-    """`making` gives the parts when their turn comes. With `when_grown`, see `grid_for_run`."""
+    """Queues the placing of some patterns, which `making` returns when their turn comes. If `when_grown` is
+    given, the grid may grow to hold them as it does for a run, and `when_grown` is then given their
+    bounds."""
     board = world.board
 
-    def job() -> Job[None]:
+    def placing() -> Job[None]:
         parts = yield from making
-        cells = yield from computed(
-            world, sum(part.population for part in parts), lambda: Cells.empty().union(*parts)
-        )
+        population = sum(part.population for part in parts)
+        cells = yield from computed(world, population, lambda: Cells.empty().union(*parts))
         grid = grid_for_run(world, cells.bounds)
         if when_grown and grid != board.grid:
             yield from world.grow(grid)
             when_grown(cells.bounds)
-        grid, boxes = board.grid, [part.bounds for part in parts]
-        if not any(pieces_on(box, grid) for box in boxes):
+        grid = board.grid
+        rects = [part.bounds for part in parts]
+        if not any(pieces_on(rect, grid) for rect in rects):
             return
-        edit = yield from Edit.begin(world, label, boxes)
-        for box in boxes if mode == "replace" else ():
-            yield from edit.fill(box, 0)
+        edit = yield from Edit.begin(world, label, rects)
+        if mode == "replace":
+            for rect in rects:
+                yield from edit.fill(rect, 0)
         landed = yield from computed(world, cells.population, lambda: onto(cells, grid))
         yield from edit.paint(landed, "toggle" if mode == "toggle" else "add")
         edit.finish()
         if not grid.wraps and (lost := cells.population - landed.population):
-            world.notices.warn(f"The edge cut {lost:,} cell{'s' * (lost > 1)} off the {label}")
+            world.notices.warn(f"The edge cut {counted(lost, 'cell')} off the {label}")
 
-    world.submit(job(), "Placing")
+    world.submit(placing(), "Placing")
 
 
 def fill(world: World, label: str, rect: Rect, density: float, symmetry: Symmetry = "none") -> Job[None]:
-    """With soup, which at density 0 clears it."""
+    """Fills the rectangle with soup. A density of 0 clears it."""
     if density:
         _check_fillable(world, rect)
-    edit, seed = (yield from Edit.begin(world, label, [rect])), random.getrandbits(63)
-    yield from edit.fill(rect, density * (symmetry == "none"), seed)
-    if symmetry != "none":
+    edit = yield from Edit.begin(world, label, [rect])
+    seed = random.getrandbits(63)
+    if symmetry == "none":
+        yield from edit.fill(rect, density, seed)
+    else:
+        yield from edit.fill(rect, 0, seed)
         yield from edit.fill_with(world.board.soup_area(rect), repeats.soup(density, seed), symmetry, "add")
     edit.finish()
 
@@ -199,7 +223,8 @@ def repeat(
     if not lattice.pattern:
         raise GpulifeError("the stamp has no cells in the states of this rule")
     _check_fillable(world, rect)
-    label, count = "lattice" if lattice.seed is None else "scatter", lattice.count(rect, symmetry)
+    label = "lattice" if lattice.seed is None else "scatter"
+    count = lattice.count(rect, symmetry)
     if not count:
         raise GpulifeError(f"the stamp does not fit in {rect.width:,} × {rect.height:,}")
     edit = yield from Edit.begin(world, label, [rect])
@@ -213,17 +238,17 @@ def repeat(
 
 def _check_fillable(world: World, rect: Rect) -> None:
     for piece in pieces_on(rect, world.board.grid):
-        limits.check_soup(world.gpu, piece[2:])
+        limits.check_soup(world.gpu, (piece.width, piece.height))
 
 
 def clear(world: World) -> None:
-    """The trails only dim, unless there is nothing else to clear."""
+    """Removes every cell, and dims the trails. If there are no cells, it clears the trails."""
 
     def emptying() -> Job[None]:
         yield from world.board.reset()
         world.picture.dim(world.look)
 
-    def job() -> Job[None]:
+    def clearing() -> Job[None]:
         yield from world.count()
         if not world.population:
             world.clear_trails()
@@ -232,7 +257,7 @@ def clear(world: World) -> None:
         if world.population or world.board.generation:
             yield from world.replace_all("clear", emptying(), "generated", world.drawing.emptied())
 
-    world.submit(job(), "Clearing")
+    world.submit(clearing(), "Clearing")
 
 
 def soup(world: World, density: float, symmetry: Symmetry) -> None:
@@ -240,10 +265,10 @@ def soup(world: World, density: float, symmetry: Symmetry) -> None:
         yield from _make_soup(world.board, density, symmetry)
         world.picture.clear()
 
-    def job() -> Job[None]:
+    def making_soup() -> Job[None]:
         yield from world.replace_all("soup", filling(), "generated", world.drawing.emptied())
 
-    world.submit(job(), "Making soup")
+    world.submit(making_soup(), "Making soup")
 
 
 def soup_for_rule(world: World, entry: RuleEntry) -> Job[None]:
@@ -254,7 +279,8 @@ def soup_for_rule(world: World, entry: RuleEntry) -> Job[None]:
         yield from board.reset(0 if entry.patch else entry.density, random.getrandbits(63))
         if entry.patch:
             x, y = (middle - entry.patch // 2 for middle in board.grid.centre)
-            yield from board.paint(Cells.from_array(entry.patch_of_soup(np.random.default_rng())).moved(x, y))
+            cells = Cells.from_array(entry.patch_of_soup(np.random.default_rng()))
+            yield from board.paint(cells.moved(x, y))
         world.picture.clear()
 
     yield from world.replace_all("soup", filling(), "generated", world.drawing.emptied())
@@ -274,10 +300,11 @@ def soup_on_new_grid(
 
 def _make_soup(board: Board, density: float, symmetry: Symmetry) -> Job[None]:
     seed = random.getrandbits(63)
-    if symmetry != "none":
-        limits.check_soup(board.gpu, board.grid.rect[2:])
-    yield from board.reset(density * (symmetry == "none"), seed)
-    if symmetry != "none":
+    if symmetry == "none":
+        yield from board.reset(density, seed)
+    else:
+        limits.check_soup(board.gpu, (board.grid.width, board.grid.height))
+        yield from board.reset(0, seed)
         area = board.soup_area(board.grid.rect)
         yield from board.put(repeats.fill(area, repeats.soup(density, seed), symmetry), "add")
 
@@ -285,46 +312,47 @@ def _make_soup(board: Board, density: float, symmetry: Symmetry) -> Job[None]:
 def set_rule(world: World, text: str | Rule) -> None:
     rule = Rule.parse(text)
 
-    def job() -> Job[None]:
+    def changing_rule() -> Job[None]:
         if rule != world.board.rule:
             yield from world.change_rule(rule)
             world.notices.info(f"Rule {rule}")
 
-    world.submit(job(), "Changing the rule")
+    world.submit(changing_rule(), "Changing the rule")
 
 
 def set_edges(world: World, edges: Edges) -> None:
-    def job() -> Job[None]:
+    def changing_edges() -> Job[None]:
         grid = world.board.grid
         if edges != grid.edges or grid.endless_axis is not None:
             yield from world.count()
             sizing = world.timeline.sizing
             sizing = replace(sizing, fills_window=False) if edges == "open" else sizing
-            yield from _change_grid(
-                world, "change of edges", Grid.of(grid.grown_to(world.board.bounds), edges), sizing
-            )
+            new_grid = Grid.of(grid.grown_to(world.board.bounds), edges)
+            yield from _change_grid(world, "change of edges", new_grid, sizing)
 
-    world.submit(job(), "Changing the edges")
+    world.submit(changing_edges(), "Changing the edges")
 
 
 def resize(world: World, size: tuple[int, int], sizing: Sizing, then: Callable[[], object]) -> None:
-    """A size that the user gives is kept, so open edges become dead ones."""
+    """Queues a change to a grid of that size. Open edges become dead ones, so that the size means
+    something."""
 
-    def job() -> Job[None]:
+    def resizing() -> Job[None]:
         old = world.board.grid
         grid = Grid(*size, "wrap" if old.wraps else "dead").centred_on(old.centre)
-        if (grid, sizing.fills_window) != (old, world.timeline.sizing.fills_window):
+        if grid != old or sizing.fills_window != world.timeline.sizing.fills_window:
             yield from _change_grid(world, "resize", grid, sizing)
         world.choose_cell_size(sizing.cell_size)
         then()
 
-    world.submit(job(), "Resizing")
+    world.submit(resizing(), "Resizing")
 
 
 def replace_board(
     world: World, label: str, new: Board, origin: Origin, drawing: Drawing, sizing: Sizing
 ) -> Job[None]:
-    """The new board is closed if the user thinks better of it. Another drawing's trails are cleared."""
+    """Puts the new board in place of the present one, and clears the trails if it begins another drawing. If
+    the user is asked first and declines, the new board is closed."""
     with ExitStack() as if_declined:
         if_declined.enter_context(closing(new))
 
@@ -344,4 +372,4 @@ def _change_grid(world: World, label: str, grid: Grid, sizing: Sizing) -> Job[No
     before = world.population
     yield from world.change_grid(label, grid, sizing)
     if lost := before - world.board.population:
-        world.notices.warn(f"The new grid left out {lost:,} live cell{'s' * (lost > 1)}")
+        world.notices.warn(f"The new grid left out {counted(lost, 'live cell')}")

@@ -1,4 +1,4 @@
-"""The changes that can be undone and redone, and the one budget that they share with all checkpoints."""
+"""Holds the changes that can be undone and redone, within one budget that they share with all checkpoints."""
 
 from dataclasses import dataclass, field
 
@@ -8,17 +8,17 @@ from gpulife.editor.world.timeline import Timeline
 from gpulife.gpu.analysis import checkpoints
 from gpulife.gpu.picture.heat import Areas
 
-_CHANGE_BYTES = 1024  # so that changes with no tiles cannot pile up without end
+_CHANGE_BYTES = 1024  # Each change counts for this much more, so that empty ones cannot pile up without end.
 
 
 @dataclass
 class Overwritten:
-    """The tiles that a small edit replaced. Undo and redo swap them with the board's."""
+    """Holds the tiles that a small edit replaced. Undo and redo swap them with the board's."""
 
     generation: int
-    scope: Places = field(default_factory=NO_PLACES.copy)
-    tiles: list[Tiles] = field(default_factory=list)  # those in scope that held live cells
-    erased: list[Areas] = field(default_factory=list)  # where the edit took the light away
+    scope: Places = field(default_factory=NO_PLACES.copy)  # The edit wrote to the tiles at these places.
+    tiles: list[Tiles] = field(default_factory=list)  # These are those of them that held live cells.
+    erased: list[Areas] = field(default_factory=list)  # The edit took the light away from these areas.
 
     @property
     def size(self) -> int:
@@ -27,20 +27,18 @@ class Overwritten:
 
 @dataclass(eq=False)
 class Change:
-    """The way to another timeline. A change to the whole board keeps a checkpoint there, not tiles."""
+    """One step of undo or redo, which leads to another timeline. A small edit keeps the tiles that it
+    overwrote. A change to the whole board relies on a checkpoint in that timeline instead."""
 
     label: str
     timeline: Timeline
-    generation: int  # where the board was on it
+    generation: int  # The board was at this generation when it left that timeline.
     overwritten: Overwritten | None = None
 
     @property
     def size(self) -> int:
-        return (
-            _CHANGE_BYTES
-            + (self.overwritten.size if self.overwritten else 0)
-            + self.timeline.checkpoints.size
-        )
+        overwritten = self.overwritten.size if self.overwritten else 0
+        return _CHANGE_BYTES + overwritten + self.timeline.checkpoints.size
 
 
 class History:
@@ -55,10 +53,17 @@ class History:
         self.done, self.undone = [], []
 
     def trim(self, present: Timeline, generation: int) -> None:
-        """Checkpoints that only save time go first, though the present ones keep a quarter of the budget."""
+        """Drops what is least needed until all fits the budget.
+
+        First go the checkpoints that only save time: those of other timelines, and then those of the present
+        one, which may keep a quarter of the budget. Next go the furthest changes. Only when none is left does
+        the present timeline lose its pictures, and at last its first checkpoint.
+        """
         budget, own = checkpoints.BUDGET, present.checkpoints
         excess = self.size(present) - budget
-        for change in self.done + self.undone if excess > 0 else ():
+        if excess <= 0:
+            return
+        for change in self.done + self.undone:
             others = change.timeline.checkpoints
             excess -= others.size
             while excess + others.size > 0 and others.thin(change.generation):
@@ -66,10 +71,13 @@ class History:
             excess += others.size
         while excess > 0:
             before = own.size
-            if (own.spare_size > budget // 4 or not (self.done or self.undone)) and own.thin(generation):
+            has_changes = bool(self.done or self.undone)
+            may_thin = own.spare_size > budget // 4 or not has_changes
+            if may_thin and own.thin(generation):
                 excess -= before - own.size
-            elif self.done or self.undone:
-                excess -= (self.undone if self.undone and len(self.done) <= 1 else self.done).pop(0).size
+            elif has_changes:  # The last step of undo is kept for longer than any step of redo.
+                changes = self.undone if self.undone and len(self.done) <= 1 else self.done
+                excess -= changes.pop(0).size
             elif any(kept.picture for kept in own.all):
                 next(kept for kept in own.all if kept.picture).picture = None
                 excess -= before - own.size
@@ -78,8 +86,11 @@ class History:
 
 
 def drop_unreachable(changes: list[Change]) -> int:
-    """For when the present board is lost. A small edit is undone on that board, so only a change with a
-    checkpoint can still be reached, and all the changes beyond that. Returns the number dropped."""
+    """Drops the changes that cannot be reached once the present board is lost, and returns their number.
+
+    A small edit is undone on the board that it left behind. So the nearest change that can still be reached
+    is one whose timeline has a checkpoint. It stays, and so do all the changes beyond it.
+    """
     count = len(changes)
     while changes and not changes[-1].timeline.checkpoints.leading_to(changes[-1].generation):
         changes.pop()
@@ -89,6 +100,7 @@ def drop_unreachable(changes: list[Change]) -> int:
 
 
 def fits(size: int) -> bool:
+    """Returns whether a change that keeps so many bytes would fit the budget on its own."""
     return size + _CHANGE_BYTES <= checkpoints.BUDGET
 
 

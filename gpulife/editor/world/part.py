@@ -1,4 +1,4 @@
-"""What the editor asks of each of its parts in a frame."""
+"""Defines what the editor asks of each of its parts in a frame."""
 
 import math
 
@@ -6,8 +6,8 @@ from gpulife.editor.world.tasks import JobSlot
 
 
 class Part:
-    slot: JobSlot | None = None  # for a background job, which gets the time that is left in a frame
-    due_at = math.inf  # when it next has something to do, even if no input comes
+    slot: JobSlot | None = None  # It holds a background job, which gets the time that is left in a frame.
+    due_at = math.inf  # At this time the part next has something to do, even if no input comes.
 
     @property
     def is_busy(self) -> bool:
@@ -15,10 +15,10 @@ class Part:
         return bool(self.slot)
 
     def pass_time(self, seconds: float) -> None:
-        """Comes before the frame's input, which happened at the end of that time."""
+        """Is told how much time has passed, before the frame's input is handled."""
 
     def update(self) -> None:
-        """Comes once the board and its picture have had their time."""
+        """Does the part's own work, once the board and its picture have had their time."""
 
     def stop_work(self) -> None:
-        """The board is about to change: drop whatever needs it to stay as it is."""
+        """Drops whatever needs the board to stay as it is, because the board is about to change."""

@@ -1,4 +1,4 @@
-"""Running the board at a speed."""
+"""Runs the board at the chosen speed."""
 
 import math
 from collections.abc import Callable
@@ -11,12 +11,13 @@ from gpulife.editor.world.tasks import JobSlot
 from gpulife.editor.world.world import World
 from gpulife.gpu.engine import DEEPEST
 
-_DEEP_FROM = 1000  # generations a second
-_RACING_FROM = 500  # generations a second
-_FLUID = 30  # passes a second, below which the generations had better fall behind
-_RECONSIDER_EVERY = 0.6  # seconds; each change of interval costs a pass over all that is alive
-_MOST_PASSES = 16  # between chances of a checkpoint
-_MOST_ASLEEP = 2**16  # generations a frame
+_DEEP_FROM = 1000  # From this speed up, in generations a second, every pass takes the deepest stride.
+_RACING_FROM = 500  # A board must really reach this speed to count as racing.
+_FLUID = 30  # Motion looks fluid from this many updates of the picture a second.
+# The interval is kept for at least so many seconds, since each change costs a pass over all that is alive.
+_RECONSIDER_EVERY = 0.6
+_MOST_PASSES = 16  # One job runs no more passes, so that a checkpoint can be taken between jobs.
+_MOST_ASLEEP = 2**16  # A board on which all is asleep runs at most so many generations a frame.
 
 
 class Playback(Part):
@@ -26,9 +27,10 @@ class Playback(Part):
         self.playing = False
         self.speed = 1.0
         self.pacer = Pacer()
-        self._interval = 1
-        self._elapsed = self._worked = 0.0  # seconds since the interval was chosen, and those spent stepping
-        self._stepped = 0  # generations in that time
+        self._interval = 1  # generations between updates of the picture
+        self._elapsed = 0.0  # seconds since the interval was chosen
+        self._worked = 0.0  # seconds of that time spent on stepping
+        self._stepped = 0  # generations run in that time
         seeker.outgrown.listen(lambda: setattr(self, "playing", False))
 
     @property
@@ -47,8 +49,9 @@ class Playback(Part):
 
     def play(self, playing: bool) -> None:
         self.stop_work()
-        self.playing, self.pacer = playing, Pacer()
-        self._restart(1)
+        self.playing = playing
+        self.pacer = Pacer()
+        self._start_measuring(1)
 
     def toggle(self) -> None:
         self.play(not self.playing)
@@ -69,53 +72,66 @@ class Playback(Part):
         return 0 if self._slot else self.pacer.seconds_until_owed(to_next_stop, self.speed)
 
     def run_until(self, deadline: float) -> None:
-        """The generations that are owed, or as many as can be started by then."""
+        """Runs the generations that are owed, or as many of them as can be started before the deadline."""
         if not self.is_running:
             self.stop_work()
             return
         clock = self._world.gpu.clock
-        began, frame = clock(), 0
+        began = clock()
+        started = 0  # generations
         self._choose_interval()
-        while self._slot or (count := self._due(frame)):
+        while self._slot or (count := self._generations_due(started)):
             if not self._slot:
-                frame += count
+                started += count
                 self._slot.start(self._run(count))
             self._slot.run_until(deadline)
             if self._slot or clock() >= deadline or not self.playing:
                 break
-        if frame:  # a GPU runs behind its calls, and would seem to have time to spare
+        if started:  # A GPU lags behind its calls, so without this wait it would seem to have time to spare.
             self._world.gpu.finish()
         self._worked += clock() - began
 
-    def _due(self, already: int) -> int:
+    def _generations_due(self, already: int) -> int:
+        """Returns how many generations the next job should run, after those `already` started in this frame.
+        They end on a multiple of the interval."""
         asleep = self._world.board.is_asleep(self._interval)
         most = max(0, _MOST_ASLEEP - already) if asleep else _MOST_PASSES * self._interval
         count = int(min(self.pacer.owed(self.speed), most))
         return max(0, count - (self._world.board.generation + count) % self._interval)
 
     def _run(self, count: int) -> Job[None]:
-        board, counted = self._world.board, self._world.board.generation
+        board = self._world.board
+        paid_until = board.generation
 
         def count_progress(_: float) -> None:
-            nonlocal counted
-            self.pacer.paid(board.generation - counted)
-            self._stepped, counted = self._stepped + board.generation - counted, board.generation
+            nonlocal paid_until
+            self.pacer.paid(board.generation - paid_until)
+            self._stepped += board.generation - paid_until
+            paid_until = board.generation
 
         advancing = self._seeker.advance(count, self._interval, self.is_racing)
         yield from timed(advancing, self._world.gpu.clock, count_progress)
 
     def _choose_interval(self) -> None:
-        """Every generation is shown if the machine can keep up. If not, it takes several at a time."""
-        least, interval = DEEPEST if self.speed >= _DEEP_FROM else 1, self._interval
+        """Chooses how many generations pass between updates of the picture. Every generation is shown if the
+        machine can keep up, and otherwise several are taken at a time."""
+        least = DEEPEST if self.speed >= _DEEP_FROM else 1
+        interval = self._interval
         if self._elapsed >= _RECONSIDER_EVERY:
             rate = self._stepped / self._elapsed
-            most = max(self.speed / _FLUID, self.speed / 2 if rate < interval * _FLUID / 5 else 1)
-            if rate + interval / self._elapsed < 0.9 * self.speed and 2 * interval <= min(most, DEEPEST):
+            # It is better to fall behind than to stop looking fluid, unless the motion is jerky anyway.
+            is_jerky = rate < interval * _FLUID / 5
+            longest = max(self.speed / _FLUID, self.speed / 2 if is_jerky else 1)
+            is_behind = rate + interval / self._elapsed < 0.9 * self.speed
+            has_time_to_spare = self._worked < 0.25 * self._elapsed
+            if is_behind and 2 * interval <= min(longest, DEEPEST):
                 interval *= 2
-            elif interval > 1 and (self._worked < 0.25 * self._elapsed or interval > self.speed / 2):
+            elif interval > 1 and (has_time_to_spare or interval > self.speed / 2):
                 interval //= 2
-            self._restart(interval)
+            self._start_measuring(interval)
         self._interval = max(least, interval)
 
-    def _restart(self, interval: int) -> None:
-        self._interval, self._elapsed, self._worked, self._stepped = interval, 0.0, 0.0, 0
+    def _start_measuring(self, interval: int) -> None:
+        self._interval = interval
+        self._elapsed = self._worked = 0.0
+        self._stepped = 0

@@ -1,4 +1,4 @@
-"""Compiles the shaders of a rule that takes seconds over it, one at a time and with a word to the user."""
+"""Compiles a rule's shaders in a labelled task if that takes seconds, so the window does not seem to hang."""
 
 from contextlib import closing
 
@@ -8,8 +8,10 @@ from gpulife.core.system.jobs import Job
 from gpulife.editor.world.world import World
 from gpulife.gpu.engine import Board, is_slow_to_compile
 
-_SMALL, _LARGE = 383, 2049  # cells a side; a large grid has programs of its own for its interior
-_FRAME = 0.04  # seconds; longer than a frame's budget, so that the word is drawn before the wait
+# These are the sides of the scratch grid, in cells. A large grid has programs of its own for its interior.
+_SMALL, _LARGE = 383, 2049
+# The task first waits so many seconds, which is more than a frame's budget, so that its label gets drawn.
+_WAIT_FOR_LABEL = 0.04
 
 
 class RuleCompiler:
@@ -27,9 +29,10 @@ class RuleCompiler:
             self._world.tasks.add(self._compile(), "Compiling the rule", at_once=True)
 
     def _compile(self) -> Job[None]:
-        """A driver compiles a shader when it is first drawn with."""
+        """Steps a scratch board in every way, since a driver compiles a shader when it first draws with
+        it."""
         board, clock = self._world.board, self._world.gpu.clock
-        drawn_by = clock() + _FRAME
+        drawn_by = clock() + _WAIT_FOR_LABEL
         while clock() < drawn_by:
             yield
         grid = _stand_in(board.grid)
@@ -37,10 +40,10 @@ class RuleCompiler:
             yield from scratch.fill(grid.rect, 0.5)
             yield from scratch.prepare()
             yield from scratch.feed.look_ahead()
-            yield from scratch.advance(2 * scratch.deepest_stride - 1)  # once at each stride
+            yield from scratch.advance(2 * scratch.deepest_stride - 1)  # This uses each stride once.
 
 
 def _stand_in(grid: Grid) -> Grid:
-    """A grid that is quick to fill, and is stepped by the same programs."""
+    """Returns a grid that is quick to fill, and is stepped by the same programs as that one."""
     side = _LARGE if grid.edges == "dead" and grid.extent.area >= (_LARGE - 1) ** 2 else _SMALL
     return Grid(side, side, grid.edges)

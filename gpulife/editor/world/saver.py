@@ -27,17 +27,17 @@ from gpulife.gpu.engine import GridOptions
 
 
 class _Version(NamedTuple):
-    """It changes whenever any program writes the file."""
+    """Tells one version of a file from the next: it changes whenever any program writes the file."""
 
     written: int
     size: int
 
 
 class _Seen(NamedTuple):
-    """A file, as it was when it was last read or written here."""
+    """Describes a file as it was when this editor last read or wrote it."""
 
     version: _Version | None
-    board: object = None  # the World.fingerprint that it holds, if it holds one
+    fingerprint: object = None  # This is the `World.fingerprint` of the board in the file, if that is known.
 
 
 class Saver:
@@ -45,21 +45,20 @@ class Saver:
         self._world, self._host = world, host
         self._is_asking = False
         self._saved_as: WeakKeyDictionary[Drawing, Path] = WeakKeyDictionary()
-        self._seen: dict[str, _Seen] = {}  # by real path
-        self._unwritten_output: Snapshot | None = None  # of a drawing that has been left
+        self._seen: dict[str, _Seen] = {}  # Its keys are real paths.
+        # This is the drawing of -o as the user left it, until that has reached its file.
+        self._unwritten_output: Snapshot | None = None
         self._output = launch.output
         if launch.output:
             self._note(launch.output, None)
-        is_as_read = not launch.is_resumed and replace(launch.grid, seed=0) == GridOptions(
-            kernel=launch.grid.kernel
-        )
-        if launch.source and is_as_read:
+        is_changed_by_options = replace(launch.grid, seed=0) != GridOptions(kernel=launch.grid.kernel)
+        if launch.source and not launch.is_resumed and not is_changed_by_options:
             self.note_read(launch.source)
         world.before_leaving.append(self._leave)
 
     @property
     def path(self) -> Path | None:
-        """Where Ctrl+S saves without asking for a name."""
+        """The file to which Ctrl+S saves without asking for a name, if there is one."""
         drawing = self._world.drawing
         return self._saved_as.get(drawing, drawing.output)
 
@@ -76,9 +75,11 @@ class Saver:
     def title(self) -> str:
         world, file = self._world, self.file
         is_work = world.timeline.origin != "opened" and world.population > 0
-        mark = "*" if (not self.is_saved if file else is_work) else ""
-        name = plain(file.name if file else world.board.description.name)[:80] or ("Untitled" if mark else "")
-        return f"{mark}{name} - gpulife" if name else "gpulife"
+        is_unsaved = not self.is_saved if file else is_work
+        name = plain(file.name if file else world.board.description.name)[:80]
+        if is_unsaved:
+            return f"*{name or 'Untitled'} - gpulife"
+        return f"{name} - gpulife" if name else "gpulife"
 
     def note_read(self, path: Path) -> None:
         """Call when the board has just been made from that file."""
@@ -95,10 +96,12 @@ class Saver:
     # At the user's wish
 
     def save(self) -> None:
-        """The drawing and its file are both found when its turn comes, so neither can be another's."""
+        """Queues a save. The drawing and its file are both looked up when its turn comes, so that a drawing
+        is never written to the file of another."""
 
         def saving() -> Job[None]:
-            yield from self._world.tasks.wait_for(lambda: None)  # an earlier save may yet be refused
+            # This waits for any earlier save, whose success decides which file the drawing has.
+            yield from self._world.tasks.wait_for(lambda: None)
             if not (path := self.path):
                 self.save_as()
                 return
@@ -114,7 +117,7 @@ class Saver:
         def saving(path: Path) -> Job[None]:
             if self._world.drawing is not drawing:
                 raise GpulifeError(f"{path.name} was not saved: the board has been replaced meanwhile")
-            if not path.suffix:  # the dialog asked about overwriting only the name as typed
+            if not path.suffix:  # The dialog asked about overwriting only the name as it was typed.
                 path = path.with_suffix(".rle")
                 if path.exists():
                     raise GpulifeError(f"{path} exists: give its whole name to replace it")
@@ -124,27 +127,24 @@ class Saver:
         self.ask_path(True, lambda path: self._world.tasks.add(saving(path), "Saving"))
 
     def _save_asking(self, path: Path) -> Job[None]:
-        world, tasks, drawing, state = (
-            self._world,
-            self._world.tasks,
-            self._world.drawing,
-            self._world.fingerprint,
-        )
-        if self._holds_board(path):  # writing could only lose what the reader left out, such as notes
+        """Saves the board to that file, but asks first if the file's old contents cannot be kept."""
+        world, tasks = self._world, self._world.tasks
+        drawing, fingerprint = world.drawing, world.fingerprint
+        if self._holds_board(path):  # Writing could only lose what the reader left out, such as notes.
             self._saved_as[drawing] = path
             world.notices.info(f"{path.name} is up to date")
             return
-        if obstacle := (yield from tasks.wait_for(lambda: _kept_copy(path, autosave.LARGEST_COPY))):
+        obstacle = yield from tasks.wait_for(lambda: _try_to_keep_copy(path, autosave.LARGEST_COPY))
+        if obstacle:
             yield from tasks.confirm(f"The old {path.name} cannot be kept: {obstacle}", "Overwrite")
         snapshot = yield from self._snapshot_on_host()
 
         def write() -> None:
-            self._write(path, snapshot, state)
+            self._write(path, snapshot, fingerprint)
             self._saved_as[drawing] = path
 
-        tasks.when_done(
-            tasks.in_thread(write), lambda _: world.notices.info(f"Saved {path}"), self.offer_save_as
-        )
+        writing = tasks.in_thread(write)
+        tasks.when_done(writing, lambda _: world.notices.info(f"Saved {path}"), if_failed=self.offer_save_as)
 
     def offer_save_as(self, reason: object) -> None:
         self._world.notices.warn(str(reason), Offer("Save as", self.save_as))
@@ -152,46 +152,53 @@ class Saver:
     # For -o
 
     def save_output(self) -> None:
-        """Call on quitting."""
+        """Writes the file of -o, if that is out of date. Call it on quitting."""
         if self._is_output_due:
-            self._tell_of(self._write_output(self._world.snapshot(), self._world.fingerprint))
+            self._report_output(self._write_output(self._world.snapshot(), self._world.fingerprint))
         elif self._unwritten_output:
-            self._tell_of(self._write_output(self._unwritten_output, None))
+            self._report_output(self._write_output(self._unwritten_output, None))
 
     @property
     def _is_output_due(self) -> bool:
-        """A board that is as it was read, or that has had no cell yet, does not replace the file."""
+        """Whether the present board should be written to the file of -o. An existing file is not replaced by
+        the board that it already holds, or by one that has had no cell yet."""
         timeline, output = self._world.timeline, self._world.drawing.output
-        if not (output and output.exists()):
-            return output is not None
+        if output is None:
+            return False
+        if not output.exists():
+            return True
         has_had_cells = any(timeline.populations.values()) or self._world.board.population
         is_blank = timeline.origin == "opened" and not has_had_cells
-        return (
-            not is_blank
-            and self._seen.get(os.path.realpath(output), _Seen(None)).board != self._world.fingerprint
-        )
+        seen = self._seen.get(os.path.realpath(output))
+        is_written = seen is not None and seen.fingerprint == self._world.fingerprint
+        return not is_blank and not is_written
 
     def _leave(self, following: Drawing) -> Job[None]:
-        """The file of -o keeps its own drawing, as that was left."""
+        """Writes the file of -o now if its drawing is about to give way to one that will not be saved
+        there."""
         if not following.output and self._is_output_due:
-            tasks, state = self._world.tasks, self._world.fingerprint
+            tasks, fingerprint = self._world.tasks, self._world.fingerprint
             snapshot = self._unwritten_output = yield from self._snapshot_on_host()
-            tasks.when_done(tasks.in_thread(lambda: self._write_output(snapshot, state)), self._tell_of)
+            writing = tasks.in_thread(lambda: self._write_output(snapshot, fingerprint))
+            tasks.when_done(writing, self._report_output)
 
-    def _write_output(self, snapshot: Snapshot, state: object) -> str | None:
-        """Returns a warning, if there is one."""
+    def _write_output(self, snapshot: Snapshot, fingerprint: object) -> str | None:
+        """Writes the file of -o without asking, and returns a warning for the user if there is one."""
         assert self._output
-        path, was_changed = self._output, self._is_changed_by_another(self._output)
-        obstacle = _kept_copy(path, None)
-        self._write(path, snapshot, state)
+        path = self._output
+        was_changed = self._is_changed_by_another(path)
+        obstacle = _try_to_keep_copy(path, None)
+        self._write(path, snapshot, fingerprint)
         self._unwritten_output = None
         if obstacle:
             return f"The old {path.name} could not be kept: {obstacle}"
         return f"Another program had changed {path.name}: Ctrl+E lists its version" if was_changed else None
 
-    def _tell_of(self, warning: str | None) -> None:
-        notices = self._world.notices
-        notices.warn(warning) if warning else notices.info(f"Saved {self._output}")
+    def _report_output(self, warning: str | None) -> None:
+        if warning:
+            self._world.notices.warn(warning)
+        else:
+            self._world.notices.info(f"Saved {self._output}")
 
     # Files
 
@@ -199,23 +206,24 @@ class Saver:
         yield from self._world.count()
         return (yield from on_host(self._world.snapshot()))
 
-    def _write(self, path: Path, snapshot: Snapshot, state: object) -> None:
+    def _write(self, path: Path, snapshot: Snapshot, fingerprint: object) -> None:
         files.save(path, snapshot)
-        self._note(path, state)
+        self._note(path, fingerprint)
 
-    def _note(self, path: Path, state: object) -> None:
-        self._seen[os.path.realpath(path)] = _Seen(_version_of(path), state)
+    def _note(self, path: Path, fingerprint: object) -> None:
+        self._seen[os.path.realpath(path)] = _Seen(_version_of(path), fingerprint)
 
     def _holds_board(self, path: Path) -> bool:
-        return self._seen.get(os.path.realpath(path)) == (_version_of(path), self._world.fingerprint)
+        return self._seen.get(os.path.realpath(path)) == _Seen(_version_of(path), self._world.fingerprint)
 
     def _is_changed_by_another(self, path: Path) -> bool:
         seen, version = self._seen.get(os.path.realpath(path)), _version_of(path)
         return bool(seen and version and version != seen.version)
 
 
-def _kept_copy(path: Path, largest: int | None) -> str | None:
-    """Copies the file to the autosave folder, if there is such a file. Returns what prevented that."""
+def _try_to_keep_copy(path: Path, largest: int | None) -> str | None:
+    """Copies the file to the autosave folder, if it exists and is not empty. Returns the reason if that could
+    not be done, and otherwise None."""
     if not (version := _version_of(path)) or not version.size:
         return None
     if largest is not None and version.size > largest:
@@ -235,9 +243,12 @@ def _version_of(path: Path) -> _Version | None:
 
 
 def _savable_like(source: Path | None, rule: Rule) -> Path | None:
-    """The file's own name, unless gpulife cannot write there in that format."""
-    if source:
-        with suppress(GpulifeError):
-            files.check_savable(source, rule)
-            return source
-    return source and source.with_suffix(".rle")
+    """Returns the path to suggest in the dialog. It is the source's own, or ends in .rle if a board under
+    that rule cannot be saved in the source's format."""
+    if source is None:
+        return None
+    try:
+        files.check_savable(source, rule)
+    except GpulifeError:
+        return source.with_suffix(".rle")
+    return source

@@ -1,4 +1,4 @@
-"""Moving the board along its timeline. None of it can be undone, since none of it loses anything."""
+"""Moves the board along its timeline. Such moves are not in the undo history, since they lose nothing."""
 
 from gpulife.core.system.errors import GpulifeError
 from gpulife.core.system.events import Event
@@ -11,22 +11,26 @@ from gpulife.gpu.analysis.checkpoints import Checkpoint
 from gpulife.gpu.engine import Outgrown
 from gpulife.gpu.picture.light import SAMPLE_EVERY
 
-_BATCH_SECONDS = 0.02  # of stepping between counts
-_GRAPH_POINTS = 64  # the least number of counts on a way forward
-_CLOSING_IN = 4  # on a way back, a checkpoint is taken whenever the way left has shrunk so many times
+_BATCH_SECONDS = 0.02  # The board is stepped for about this long between counts.
+_GRAPH_POINTS = 64  # On its way forward, the board is counted at least so often, for the population's graph.
+_CLOSING_IN = 4  # A replay takes a checkpoint each time that the way still to go has shrunk by this factor.
 
 
 class Seeker:
     def __init__(self, world: World) -> None:
         self._world = world
-        self.least_work = 0.03  # seconds of stepping between checkpoints
-        self.work_per_checkpoint = 30.0  # and at least so many times as long as one takes
+        # A checkpoint is due after `least_work` seconds of stepping, or after `work_per_checkpoint` times as
+        # long as the last checkpoint took, whichever is longer.
+        self.least_work = 0.03
+        self.work_per_checkpoint = 30.0
         self._worked = 0.0  # seconds of stepping since the last checkpoint, which a replay would take again
         self._checkpoint_seconds = 0.0
-        self._dragged_to = [0]  # where the last task of a drag along the timeline will go
-        self._drag_task: Task | None = None  # that task, until it begins
-        self.target: int | None = None  # of the task under way
-        self.outgrown: Event[[]] = Event()  # the cells fill the GPU's memory, so the board has stopped
+        # A drag along the timeline queues a task, and may change its goal until it begins. The goal is in a
+        # list of one, which that task shares.
+        self._drag_task: Task | None = None
+        self._dragged_to = [0]
+        self.target: int | None = None  # The task that is under way is going to this generation.
+        self.outgrown: Event[[]] = Event()  # The cells fill the GPU's memory, so the board has stopped.
         world.trails_changed.listen(self._rebuild_trails)
 
     @property
@@ -37,71 +41,71 @@ class Seeker:
     # Commands
 
     def go_to(self, generation: int) -> None:
-        self._submit(self.to(generation), f"Going to generation {generation:,}")
+        self._submit_cancellable(self.to(generation), f"Going to generation {generation:,}")
 
     def step(self, generations: int) -> None:
-        def job() -> Job[None]:
+        def stepping() -> Job[None]:
             yield from self.to(self._world.board.generation + generations)
 
         if generations > 0:
-            self._world.submit(job(), "Stepping")
+            self._world.submit(stepping(), "Stepping")
         else:
-            self._submit(job(), "Stepping back")
+            self._submit_cancellable(stepping(), "Stepping back")
 
     def seek(self, generation: int) -> None:
-        """For a drag along the timeline: of the places that it passes, only the latest is gone to."""
+        """Follows a drag along the timeline. If the board cannot keep up, it goes only to the latest of the
+        generations that the drag has passed."""
 
-        def job(wanted: list[int]) -> Job[None]:
-            if wanted is self._dragged_to:
+        def seeking(goal: list[int]) -> Job[None]:
+            if goal is self._dragged_to:
                 self._drag_task = None
             timeline = self._world.timeline
-            yield from self.to(max(timeline.earliest or timeline.start, min(timeline.end, wanted[0])))
+            earliest = timeline.earliest or timeline.start
+            yield from self.to(max(earliest, min(timeline.end, goal[0])))
 
         if not self.is_drag_waiting:
             self._dragged_to = [generation]
-            self._drag_task = self._submit(job(self._dragged_to), "Seeking")
+            self._drag_task = self._submit_cancellable(seeking(self._dragged_to), "Seeking")
         self._dragged_to[0] = generation
 
     def undo(self, redoing: bool) -> None:
         self._world.tasks.add(self._world.undo(self.to, redoing), "Restoring")
 
     def back_to_last_edit(self) -> None:
-        def job() -> Job[None]:
+        def going_back() -> Job[None]:
             world, timeline = self._world, self._world.timeline
             if world.board.generation == timeline.start:
                 raise GpulifeError("there is no running to go back from since the last edit")
             yield from self.to(timeline.start)
             world.notices.info(f"Back to the last edit, at generation {timeline.start:,}")
 
-        self._submit(job(), "Going back")
+        self._submit_cancellable(going_back(), "Going back")
 
     def _rebuild_trails(self) -> None:
-        """By a replay to the present generation, where the trails as they are will not do."""
+        """Replays the way to the present generation, if the recorded trails do not suit the new look."""
         world = self._world
 
-        def job() -> Job[None]:
-            generation = world.board.generation
-            can_replay = generation > world.timeline.start and world.timeline.checkpoints.leading_to(
-                generation
-            )
+        def redrawing() -> Job[None]:
+            timeline, generation = world.timeline, world.board.generation
+            can_replay = generation > timeline.start and timeline.checkpoints.leading_to(generation)
             if can_replay and not world.picture.is_exact(world.look):
                 yield from self.to(generation, replaying=True)
 
-        self._submit(job(), "Redrawing the trails")
+        self._submit_cancellable(redrawing(), "Redrawing the trails")
 
     # Jobs
 
     def advance(self, generations: int, interval: int | None, racing: bool = False) -> Job[None]:
-        """Steps on, with a checkpoint first if one is due. With no interval, it leaves no trails.
-        A board that is `racing` replays its fading trails so quickly that they are not worth keeping."""
+        """Steps the board on, and first takes a checkpoint if one is due. If `interval` is None, the steps
+        leave no trails. The checkpoint of a `racing` board leaves out its fading trails, because a replay
+        makes those again so quickly."""
         world = self._world
         overdue = self._worked > max(self.least_work, self.work_per_checkpoint * self._checkpoint_seconds)
         if world.board.generation > world.timeline.start and (overdue or not world.picture.exposed):
-            yield from self._checkpoint(
-                with_picture=interval is not None and (world.look.exposing or not racing)
-            )
+            has_trails_to_keep = interval is not None and (world.look.exposing or not racing)
+            yield from self._checkpoint(with_picture=has_trails_to_keep)
         try:
-            yield from timed(world.advance(generations, interval, racing), self._clock, self._stepped)
+            yield from timed(world.advance(generations, interval, racing), self._clock, self._note_work)
         except Outgrown:
             text = f"At generation {world.board.generation:,} life has outgrown the tiles that fit in memory"
             world.notices.warn(text, Offer("Use dead edges", lambda: edits.set_edges(world, "dead")))
@@ -109,26 +113,28 @@ class Seeker:
             raise Stopped from None
 
     def to(self, target: int, switching: bool = False, replaying: bool = False) -> Job[None]:
-        """With `switching`, the board is not on this timeline yet. With `replaying`, it starts from a
-        checkpoint wherever the board is."""
+        """Brings the board to the target generation, by running on or by a replay from a checkpoint.
+
+        `switching` says that the board still holds the cells of another timeline. `replaying` asks for a
+        replay even if the board is at the target already. With either, it always starts from a checkpoint.
+        """
         world, board = self._world, self._world.board
-        back = switching or replaying or target < board.generation
-        if target == board.generation and not back:
+        needs_checkpoint = switching or replaying or target < board.generation
+        if target == board.generation and not needs_checkpoint:
             return
         earlier = world.timeline.checkpoints.leading_to(target)
-        if back and not earlier:
-            too_far = target < world.timeline.start
-            raise GpulifeError(
-                "the timeline begins at the last edit: undo that to go further back"
-                if too_far
-                else "the board was too large to keep, so there is no way back to that generation"
-            )
-        leads_to = world.picture.leads_to
-        base = next((c for c in earlier if leads_to(c.picture, c.generation, target, world.look)), None)
-        base = base or (earlier[-1] if earlier else None)
+        if needs_checkpoint and not earlier:
+            if target < world.timeline.start:
+                raise GpulifeError("the timeline begins at the last edit: undo that to go further back")
+            raise GpulifeError("the board was too large to keep, so there is no way back to that generation")
+        # The base is the latest checkpoint from which the trails come out right, or else the first of all.
+        base = None
+        for base in earlier:
+            if world.picture.leads_to(base.picture, base.generation, target, world.look):
+                break
         self.target = target
         try:
-            if base and (back or base.generation > board.generation):
+            if base and (needs_checkpoint or base.generation > board.generation):
                 yield from self._replay(base, target, cancellable=not switching)
             else:
                 with world.tasks.leaving_board_readable():
@@ -143,48 +149,56 @@ class Seeker:
             yield from world.restore(base)
             self._worked = 0
             yield from self._run_to(target, closing_in=True)
-        except GeneratorExit:  # by Esc or by quitting; nobody asked for the board half way there
+        except GeneratorExit:  # Esc or quitting has cancelled it, and nobody wants the board half way there.
             complete(world.restore(departure or base))
             raise
 
     def _run_to(self, target: int, closing_in: bool) -> Job[None]:
-        world, batch = self._world, 4 * SAMPLE_EVERY
+        """Runs forward to the target in batches, and counts the board after each. If it is `closing_in`, as a
+        replay is, it leaves checkpoints ever closer to the target, so that the next step back is quick."""
+        world = self._world
+        batch = 4 * SAMPLE_EVERY  # generations
         way = target - world.board.generation
-        mark, gap = way // _CLOSING_IN, way // _GRAPH_POINTS
+        left_at_checkpoint = (
+            way // _CLOSING_IN
+        )  # The next checkpoint is due when so many generations are left.
+        graph_gap = way // _GRAPH_POINTS
         while left := target - world.board.generation:
-            if closing_in and left <= mark:
-                mark = left // _CLOSING_IN
+            if closing_in and left <= left_at_checkpoint:
+                left_at_checkpoint = left // _CLOSING_IN
                 yield from self._checkpoint(with_picture=True)
             length, interval = world.picture.next_stretch(left, world.look)
             count = min(length, batch - world.board.generation % SAMPLE_EVERY)
-            if closing_in and interval == 1 and mark > 1:
-                count = min(count, max(1, left - mark))
-            if not closing_in:
+            if closing_in and interval == 1 and left_at_checkpoint > 1:
+                count = min(count, max(1, left - left_at_checkpoint))
+            if not closing_in:  # It stops at the graph's next point, on a multiple of `unit`.
                 unit = 1 if interval == 1 else SAMPLE_EVERY
-                count = min(count, max(unit, gap - gap % unit) - world.board.generation % unit)
+                count = min(count, max(unit, graph_gap - graph_gap % unit) - world.board.generation % unit)
             before = self._worked
             yield from self.advance(count, interval)
-            if count < length and count > batch // 2:
+            if batch // 2 < count < length:  # This was about a whole batch, so it shows how long one takes.
                 quick = 0 <= self._worked - before < _BATCH_SECONDS
                 batch = 2 * batch if quick else max(4 * SAMPLE_EVERY, batch // 2)
             yield from world.count(hurried=True)
-            if interval is None and not closing_in:  # so that there is something to see on the way
+            if interval is None and not closing_in:  # With no trails, the light is all there is to see.
                 yield from world.picture.light.sample(world.board, world.look)
 
     def _checkpoint(self, with_picture: bool) -> Job[Checkpoint | None]:
-        world, slices = self._world, list[float]()
-        taken = yield from timed(world.checkpoint(with_picture=with_picture), self._clock, slices.append)
-        self._worked, self._checkpoint_seconds = 0, sum(slices)
+        seconds: list[float] = []
+        taking = self._world.checkpoint(with_picture=with_picture)
+        taken = yield from timed(taking, self._clock, seconds.append)
+        self._worked = 0
+        self._checkpoint_seconds = sum(seconds)
         return taken
 
     def _clock(self) -> float:
         self._world.gpu.keep_up()
         return self._world.gpu.clock()
 
-    def _stepped(self, seconds: float) -> None:
+    def _note_work(self, seconds: float) -> None:
         self._worked += seconds
 
-    def _submit(self, job: Job[None], label: str) -> Task:
+    def _submit_cancellable(self, job: Job[None], label: str) -> Task:
         def progress() -> float:
             return self._world.board.generation / self.target if self.target else 0
 

@@ -1,4 +1,4 @@
-"""A board's timeline and trails, as the attachments of its snapshot.
+"""Stores a board's timeline and trails as attachments of its snapshot, and reads them back.
 
 docs/contributing/snapshots.md lists the arrays.
 """
@@ -32,7 +32,7 @@ class Past(NamedTuple):
     end: int
     grids: dict[int, Grid]
     populations: dict[int, int]
-    picture: PictureCopy | None  # at the snapshot's own generation
+    picture: PictureCopy | None  # It shows the snapshot's own generation.
 
 
 def as_snapshot(checkpoint: Checkpoint, timeline: Timeline) -> Snapshot:
@@ -47,10 +47,12 @@ def as_snapshot(checkpoint: Checkpoint, timeline: Timeline) -> Snapshot:
 
 
 def attachments(timeline: Timeline, generation: int, picture: PictureCopy | None) -> Callable[[], Arrays]:
-    """For a snapshot of that generation. What this returns may be called later, and in any thread."""
+    """Returns a function that makes the attachments for a snapshot of that generation. The function may be
+    called later, and in any thread. There are none if the timeline's first board was not kept."""
     if timeline.earliest != timeline.start:
-        return dict
-    first, grid = as_snapshot(timeline.checkpoints.first, timeline), timeline.grid_at(generation)
+        return lambda: {}
+    first = as_snapshot(timeline.checkpoints.first, timeline)
+    grid = timeline.grid_at(generation)
     facts = {
         "end": timeline.end,
         "grids": [(at, grid.width, grid.height) for at, grid in timeline.grids.items()],
@@ -60,18 +62,18 @@ def attachments(timeline: Timeline, generation: int, picture: PictureCopy | None
     def arrays() -> Arrays:
         parts = {"timeline": json.dumps(facts).encode()}
         if first.generation != generation:
-            snapshot.write(file := io.BytesIO(), first)
+            file = io.BytesIO()
+            snapshot.write(file, first)
             parts["start"] = file.getvalue()
         trails = copies.to_arrays(picture, grid) if picture else {}
-        return {name: np.frombuffer(part, np.uint8) for name, part in parts.items()} | {
-            _PICTURE + name: array for name, array in trails.items()
-        }
+        as_arrays = {name: np.frombuffer(part, np.uint8) for name, part in parts.items()}
+        return as_arrays | {_PICTURE + name: array for name, array in trails.items()}
 
     return arrays
 
 
 def read(board: Snapshot) -> Past | None:
-    """None if the snapshot was saved without one."""
+    """Returns the past that is stored with that snapshot, or None if it was saved without one."""
     arrays = board.attachments()
     if "timeline" not in arrays:
         return None
@@ -80,15 +82,15 @@ def read(board: Snapshot) -> Past | None:
         raise GpulifeError(_DAMAGED)
     try:
         facts = json.loads(arrays["timeline"].tobytes())
-        end, populations = int(facts["end"]), {int(at): int(count) for at, count in facts["populations"]}
+        end = int(facts["end"])
+        populations = {int(at): int(count) for at, count in facts["populations"]}
         grids = {int(at): board.grid.resized(int(width), int(height)) for at, width, height in facts["grids"]}
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
         raise GpulifeError(_DAMAGED) from None
     grids = {first.generation: board.grid} if board.grid.is_open else grids
-    if (
-        first.rule != board.rule
-        or not min(grids, default=None) == first.generation <= board.generation <= end
-    ):
+    begins_with_grid = min(grids, default=None) == first.generation
+    is_in_order = first.generation <= board.generation <= end
+    if first.rule != board.rule or not begins_with_grid or not is_in_order:
         raise GpulifeError(_DAMAGED)
     trails = {
         name.removeprefix(_PICTURE): array for name, array in arrays.items() if name.startswith(_PICTURE)

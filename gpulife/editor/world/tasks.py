@@ -18,7 +18,7 @@ _LABEL_DELAY = 0.3  # seconds
 
 
 class JobSlot:
-    """Holds a job between frames."""
+    """Holds a job between frames. A slot is true while it has one."""
 
     def __init__(self, gpu: Gpu, notices: Notices) -> None:
         self._gpu, self._notices = gpu, notices
@@ -36,8 +36,9 @@ class JobSlot:
         if job:
             job.close()
 
-    def run_until(self, deadline: float, is_blocked: Callable[[], object] = bool) -> None:
-        """Runs one slice at least, so that work goes on however slow the machine."""
+    def run_until(self, deadline: float, is_blocked: Callable[[], object] = lambda: False) -> None:
+        """Runs the job until it ends, the deadline passes or it is blocked. It runs one slice at least, so
+        that work goes on however slow the machine is."""
         job, self._job = self._job, None
         if job is None:
             return
@@ -53,13 +54,13 @@ class JobSlot:
 class Task:
     job: Job[None]
     label: str
-    progress: Callable[[], float] | None = None  # a task that has this can be cancelled
+    progress: Callable[[], float] | None = None  # Only a task that reports its progress can be cancelled.
     label_delay: float = 0  # seconds before its label is shown
     shown_from: float = math.inf
 
 
 class TaskQueue:
-    """The queue of changes to the board, and a thread for files."""
+    """Runs the tasks that change the board, one after another, and has a thread for work on files."""
 
     def __init__(self, gpu: Gpu, notices: Notices) -> None:
         self._gpu, self._notices = gpu, notices
@@ -68,8 +69,8 @@ class TaskQueue:
         self._thread = futures.ThreadPoolExecutor(1)
         self._awaited: list[Callable[[], bool]] = []
         self._leaves_board_readable = False
-        self.ended = 0  # tasks
-        self.question: str | None = None  # that the present task waits to have answered
+        self.ended = 0  # This counts the tasks that have run to their end.
+        self.question: str | None = None  # The current task is waiting for the user to answer this.
 
     @property
     def current(self) -> Task | None:
@@ -91,7 +92,7 @@ class TaskQueue:
 
     @contextmanager
     def leaving_board_readable(self) -> Iterator[None]:
-        """Surrounds a part of a task at whose every pause the board may be read and drawn."""
+        """Surrounds a part of a task that leaves the board fit to be read and drawn whenever it pauses."""
         self._leaves_board_readable = True
         try:
             yield
@@ -100,6 +101,7 @@ class TaskQueue:
 
     @property
     def waiting(self) -> bool:
+        """Whether the result of any future given to `when_done` has yet to be handed on."""
         return bool(self._awaited)
 
     def add(
@@ -109,18 +111,21 @@ class TaskQueue:
         progress: Callable[[], float] | None = None,
         at_once: bool = False,
     ) -> Task:
-        """The label is shown if the job takes long, or `at_once`."""
-        self._decline()  # the user has gone on to something else
+        """Queues a job. Its label is shown if it takes long, or from the start if `at_once` is set."""
+        self._decline()  # The user has gone on to something else without answering.
         self._tasks.append(Task(job, label, progress, 0 if at_once else _LABEL_DELAY))
         return self._tasks[-1]
 
     def confirm(self, question: str, yes: str) -> Job[None]:
-        """For a task that has changed nothing yet. It goes on if the user agrees, and is dropped if not."""
+        """Asks the user a question, from within a task that has changed nothing yet. The task goes on if the
+        user agrees, and is dropped if not."""
         self.question = question
         self._notices.warn(question, Offer(yes, lambda: setattr(self, "question", None)))
         yield
 
     def cancel(self) -> bool:
+        """Declines any question, and drops the tasks that can be cancelled. Returns whether there were
+        any."""
         self._decline()
         doomed = [task for task in self._tasks if task.progress]
         if doomed and doomed[0] is self.current:
@@ -130,7 +135,7 @@ class TaskQueue:
         return bool(doomed)
 
     def run_until(self, deadline: float) -> None:
-        if not self._notices.offering:
+        if not self._notices.offering:  # Any question has left the screen without being agreed to.
             self._decline()
         while self._tasks and not self.question:
             if not self._slot:
@@ -143,7 +148,8 @@ class TaskQueue:
             self.ended += 1
 
     def in_thread(self, function: Callable[[], T]) -> futures.Future[T]:
-        """One thread, so that saves reach the disk in order."""
+        """Calls the function in the queue's thread. There is only one, so that saves reach the disk in
+        order."""
         return self._thread.submit(function)
 
     def wait_for(self, function: Callable[[], T]) -> Job[T]:
@@ -158,28 +164,32 @@ class TaskQueue:
         then: Callable[[T], object],
         if_failed: Callable[[GpulifeError], object] | None = None,
     ) -> None:
-        """By default, a failure is shown as a warning."""
+        """Has `collect` give the future's result to `then` once it is done. An error goes to `if_failed`, or
+        by default is shown as a warning."""
 
-        def settled() -> bool:
+        def hand_on_if_done() -> bool:
             if not future.done():
                 return False
             with self._notices.catching():
                 error = future.exception()
-                if_failed(error) if if_failed and isinstance(error, GpulifeError) else then(future.result())
+                if if_failed and isinstance(error, GpulifeError):
+                    if_failed(error)
+                else:
+                    then(future.result())
             return True
 
-        self._awaited.append(settled)
+        self._awaited.append(hand_on_if_done)
 
     def collect(self) -> bool:
-        """Hands on the results that have arrived, and says if there were any."""
+        """Hands on the results that have arrived, and returns whether there were any."""
         due, self._awaited = self._awaited, []
-        pending = [settled for settled in due if not settled()]
+        pending = [hand_on_if_done for hand_on_if_done in due if not hand_on_if_done()]
         self._awaited += pending
         return len(pending) < len(due)
 
     def finish(self) -> None:
         """Runs every task to its end, so cancel the long ones first."""
-        for _ in range(2):  # what the thread hands back may queue more
+        for _ in range(2):  # What the thread hands back may queue more tasks.
             while self._tasks:
                 self.run_until(math.inf)
                 self._decline()
@@ -187,6 +197,7 @@ class TaskQueue:
             self.collect()
 
     def _decline(self) -> None:
+        """Answers any open question with no, which drops the task that asked it."""
         if self.question:
             self._notices.withdraw(self.question)
             self.question = None

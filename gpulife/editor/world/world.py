@@ -1,4 +1,4 @@
-"""The board and its picture on a timeline, with the history of its edits.
+"""The world holds the board and its picture on a timeline, with the history of its edits.
 
 Only this package changes the board, and only it changes what the picture has recorded. Which parts of the
 picture are on view is up to views/display.py.
@@ -30,8 +30,8 @@ from gpulife.gpu.engine import DEEPEST, Board
 from gpulife.gpu.picture.heat import Areas
 from gpulife.gpu.picture.picture import MAIN, Picture
 
-Seek = Callable[[int, bool], Job[None]]  # Seeker.to
-_COUNT_EVERY = 16  # passes, on a large running board
+Seek = Callable[[int, bool], Job[None]]  # This is `Seeker.to`, with its arguments `target` and `switching`.
+_COUNT_EVERY = 16  # A large running board is counted once in so many passes.
 
 
 class World:
@@ -40,18 +40,19 @@ class World:
         self.board, self.picture, self.look = board, Picture(board), look
         self.history = History()
         self._adopt(Timeline(board, drawing, sizing, "opened"))
-        self.population = 0  # as last counted
-        self._occupied = NOWHERE  # around the tiles that held cells then
+        self.population = 0  # It dates from the last count.
+        self._occupied = NOWHERE  # On an open grid, this surrounds the tiles that held cells at that count.
         self._counted_version = -_COUNT_EVERY
 
-        self.edited: Event[[]] = Event()  # once, when an edit is complete
-        self.switched: Event[[]] = Event()  # to another timeline that exists already, as by undo
-        self.counted: Event[[]] = Event()  # the population and hashes are the board's own
-        self.trails_changed: Event[[]] = Event()  # in their mode or length
-        # Each is given the tiles that have been drawn on, before anything may remove cells from them.
+        self.edited: Event[[]] = Event()  # An edit is complete.
+        self.switched: Event[[]] = Event()  # The board is on a timeline that existed before, as after undo.
+        self.counted: Event[[]] = Event()  # The population and the hashes are up to date.
+        self.trails_changed: Event[[]] = Event()  # The trails have another mode or length.
+        # Each of these is given the tiles that have been drawn on, before anything may remove their cells.
         self.drawing_keepers: list[Callable[[Places], Job[None]]] = []
-        self._drawn = NO_PLACES  # the tiles that have been drawn on since they were last called
-        self.before_leaving: list[Callable[[Drawing], Job[None]]] = []  # the present drawing for that one
+        self._drawn = NO_PLACES  # These tiles have been drawn on since the keepers were last called.
+        # Each of these is given the next drawing, before that replaces the present one.
+        self.before_leaving: list[Callable[[Drawing], Job[None]]] = []
 
     def close(self) -> None:
         self.picture.close()
@@ -65,22 +66,24 @@ class World:
     def fingerprint(self) -> object:
         """A value that is equal at two moments only if the board is the same at both."""
         timeline, generation = self.timeline, self.board.generation
-        return timeline.serial, generation, [item for item in timeline.grids.items() if item[0] <= generation]
+        grids_so_far = [(since, grid) for since, grid in timeline.grids.items() if since <= generation]
+        return timeline.serial, generation, grids_so_far
 
     @property
     def span(self) -> Rect:
-        """All that there is to see. Along an open axis it grows to hold the cells, by steps of about a
-        tenth."""
+        """The rectangle that holds all that there is to see. It is the grid's, but along an open axis it
+        grows to hold the cells, in steps of about a tenth."""
         grid = self.board.grid
         both = grid.rect.around(self._occupied).intersection(grid.extent)
         if both == grid.rect or grid.rect.aligned(TILE).contains(both):
             return grid.rect
-        return both.aligned(1 << max(both[2:]).bit_length() - 4).intersection(grid.extent)
+        step = 1 << (max(both.width, both.height).bit_length() - 4)
+        return both.aligned(step).intersection(grid.extent)
 
     def submit(
         self, job: Job[None], label: str = "Working", progress: Callable[[], float] | None = None
     ) -> Task:
-        """Queues a job that is meant for this pattern, and for no other that is opened before its turn."""
+        """Queues a job for the present pattern. It is left out if another one is opened before its turn."""
         opening = self.drawing.opening
 
         def checked() -> Job[None]:
@@ -92,7 +95,7 @@ class World:
 
     def change_look(self, look: Look) -> None:
         old, self.look = self.look, look
-        if look.exposing != old.exposing:  # whose records are of another kind
+        if look.exposing != old.exposing:  # An exposure keeps another kind of record than other trails do.
             self.picture.clear()
             self.picture.accumulate(look)
             self.picture.restore(None, self.board.generation - self.timeline.start, look)
@@ -118,9 +121,11 @@ class World:
         return self._counted_version == self.board.version
 
     def count(self, hurried: bool = False) -> Job[None]:
-        """A count costs nearly as much as a pass, so in a hurry a large board gets one only now and then."""
+        """Brings the population up to date. That costs nearly as much as a pass, so a large board that is
+        `hurried` is counted only now and then."""
         board = self.board
-        gap = min(_COUNT_EVERY, len(self.timeline.populations) // 2)  # a young graph needs its points close
+        # While the population's graph has few points, they must lie close together.
+        gap = min(_COUNT_EVERY, len(self.timeline.populations) // 2)
         can_wait = hurried and board.version - self._counted_version < gap
         if self.is_counted or (can_wait and board.uncounted_tiles > self.gpu.slice_tiles / 16):
             return
@@ -133,54 +138,60 @@ class World:
     # Along the timeline
 
     def advance(self, generations: int, interval: int | None, racing: bool = False) -> Job[None]:
-        """Steps on, as Picture.advance_stretch does. It may stop early, as where the grid once grew."""
+        """Steps the board on, as `Picture.advance_stretch` does. It may stop early: at a generation where the
+        grid once grew, or where cells may be about to meet an edge."""
         board, timeline = self.board, self.timeline
         yield from self.before_removing()
         at_start = not timeline.checkpoints and board.generation == timeline.start
-        if at_start and (yield from self.checkpoint(needed=True)) is None:
-            self._lose_present("running")
+        if at_start:
+            first = yield from self.checkpoint(needed=True)
+            if first is None:
+                self._lose_present("running")
         growth = timeline.next_growth(board.generation)
         count = generations if growth is None else min(generations, growth - board.generation)
-        count = yield from self._clear_of_edges(count, interval or DEEPEST)
+        count = yield from self._limit_by_edges(count, interval or DEEPEST)
         try:
             for _ in self.picture.advance_stretch(count, interval, self.look, racing):
                 timeline.end = max(timeline.end, board.generation)
                 if board.generation == growth:
                     break
                 yield
-        finally:  # also if the job is dropped
+        finally:  # This must also be done if the job is dropped.
             timeline.end = max(timeline.end, board.generation)
             self._take_timelines_grid()
 
-    def _clear_of_edges(self, generations: int, stride: int) -> Job[int]:
-        """How many of them to run before the timeline must look again at whether life has met an edge.
-        No cell travels faster than a cell a generation."""
+    def _limit_by_edges(self, generations: int, stride: int) -> Job[int]:
+        """Returns how many of those generations to run before looking again at whether life has met an edge,
+        and updates the timeline's `clear_until`. No cell travels faster than a cell a generation, so a gap of
+        n cells to the nearest edge is safe for n generations."""
         board, timeline = self.board, self.timeline
         if timeline.clear_until is None or board.generation + generations <= timeline.clear_until:
             return generations
         yield from board.count()
         cells, grid = board.bounds, board.grid.rect
-        gaps = cells and (
-            cells.x - grid.x,
-            cells.y - grid.y,
-            grid.right - cells.right,
-            grid.bottom - cells.bottom,
-        )
-        room = max(min(gaps) if gaps else generations, timeline.clear_until - board.generation)
+        if cells:
+            gap = min(
+                cells.x - grid.x, cells.y - grid.y, grid.right - cells.right, grid.bottom - cells.bottom
+            )
+        else:
+            gap = generations
+        room = max(gap, timeline.clear_until - board.generation)
         timeline.clear_until = board.generation + room if room >= min(stride, generations) else None
         return room - room % stride if stride <= room < generations else generations
 
     def checkpoint(self, needed: bool = False, with_picture: bool = True) -> Job[Checkpoint | None]:
-        """Of the present. One that is not needed leaves room in the budget for others."""
+        """Adds a checkpoint of the present board to the timeline, and returns it, or None if it does not fit
+        the budget. One that is not `needed` is taken only if it leaves room for others."""
         board, timeline = self.board, self.timeline
         yield from self.count()
         kept, size = timeline.checkpoints, board.stored_bytes()
-        if not fits(size if needed else 3 * size + kept.size - kept.spare_size):
+        essential_size = kept.size - kept.spare_size
+        if not fits(size if needed else 3 * size + essential_size):
             return None
         tiles = yield from board.keep()
         picture = self.picture.copy(self.look) if with_picture else None
-        roomy = picture and fits(size + 4 * picture.size) and picture.size < checkpoints.BUDGET / 6
-        taken = Checkpoint(board.generation, tiles, picture if roomy else None)
+        picture_fits = picture and fits(size + 4 * picture.size) and picture.size < checkpoints.BUDGET / 6
+        taken = Checkpoint(board.generation, tiles, picture if picture_fits else None)
         kept.add(taken, board.generation)
         self.history.trim(timeline, board.generation)
         return taken
@@ -195,14 +206,16 @@ class World:
         self.picture.restore(checkpoint.picture, checkpoint.generation - timeline.start, self.look)
 
     def choose_cell_size(self, cell_size: float | None) -> None:
-        """A grid that fills the window does so at this size. Choosing it is no edit."""
+        """Sets the size of cell at which a grid fills the window. This does not count as an edit."""
         self.timeline.sizing.cell_size = cell_size
 
     def grow(self, grid: Grid) -> Job[None]:
-        """For a grid that fills the window. It is no edit: the timeline records it, and replays it."""
+        """Enlarges a grid that fills the window. This does not count as an edit: the timeline records it, and
+        a replay repeats it."""
         timeline, undone, generation = self.timeline, self.history.undone, self.board.generation
         self.board.grid = grid
         timeline.grow(generation, grid)
+        # An edit cannot be redone if it was made in a future that the growth has dropped.
         if undone and (edit := undone[-1].overwritten) and edit.generation > timeline.end:
             undone.clear()
         if generation > timeline.start:
@@ -211,27 +224,28 @@ class World:
     # Snapshots
 
     def snapshot(self) -> Snapshot:
-        """With the timeline and the trails. Its cells are read from the GPU, so the board must hold still."""
+        """Returns a snapshot of the board, with its timeline and its trails. The cells are read from the GPU
+        only when they are asked for, so the board must hold still until then."""
         generation = self.board.generation
         picture = self.picture.copy(self.look) if self.timeline.checkpoints else None
-        return replace(
-            self.board.snapshot(), attachments=stored_past.attachments(self.timeline, generation, picture)
-        )
+        attachments = stored_past.attachments(self.timeline, generation, picture)
+        return replace(self.board.snapshot(), attachments=attachments)
 
     def snapshot_of_edit(self) -> Snapshot:
-        """Of the timeline's start, unless that was too large to keep."""
+        """Returns the board as the last edit left it, or as it is now if that was too large to keep."""
         timeline = self.timeline
         if timeline.earliest != timeline.start or self.board.generation == timeline.start:
             return self.snapshot()
         return stored_past.as_snapshot(timeline.checkpoints.first, timeline)
 
     def take_past(self, opened: Snapshot) -> None:
-        """For a board that has just been made from that snapshot, and has lost nothing if this fails."""
+        """Gives a board that has just been made from that snapshot the timeline and trails stored in it. If
+        they are damaged, the user is warned and the board stays as it is."""
         timeline, board = self.timeline, self.board
+        if opened.grid != board.grid or opened.rule != board.rule:
+            return
         try:
-            past = (
-                stored_past.read(opened) if (opened.grid, opened.rule) == (board.grid, board.rule) else None
-            )
+            past = stored_past.read(opened)
         except GpulifeError as error:
             self.notices.warn(f"The board has opened without its past: {error}")
             return
@@ -249,7 +263,8 @@ class World:
     # Edits
 
     def begin_edit(self, label: str, where: Places = NO_PLACES) -> Job[Change]:
-        """Of a part of the board; see Edit. If those tiles are too many to keep, it asks first."""
+        """Starts the timeline for an edit of a part of the board, as `Edit` makes, and returns its entry in
+        the history. If the tiles at `where` are too many to keep for undo, it asks the user first."""
         board = self.board
         if len(where) and not fits(board.stored_bytes(where)):
             yield from self._confirm_loss(label)
@@ -264,12 +279,13 @@ class World:
 
     def before_removing(self) -> Job[None]:
         """Call before an edit or the passing of time may remove cells."""
-        for keep in self.drawing_keepers if len(self._drawn) else ():
-            yield from keep(self._drawn)
+        if len(self._drawn):
+            for keep in self.drawing_keepers:
+                yield from keep(self._drawn)
         self._drawn = NO_PLACES
 
     def keep_overwritten(self, change: Change, where: Places) -> Job[None]:
-        """Call before an edit writes to those tiles."""
+        """Keeps those tiles for undo. Call it before an edit writes to them."""
         board, kept = self.board, change.overwritten
         if not kept or change not in self.history.done[-1:]:
             return
@@ -285,13 +301,14 @@ class World:
         self.history.trim(self.timeline, board.generation)
 
     def erase_light(self, change: Change, areas: Areas) -> None:
-        """Call when an edit removes the cells there, so that nothing seems to be left."""
+        """Takes the light away where an edit has removed cells, so that nothing seems to be left there."""
         self.picture.erase(areas)
         if change.overwritten:
             change.overwritten.erased.append(areas)
 
     def change_rule(self, rule: Rule) -> Job[None]:
-        """A rule with another number of states needs another board, which drops the states that it lacks."""
+        """Changes the rule. One with another number of states needs a new board, which leaves out the cells
+        in states that the rule lacks."""
         board = self.board
 
         def converting() -> Job[None]:
@@ -305,7 +322,7 @@ class World:
         self.edited()
 
     def change_grid(self, label: str, grid: Grid, sizing: Sizing) -> Job[None]:
-        """The cells that lie outside it are removed."""
+        """Gives the board another grid, and removes the cells that lie outside that."""
 
         def changing() -> Job[None]:
             self.board.grid = grid
@@ -324,7 +341,8 @@ class World:
         """Runs a job that rewrites the whole board, or gives it another grid."""
         before, generation = self.timeline, self.board.generation
         yield from self._leave_for(drawing or self.drawing)
-        if not (kept := (yield from self._keep_present())):
+        kept = yield from self._keep_present()
+        if not kept:
             yield from self._confirm_loss(label)
         yield from job
         change = Change(label, before, generation)
@@ -354,29 +372,35 @@ class World:
     # Undo
 
     def undo(self, seek: Seek, redoing: bool = False) -> Job[None]:
-        history, verb = self.history, "redo" if redoing else "undo"
+        """Undoes the last change, or redoes the last one undone, and records the way back on the other
+        list."""
+        history = self.history
+        verb = "redo" if redoing else "undo"
         source = history.undone if redoing else history.done
         if not source:
             self.notices.info(f"Nothing to {verb}")
             return
-        change = source.pop()  # out of the lists meanwhile, so that the budget cannot drop it half way
+        change = source.pop()  # It is in neither list meanwhile, so that the budget cannot drop it half way.
         back = Change(change.label, self.timeline, self.board.generation)
         try:
             reversible = change.overwritten is not None or (yield from self._keep_present())
             if not reversible:
                 yield from self._confirm_loss(verb)
-        except GeneratorExit:
+            yield from self._leave_for(change.timeline.drawing)
+            if change.overwritten:  # Its tiles belong to the generation at which the edit was made.
+                yield from seek(change.overwritten.generation, False)
+        except BaseException:  # The board is still on its timeline, so the change must stay in the history.
             source.append(change)
             raise
-        yield from self._leave_for(change.timeline.drawing)
         if change.overwritten:
-            yield from seek(change.overwritten.generation, False)
             back.overwritten = yield from self._swap(change.overwritten)
-            back.generation = change.overwritten.generation if redoing else back.generation
             reversible = back.overwritten is not None
-            for areas in change.overwritten.erased if redoing else ():
-                self.picture.erase(areas)
+            if redoing:
+                back.generation = change.overwritten.generation
+                for areas in change.overwritten.erased:
+                    self.picture.erase(areas)
         self._adopt(change.timeline)
+        # Swapping the tiles is enough, unless a redone edit had been run on, and the board must go there too.
         if change.overwritten and not (redoing and change.timeline.checkpoints):
             self._take_timelines_grid()
         else:
@@ -396,7 +420,8 @@ class World:
             self.history.undone = could_redo
 
     def _swap(self, overwritten: Overwritten) -> Job[Overwritten | None]:
-        """Returns what it overwrites in turn, unless that is too large."""
+        """Puts those tiles back on the board. Returns the ones that they replace, or None if those are too
+        many to keep."""
         board, where = self.board, overwritten.scope
         yield from board.count()
         tiles = (yield from board.keep(where)) if fits(board.stored_bytes(where)) else None
@@ -412,31 +437,35 @@ class World:
         self.history.trim(new, new.start)
 
     def _adopt(self, timeline: Timeline) -> None:
-        self.timeline, board = timeline, self.board
+        self.timeline = timeline
+        board = self.board
         board.description = timeline.description
-        if board.rule != timeline.rule and board.rule.states == timeline.rule.states:  # or `restore` does it
+        # A rule with another number of states needs a new board, which `restore` makes.
+        if board.rule != timeline.rule and board.rule.states == timeline.rule.states:
             board.rule = timeline.rule
 
     def _take_timelines_grid(self) -> None:
-        """The board's grid is always the one that its timeline has at its generation."""
+        """Puts the board on the grid that its timeline has at its generation, where it must always be."""
         self.board.grid = self.timeline.grid_at(self.board.generation)
 
     def _keep_present(self) -> Job[bool]:
-        """Says if the timeline can bring the board back to where it is."""
+        """Tries to take a checkpoint, and returns whether the timeline can bring the board back to here."""
         kept, generation = self.timeline.checkpoints, self.board.generation
         yield from self.checkpoint(needed=not kept.leading_to(generation))
         return bool(kept.leading_to(generation))
 
     def _leave_for(self, drawing: Drawing) -> Job[None]:
-        """Call before the board is replaced by another of this drawing, or of that one."""
+        """Lets the savers keep what they must. Call it before the whole board is replaced, with the drawing
+        that the new board belongs to, which may be the present one."""
         yield from self.before_removing()
-        for leave in self.before_leaving if drawing is not self.drawing else ():
-            yield from leave(drawing)
+        if drawing is not self.drawing:
+            for leave in self.before_leaving:
+                yield from leave(drawing)
 
     def _confirm_loss(self, label: str) -> Job[None]:
         yield from self.tasks.confirm(f"This {label} cannot be undone: {budget_text()}", "Go ahead")
 
     def _lose_present(self, label: str) -> None:
-        """There will be no way back to the board as it is now."""
+        """Drops the changes that depend on the present board, since there will be no way back to it."""
         if drop_unreachable(self.history.done) + drop_unreachable(self.history.undone):
             self.notices.warn(f"Too large to undo ({label}): {budget_text()}")
