@@ -31,7 +31,7 @@ def progress_bar(total: int, unit: str, items: Iterable[object] | None = None) -
 
 def with_progress(
     job: Job[T],
-    total: int,
+    total: int | Callable[[], int],
     done: Callable[[], int],
     unit: str = "generations",
     stopped_by: Iterable[signal.Signals] = signals.INTERRUPTS,
@@ -41,12 +41,14 @@ def with_progress(
     `done` returns how much of the total is finished. The signals in `stopped_by` are held back until the job
     is between slices, so that they never leave a board half stepped.
     """
-    with signals.held_back(stopped_by) as caught, progress_bar(total, unit) as bar, closing(job):
+    total_now = total if callable(total) else lambda: total
+    with signals.held_back(stopped_by) as caught, progress_bar(total_now(), unit) as bar, closing(job):
         while not caught:
             try:
                 next(job)
             except StopIteration as stop:
                 result: T = stop.value
                 return result
-            bar.update(max(0, min(total, done()) - bar.n))
+            bar.total = total_now()
+            bar.update(max(0, min(bar.total, done()) - bar.n))
     raise KeyboardInterrupt

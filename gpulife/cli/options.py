@@ -26,21 +26,24 @@ def typed(parse: Callable[[str], T]) -> Callable[[str], T]:
     return parsed
 
 
-def add(parser: argparse._ActionsContainer, *names: str, **changes: Any) -> None:
+def add(
+    parser: argparse._ActionsContainer, *names: str, source: table.Table = table.ALL, **changes: Any
+) -> None:
     """Adds the table's options of these names to a parser.
 
+    A film's speed and the window's differ, so `source` says which table is meant.
     `changes` are keywords for argparse's `add_argument`. An option that the user does not give is None,
     unless they include a default.
     """
     for name in names:
-        parse, metavar, help = table.ALL[name]
+        parse, metavar, help = source[name]
         how: dict[str, Any]
         if metavar is None:
             # The window remembers its look, so the look's switches also need a --no- form.
             how = {"action": argparse.BooleanOptionalAction if name in table.LOOK else "store_true"}
         else:
-            # A rule that cannot be run is an ordinary error, as it is in a file, and not wrong usage.
-            how = {"type": parse if name == "rule" else typed(parse), "metavar": metavar}
+            # A bad rule or flight is an ordinary error, as a bad pattern file is, and not wrong usage.
+            how = {"type": parse if name in ("rule", "flight") else typed(parse), "metavar": metavar}
         flag = f"--{name.replace('_', '-')}"
         parser.add_argument(flag, **{"default": None, "help": help, **how, **changes})
 

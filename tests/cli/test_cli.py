@@ -16,7 +16,7 @@ from PIL import Image
 
 from gpulife import Life
 from gpulife.cli import main
-from gpulife.core.storage import files, library, media, sources
+from gpulife.core.storage import files, library, sources
 
 GPULIFE = [sys.executable, "-m", "gpulife"]
 
@@ -207,11 +207,6 @@ def test_a_poster_wider_than_any_texture(cli, gpu):
     width = gpu.max_texture + 100
     assert cli(f"render run:{width} --size {width}x3 --cell-size 1 --generations 0 -o out.png")[0] == 0
     assert (np.asarray(Image.open("out.png")).sum(axis=2) > 300).sum(axis=1).tolist() == [0, width, 0]
-
-
-def test_mp4_without_the_extra_says_what_to_install(cli, monkeypatch):
-    monkeypatch.setattr(media, "can_write_mp4", lambda: False)
-    assert "pip install" in cli("render glider --generations 1 -o out.mp4")[2]
 
 
 def test_info_names_the_renderer(cli, gpu):

@@ -37,13 +37,14 @@ def test_an_mp4_is_written_and_tagged_as_bt709(tmp_path, size):
 
 def test_mp4_is_refused_if_the_library_finds_no_ffmpeg(tmp_path, monkeypatch):
     monkeypatch.setenv("IMAGEIO_FFMPEG_EXE", str(tmp_path / "missing"))
-    assert not media.can_write_mp4()
+    with pytest.raises(GpulifeError, match="needs ffmpeg"):
+        media.check_film(tmp_path / "film.mp4", 30)
 
     def find_none():
         raise RuntimeError("No ffmpeg exe could be found")
 
     monkeypatch.setattr(imageio_ffmpeg, "get_ffmpeg_exe", find_none)
-    with pytest.raises(GpulifeError, match="install ffmpeg"):
+    with pytest.raises(GpulifeError, match="needs ffmpeg"):
         media.check_film(tmp_path / "film.mp4", 30)
 
 

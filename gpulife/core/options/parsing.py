@@ -6,10 +6,12 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeVar
 
 from gpulife.core.system.errors import GpulifeError
-from gpulife.core.view.camera import LARGEST_CELL, SMALLEST_CELL, ZOOMS
+from gpulife.core.view.camera import LARGEST_CELL, SMALLEST_CELL
+
+T = TypeVar("T")
 
 
 def size(text: str | Sequence[int]) -> tuple[int, int]:
@@ -24,16 +26,44 @@ def size(text: str | Sequence[int]) -> tuple[int, int]:
     return int(match[1]), int(match[2] or match[1])
 
 
-def cell_size(text: str | float) -> float:
-    """Returns the pixels for each cell, which must be a whole number, or one of 1/2, 1/4 and so on."""
-    written = re.fullmatch(r"\s*\+?(\d{1,9}(/[1-9]\d{0,8})?|\d{0,9}\.\d{1,9})\s*", str(text))
+def cell_size(text: str | float, least: float = SMALLEST_CELL) -> float:
+    """Returns the pixels for each cell, from a number or a fraction such as 1.5 or 1/3."""
+    written = re.fullmatch(
+        r"\s*\+?(\d{1,9}/[1-9]\d{0,8}|(?:\d{1,9}\.?\d{0,30}|\.\d{1,30})(?:e-?\d\d?)?)\s*", str(text)
+    )
     size = Fraction(written[1]) if written else Fraction(0)
-    if not SMALLEST_CELL <= size <= LARGEST_CELL or (size.denominator > 1 and size not in ZOOMS):
+    if not least <= size <= LARGEST_CELL:
         raise GpulifeError(
-            f"{text!r} is not a cell size: give 1 to {LARGEST_CELL} pixels, "
-            f"or 1/2, 1/4 and so on to {Fraction(SMALLEST_CELL)}"
+            f"{text!r} is not a cell size: give {Fraction(least)} to {LARGEST_CELL} pixels, such as 4, 1.5 or 1/3"
         )
-    return int(size) if size >= 1 else float(size)
+    return int(size) if size.denominator == 1 else float(size)
+
+
+def position(given: str | Sequence[float]) -> tuple[float, float]:
+    """Returns a cell's x and y, from "101,301" or from a pair of numbers."""
+    parts = given.split(",") if isinstance(given, str) else given
+    if not isinstance(parts, list | tuple) or len(parts) != 2:
+        raise GpulifeError(f"{given!r:.40} is not a cell: give its x and y, as in 101,301")
+    x, y = map(number(float, -(2**32), 2**32), parts)
+    return x, y
+
+
+def change(parse: Callable[[Any], T], may_stay: bool = False) -> Callable[[Any], tuple[T, T]]:
+    """Makes a parser of FROM:TO, or of a pair. If the value `may_stay`, a single one stands for both."""
+
+    def parse_both(given: Any) -> tuple[T, T]:
+        parts = (
+            given.split(":")
+            if isinstance(given, str)
+            else given
+            if isinstance(given, list | tuple)
+            else [given]
+        )
+        if len(parts) != 2 and not (may_stay and len(parts) == 1):
+            raise GpulifeError(f"{given!r:.40} is not two values with a colon between them")
+        return parse(parts[0]), parse(parts[-1])
+
+    return parse_both
 
 
 def colours(given: str | Sequence[object]) -> tuple[str, ...]:

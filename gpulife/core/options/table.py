@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
 from gpulife.core.cells.geometry import EDGES
-from gpulife.core.options import parsing
+from gpulife.core.options import flights, parsing
 from gpulife.core.options.parsing import number
 from gpulife.core.rules.rule import Rule
 from gpulife.core.system.errors import GpulifeError, naming
@@ -50,6 +50,11 @@ def _speed(value: object) -> Any:
     return math.inf if str(value).lower() in ("max", "inf") else number(float, SLOWEST, FASTEST)(value)
 
 
+def _zoom(value: Any) -> float | None:
+    """None stands for fit."""
+    return None if str(value).strip().lower() == "fit" else flights.zoom(value)
+
+
 def _window_size(value: Any) -> tuple[int, int]:
     size = parsing.size(value)
     if max(size) > _LONGEST_WINDOW:
@@ -75,17 +80,28 @@ LOOK: Table = {
     "reduced_flicker": switch("cells fade in and out"),
 }
 _CAMERA: Table = {
-    "cell_size": Option(parsing.cell_size, "PX", "pixels a cell: 1 to 128, or 1/2, 1/4 ... 1/64"),
+    "cell_size": Option(parsing.cell_size, "PX", "pixels a cell, from 1/64 to 128, such as 4, 1.5 or 1/3"),
     "follow": switch("keep the live cells in view"),
 }
 RENDER: Table = {
     "generations": Option(number(int, 0), "N", "how many to run"),
     **_CAMERA,
     "resolution": Option(parsing.size, "WxH", "exactly so many pixels"),
-    "fit": switch("frame all that the pattern reaches"),
+    "fit": switch("show all that the pattern reaches"),
     "start": Option(number(int, 0), "N", "the generation of a film's first frame"),
     "loop": switch("exactly one cycle, with no seam; it needs no --generations"),
     "every": Option(number(int, 1), "N", "generations a frame"),
+    "zoom": Option(parsing.change(_zoom), "FROM:TO", "each a cell size, or fit for all that lives: 32:fit"),
+    "centre": Option(parsing.position, "X,Y", "the cell in the middle; with --zoom, at its closer end"),
+    "seconds": Option(
+        number(float, 0.01, flights.LONGEST), "S", "the film's length, in place of --generations"
+    ),
+    "speed": Option(
+        parsing.change(number(float, SLOWEST, FASTEST), may_stay=True),
+        "N[:N]",
+        "generations a second, perhaps changing; in place of --every",
+    ),
+    "flight": Option(flights.parse, "FILE.json", "a list of views, each with its time and generation"),
     "fps": Option(number(float, 1, 240), "N", "frames a second"),
 }
 WINDOW: Table = {

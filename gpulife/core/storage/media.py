@@ -6,10 +6,11 @@ import re
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Protocol
 
+import imageio_ffmpeg
 from PIL import GifImagePlugin, Image
 
 from gpulife.core.storage.atomic import atomic_write, check_writable, explained
@@ -33,15 +34,6 @@ logging.getLogger("imageio_ffmpeg").addHandler(logging.NullHandler())
 
 class AddFrame(Protocol):
     def __call__(self, frame: Image.Image, times: int = 1) -> None: ...
-
-
-def can_write_mp4() -> bool:
-    try:
-        import imageio_ffmpeg
-
-        return bool(shutil.which(imageio_ffmpeg.get_ffmpeg_exe()))
-    except (ImportError, RuntimeError):  # It raises RuntimeError on a system for which it ships no ffmpeg.
-        return False
 
 
 def is_film(path: Path) -> bool:
@@ -72,16 +64,23 @@ def check_film(path: Path, fps: float) -> tuple[str, ...]:
         check_writable(_numbered(path, 0) if folder.is_dir() else folder)
     else:
         check_writable(path)
-    if path.suffix.lower() == ".mp4" and not can_write_mp4():
-        raise GpulifeError(
-            "MP4 needs the video extra: run `pip install imageio-ffmpeg` in gpulife's environment, and "
-            "install ffmpeg too if that brings none for this system; or write a .gif"
-        )
+    if path.suffix.lower() == ".mp4":
+        _check_ffmpeg()
     if path.suffix.lower() == ".gif" and fps > (most := 100 // _SHORTEST_GIF_DELAY):
         return (
             f"a GIF plays at {most} frames a second at most, not {fps:g}: raise --every, or write a .mp4",
         )
     return ()
+
+
+def _check_ffmpeg() -> None:
+    """imageio-ffmpeg brings its own for the usual systems, and on any other looks on the PATH."""
+    with suppress(RuntimeError):
+        if shutil.which(imageio_ffmpeg.get_ffmpeg_exe()):
+            return
+    raise GpulifeError(
+        "MP4 needs ffmpeg, and none comes with gpulife for this system: install it, or write a .gif"
+    )
 
 
 def check_size(path: Path, size: tuple[int, int]) -> None:
@@ -146,8 +145,7 @@ def _gif(path: Path, fps: float) -> Iterator[AddFrame]:
 
 @contextmanager
 def _mp4(path: Path, size: tuple[int, int], fps: float) -> Iterator[AddFrame]:
-    import imageio_ffmpeg
-
+    _check_ffmpeg()
     with atomic_write(path) as file:
         encoder = imageio_ffmpeg.write_frames(
             file.name,

@@ -1,10 +1,9 @@
-"""Moves a camera smoothly, either to another view or after the live cells."""
+"""Moves a camera after the live cells, whose way is not known beforehand. flight.py moves one by a plan."""
 
 import math
-from dataclasses import dataclass
 
 from gpulife.core.cells.geometry import Rect
-from gpulife.core.view.camera import ZOOMS, Camera, Pixel
+from gpulife.core.view.camera import ZOOMS, Camera
 
 _FOLLOWING_LAG = 0.45  # seconds
 _FILLED = 0.8  # The cells that are followed should fill at most this share of the view.
@@ -15,38 +14,6 @@ def eased(share: float) -> float:
     """Maps a share from 0 to 1 onto a curve from 0 to 1 that starts and ends slowly."""
     share = max(0.0, min(1.0, share))
     return share * share * (3 - 2 * share)
-
-
-@dataclass(frozen=True)
-class Glide:
-    """A camera's smooth move from one view to another."""
-
-    start: Camera
-    end: Camera
-    seconds: float
-    anchor: Pixel | None = None  # In a zoom, this pixel stays put.
-
-    def at(self, elapsed: float) -> Camera:
-        share = elapsed / self.seconds
-        if share >= 1:
-            return self.end
-        first, last = self.start.scale, self.end.scale
-        if self.anchor:  # A zoom starts at full speed, so that one notch of the wheel runs into the next.
-            scale = first * (last / first) ** (1 - (1 - share) ** 3)
-            return self.end.passing(self.start.position_at(self.anchor), self.anchor, scale)
-        share = eased(share)
-        # On a long way the camera draws back until both ends are in view, and travels mostly up there.
-        # The flight has three legs: `rise` and `fall`, which are logarithms of the change in scale, and a
-        # level leg of length 1 between them. The camera covers ground faster the higher it is.
-        highest = min(first, last, self.start.width / max(1.0, math.dist(self.start.centre, self.end.centre)))
-        rise, fall = math.log(first / highest), math.log(last / highest)
-        octaves = share * (rise + 1 + fall)
-        scale = highest * math.exp(max(0, rise - octaves, octaves - rise - 1))
-        covered = min(1, math.exp(octaves - rise)) - math.exp(-rise) + max(0, min(1, octaves - rise))
-        covered += 1 - min(1, math.exp(rise + 1 - octaves))
-        way = covered / (3 - math.exp(-rise) - math.exp(-fall))
-        x, y = (a + (b - a) * way for a, b in zip(self.start.centre, self.end.centre, strict=True))
-        return self.end.passing((x, y), self.end.middle, scale)
 
 
 class Follower:

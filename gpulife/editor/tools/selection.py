@@ -276,8 +276,7 @@ class Selection:
             yield from self._world.before_removing()
         if lifted := area.still_lifted:
             edit, origin = lifted.edit, lifted.origin
-            yield from edit.fill(rect, 0)  # Taking the edit back would leave the light of its cells.
-            yield from edit.take_back()
+            yield from edit.take_back(label, rect)
         else:
             edit = yield from edits.Edit.begin(self._world, label, [rect, target], only_moves=True)
             origin = rect

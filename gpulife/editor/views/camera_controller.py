@@ -1,18 +1,21 @@
 """The camera: where it starts, and how it glides and follows."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from gpulife.core.cells.geometry import Rect
 from gpulife.core.system.errors import GpulifeError
 from gpulife.core.system.jobs import Job
 from gpulife.core.view.camera import DEFAULT_CELL, LARGEST_CELL, ZOOMS, Camera, Pixel
-from gpulife.core.view.motion import Follower, Glide
+from gpulife.core.view.flight import Flight
+from gpulife.core.view.motion import Follower
 from gpulife.editor.views.grid_fitter import GridFitter
 from gpulife.editor.world import edits
 from gpulife.editor.world.part import Part
 from gpulife.editor.world.world import World
 
 _ZOOM_SECONDS, _FLIGHT_SECONDS = 0.2, 0.6
+_HOLD_DELAY, _HELD_NOTCHES = 0.15, 3.5  # seconds before a held key zooms on, and its notches a second
 _CLOSEST_FIT = 32  # pixels a cell
 
 
@@ -27,7 +30,10 @@ class CameraController(Part):
         self.camera = Camera(*fitter.pixels)
         self.left_margin = 0  # The panel covers this many pixels.
         self._at_home = True
-        self._glide: Glide | None = None
+        self._glide: Flight | None = None
+        self._glide_end = self.camera  # This is where it will come to rest, on whole pixels.
+        self._held_zoom, self._held_for = 0, 0.0  # the direction of a zoom key that is down, and its seconds
+        self._held_at: Callable[[], Pixel | None] = lambda: None
         self._glided = 0.0  # seconds
         self._follower: Follower | None = None
         self._followed: Rect | None = None
@@ -44,17 +50,22 @@ class CameraController(Part):
     @property
     def is_busy(self) -> bool:
         """Whether the camera is still moving."""
-        return self._glide is not None or self._easing
+        return self._glide is not None or self._easing or bool(self._held_zoom)
 
     @property
     def is_following(self) -> bool:
         return self._follower is not None
 
     def pass_time(self, seconds: float) -> None:
+        if self._held_zoom:
+            self._held_for += seconds
+            if self._held_for > _HOLD_DELAY:
+                self.zoom(self._held_zoom * _HELD_NOTCHES * min(seconds, 0.1), self._held_at())
         if self._glide:
             self._glided += seconds
-            self.camera = self._glide.at(self._glided)
-            self._glide = self._glide if self._glided < self._glide.seconds else None
+            self.camera = self._glide.camera_at(self._glided, self._glide_end)
+            if self._glided >= self._glide.seconds:
+                self.camera, self._glide = self._glide_end, None
         self._since_keep_up = min(0.25, self._since_keep_up + seconds)
 
     def keep_up(self) -> None:
@@ -114,7 +125,7 @@ class CameraController(Part):
 
     def fly_to(self, camera: Camera, seconds: float = _FLIGHT_SECONDS) -> None:
         self._follower = None
-        self._start(Glide(self.camera, camera, seconds))
+        self._glide_to(camera, seconds)
 
     def show(self, camera: Camera) -> None:
         """Takes that camera at once, even if it looks away from the grid."""
@@ -137,8 +148,18 @@ class CameraController(Part):
             return
         anchored = self.camera.scaled(scale, at)
         end = self._inside_grown(anchored) if grid_fills_window else anchored
-        self._start(Glide(self.camera, self._near_grid(end), _ZOOM_SECONDS, at if end == anchored else None))
+        self._glide_to(self._near_grid(end), _ZOOM_SECONDS, starts_moving=True)
         self._at_home = grid_fills_window and scale == self._fitter.scale
+
+    def hold_zoom(self, direction: int, at: Callable[[], Pixel | None]) -> None:
+        """Zooms at a steady rate from a moment after this call, until `release_zoom`."""
+        self._held_zoom, self._held_for, self._held_at = direction, 0.0, at
+
+    def release_zoom(self) -> None:
+        """Comes to rest at the next zoom at which the cells are sharp."""
+        if self._held_zoom and self._held_for > _HOLD_DELAY:
+            self.zoom(self._held_zoom, self._held_at())
+        self._held_zoom = 0
 
     def zoom_out_to(self, rect: Rect) -> None:
         """Zooms out until all of the rectangle shows. The grid goes on filling the window if it can."""
@@ -190,10 +211,11 @@ class CameraController(Part):
         return camera
 
     def _destination(self) -> Camera:
-        return self._glide.end if self._glide else self.camera
+        return self._glide_end if self._glide else self.camera
 
-    def _start(self, glide: Glide) -> None:
-        self._glide, self._glided, self._at_home = glide, 0.0, False
+    def _glide_to(self, end: Camera, seconds: float, starts_moving: bool = False) -> None:
+        self._glide, self._glide_end = Flight.glide(self.camera, end, seconds, starts_moving), end
+        self._glided, self._at_home = 0.0, False
 
     def _jump_to(self, camera: Camera) -> None:
         self.show(self._near_grid(camera))

@@ -81,8 +81,9 @@ class OffscreenRenderer:
         if not self._borrowed:
             self.picture.close()
 
-    def aim(self, camera: Camera) -> None:
-        self.camera = camera.panned(0, 0)
+    def aim(self, camera: Camera, coming: Rect | None = None) -> None:
+        """The cells that are `coming` get their trails from now on, though they are not in view yet."""
+        self.camera, self._coming = camera, coming
         for index, (_, view) in enumerate(self._parts()):
             self.picture.track(view, self._look, index)
 
@@ -104,7 +105,10 @@ class OffscreenRenderer:
         for part in parts_of(self.camera, min(_PART, self._board.gpu.max_texture // 4)):
             view = View.of(part, grid, self._margin, self._magnification)
             # Every part takes its exposure from the whole picture, so that they all look alike.
-            yield part, view._replace(metered=self.camera.visible.intersection(grid.extent))
+            yield (
+                part,
+                view._replace(metered=self.camera.visible.intersection(grid.extent), coming=self._coming),
+            )
 
 
 def still(board: Board, look: Look, camera: Camera) -> Job[Image.Image]:

@@ -1,23 +1,29 @@
 """Makes a picture or a film. `gpulife render` and `Life.render` both come here."""
 
 import math
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterator
 from contextlib import closing, nullcontext
+from itertools import chain
 from pathlib import Path
 
 from PIL import Image
 
-from gpulife.core.cells.geometry import NOWHERE, Grid, Rect
+from gpulife.core.cells.geometry import Grid, Rect
+from gpulife.core.options import flights
 from gpulife.core.options.render_options import RenderOptions
 from gpulife.core.storage import media
 from gpulife.core.system.errors import GpulifeError
 from gpulife.core.system.jobs import Job
 from gpulife.core.view.camera import DEFAULT_CELL, LARGEST_CELL, Camera, cells_to_fill
+from gpulife.core.view.flight import Flight, mean_speed
 from gpulife.core.view.motion import Follower
 from gpulife.gpu.engine import Board, Outgrown
-from gpulife.gpu.export import offscreen
+from gpulife.gpu.export import flight_plan, frames, offscreen
+from gpulife.gpu.export.frames import Frame
 from gpulife.gpu.export.loop_search import FilmLoop, RepeatsLater, find_loop
 from gpulife.gpu.export.offscreen import OffscreenRenderer
+from gpulife.gpu.export.scouting import reach_of
 from gpulife.gpu.picture.light import light_memory_of
 from gpulife.gpu.picture.trails import memory_of
 
@@ -63,49 +69,28 @@ def whole_grid(rect: Rect, options: RenderOptions) -> Camera:
         return camera.panned(rect.x * scale, rect.y * scale)
     camera = Camera(*options.resolution)
     scale = options.cell_size or DEFAULT_CELL
+    if options.centre:
+        return camera.showing(flights.on_plane(options.centre, rect[:2]), camera.middle, scale)
     if options.cell_size or options.follow or rect[2:] == cells_to_fill(options.resolution, scale):
         return camera.centred_on_cells(rect, scale)
     scale = min(LARGEST_CELL, camera.width / rect.width, camera.height / rect.height)
     return camera.showing((rect.x + rect.width / 2, rect.y + rect.height / 2), camera.middle, scale)
 
 
-def reach_of(
-    board: Board, lead: int, generations: int, check: Callable[[Rect], object] = lambda _: None
-) -> Job[Rect | None]:
-    """Returns the bounds of every cell that lives in so many generations, once `lead` others have passed.
-
-    It runs a copy of the board. `check` is shown the reach so far, and may raise to end a long search early.
-    """
-    if not lead and (not generations or board.bounds == board.grid.extent):  # A soup needs no copy.
-        return board.bounds
-    if lead:
-        with closing((yield from board.copied())) as early:
-            yield from early.advance(lead)
-            traced = yield from early.copied(keeps_reach=True)
-    else:
-        traced = yield from board.copied(keeps_reach=True)
-    with closing(traced):
-        seen, done = NOWHERE, 0
-        while done < generations and (bounds := traced.bounds):
-            check(seen := seen.around(bounds))
-            count = min(generations - done, max(256, done // 32 * 8))
-            yield from traced.advance(count)
-            done += count
-        yield from traced.put(traced.read_reach(), "add")
-        return traced.bounds
-
-
 class RenderJob:
     def __init__(self, board: Board, options: RenderOptions, path: Path | None) -> None:
         self._board, self._options, self._path = board, options, path
         self._first = board.generation
-        self._start = self._first if options.start is None else options.start
+        start = options.flight[0].generation if options.flight else options.start
+        self._start = self._first if start is None else start
         if self._start < self._first:
             raise GpulifeError(
                 f"it cannot start at {options.start:,}: the board is at generation {self._first:,}"
             )
         self._lead = self._start - self._first
         self._length = 0 if options.loop else options.generations
+        self.last_frame: Image.Image | None = None  # of those written so far
+        self.frames_written = 0
         self._fits_reach = options.fit and not (options.loop or options.follow)
         self._is_cropped = False  # It is set if the fitted view holds only a part of a growing reach.
 
@@ -114,11 +99,23 @@ class RenderJob:
         """Returns how many generations the board has run so far."""
         return self._board.generation - self._first
 
+    @property
+    def total(self) -> int:
+        """Returns how many generations it will run in all, as far as that is known yet."""
+        return self._start - self._first + self._length
+
     def run(self) -> Job[Image.Image]:
         """Returns the last frame. If the pattern outgrows the tiles that fit, the output ends there."""
         options, board, path = self._options, self._board, self._path
         check_whole_grid(board.grid, options, path)
         camera = whole_grid(board.grid.rect, options)
+        flight = None
+        if options.flies:
+            flight = yield from flight_plan.planned(board, options, camera, self._start)
+        elif options.seconds or options.speed:
+            flight = flight_plan.steady(options, camera, self._start)
+        if flight:
+            self._length = flight.waypoints[-1].generation - self._start
         if self._fits_reach:
             reach = yield from reach_of(board, self._lead, self._length, self._fitted)
             camera = self._fitted((reach or board.grid.rect).grown(1))
@@ -127,7 +124,7 @@ class RenderJob:
         loop = (yield from self._find_loop(camera)) if options.loop else None
         size = camera.width, camera.height
         with media.film(path, size, options.fps) if path and media.is_film(path) else nullcontext() as add:
-            image, outgrown = yield from self._draw_frames(camera, loop, add)
+            image, outgrown = yield from self._draw_frames(camera, self._frames(camera, flight), loop, add)
         if path and not add:
             media.save_png(path, image)
         if outgrown:
@@ -188,20 +185,31 @@ class RenderJob:
         self._length = loop.period - options.every
         return loop
 
+    def _frames(self, camera: Camera, flight: Flight | None) -> Iterator[Frame]:
+        options, end = self._options, self._start + self._length
+        if not flight:
+            return map(Frame, chain(range(self._start, end, options.every), [end]))
+        moving = camera if options.flies else None
+        return frames.of_flight(flight, options.fps, moving, self._board.grid, memory_of(options.look))
+
     def _draw_frames(
-        self, camera: Camera, loop: FilmLoop | None, add: media.AddFrame | None
+        self, camera: Camera, planned: Iterator[Frame], loop: FilmLoop | None, add: media.AddFrame | None
     ) -> Job[tuple[Image.Image, Outgrown | None]]:
+        """With no film to add them to, it draws only the last."""
         options, board = self._options, self._board
-        end = self._start + self._length
         has_edge = bool(options.resolution) and not options.fit
         follow = self._following(camera, loop) if options.follow else None
-        first_view = follow() if follow else camera
+        if not add:
+            planned = iter(deque(planned, maxlen=1) if options.flies else [Frame(self._start + self._length)])
+        first = next(planned)
+        first_view = first.camera or (follow() if follow else camera)
+        is_fixed = not (follow or options.flies)
         with closing(
-            OffscreenRenderer(board, options.look, first_view, has_edge, is_fixed=not follow)
+            OffscreenRenderer(board, options.look, first_view, has_edge, is_fixed=is_fixed)
         ) as renderer:
 
             def go_to(generation: int) -> Job[None]:
-                # A moving camera must keep up, for trails are kept only where it looks.
+                # A camera that follows must keep up, for trails are kept only where it looks.
                 trailed = generation - min(memory_of(options.look), _LONGEST_LEAD_IN)
                 while board.generation < generation:
                     left = generation - board.generation
@@ -210,24 +218,33 @@ class RenderJob:
                     if follow:
                         renderer.aim(follow())
 
-            outgrown = None
-            try:
+            def image_of(frame: Frame) -> Job[Image.Image]:
+                if frame.camera:
+                    renderer.aim(frame.camera, frame.coming)
+                yield
+                return (yield from renderer.image())
+
+            def write(image: Image.Image) -> None:
+                self.last_frame = image
+                self.frames_written += 1
                 if add:
-                    for generation in range(self._start, end, options.every):
-                        yield from go_to(generation)
-                        add((yield from renderer.image()))
-                yield from go_to(end)
+                    add(image)
+
+            outgrown = None
+            renderer.aim(first_view, first.coming)
+            try:
+                yield from frames.draw(chain([first], planned), go_to, image_of, write)
             except Outgrown as error:
                 outgrown = error
-            image = yield from renderer.image()
-            if add:
-                add(image)
-            return image, outgrown
+                write((yield from renderer.image()))
+            assert self.last_frame
+            return self.last_frame, outgrown
 
     def _following(self, camera: Camera, loop: FilmLoop | None) -> Callable[[], Camera]:
         """Returns a function that gives the camera for wherever the pattern is when it is called."""
         board, options = self._board, self._options
         follower = Follower(camera)
+        speed = mean_speed(*options.speed) if options.speed else options.every * options.fps
         last: int | None = None
 
         def steadily() -> Camera:
@@ -245,7 +262,7 @@ class RenderJob:
             passed = math.inf if last is None else min(board.generation - last, 2**40)
             last = board.generation
             if bounds := board.bounds:
-                camera = follower.follow(camera, bounds, passed / options.every / options.fps)
+                camera = follower.follow(camera, bounds, passed / speed)
             return camera
 
         return steadily if loop else eased

@@ -321,6 +321,8 @@ class Picture:
         """Returns the cells whose trails a view needs, if any. On a small grid the main view keeps the trails
         of all cells, so that they are exact wherever it moves."""
         grid, wanted = self.board.grid.rect.aligned(ACROSS), view.close_cells
+        if view.coming:
+            wanted = view.coming.aligned(ACROSS).around(wanted or view.coming.aligned(ACROSS))
         both = grid.around(wanted or grid)
         is_small = both.area <= _WHOLE_GRID and max(both[2:]) <= self.board.gpu.max_texture
         return both if name == MAIN and is_small else wanted

@@ -36,6 +36,7 @@ class Level(NamedTuple):
 class View(NamedTuple):
     levels: tuple[Level, ...]  # There are one or two, the coarser first.
     metered: Rect  # The picture is exposed for these cells.
+    coming: Rect | None = None  # These cells will soon be seen close up, so their trails are kept already.
 
     @classmethod
     def of(cls, camera: Camera, grid: Grid, margin: int = 1, magnification: int = 1) -> View:
