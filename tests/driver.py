@@ -21,7 +21,7 @@ def answered(value):
 
 
 class Host:
-    clipboard = ""
+    clipboard, clipboard_picture = "", b""
     is_fullscreen = closed = False
     chosen_path = None
     times_asked = 0
@@ -33,6 +33,9 @@ class Host:
 
     def read_clipboard(self):
         return answered(self.clipboard)
+
+    def read_clipboard_picture(self):
+        return answered(self.clipboard_picture)
 
     def write_clipboard(self, text):
         self.clipboard = text
@@ -86,6 +89,8 @@ class Driver:
         editor = self.editor
         self.tick()
         while editor.is_busy or editor.world.tasks.waiting:
+            if editor.mode is editor.film and editor.film.flight and not editor.film.rendering:
+                break  # A preview never ends.
             editor.camera_controller.pass_time(1)
             editor.display.pass_time(10)
             self.tick()

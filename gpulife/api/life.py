@@ -462,8 +462,9 @@ class Life:
             **options: The options of `gpulife render`, as text or as values, such as `fit=True` or
                 `resolution=(1920, 1080)`. For the look there are theme, colours, trails, trail_mode, glow,
                 grid_lines and reduced_flicker. For the view there are cell_size, resolution, centre, fit and
-                follow. For a film there are start, loop, every, fps, seconds, speed, zoom and flight. A flight
-                is a file, or a list such as [{"at": 0, "centre": (9, 9), "cell_size": 32, "generation": 0}].
+                follow. For a film there are start, loop, every, fps, seconds, speed, zoom and flight. A
+                flight is a file, or a list such as
+                [{"at": 0, "centre": (9, 9), "cell_size": 32, "generation": 0}].
 
         Returns:
             A Pillow image if there is no path, and otherwise None.

@@ -15,7 +15,7 @@ from PIL import Image
 from gpulife.api import arrays, contexts
 from gpulife.core import formats
 from gpulife.core.cells.cells import Cells
-from gpulife.core.formats import Document, picture
+from gpulife.core.formats import Document, halftone, picture
 from gpulife.core.objects import sparse
 from gpulife.core.objects.identity import Identity, identify
 from gpulife.core.options.parsing import whole
@@ -106,6 +106,39 @@ class Pattern:
             return cls._warning_of(replace(picture.from_image(cells), rule=rule))
         array = arrays.as_array(cells, states_of=rule if states else None)
         return cls(Document(arrays.cells_of(array, states), rule))
+
+    @classmethod
+    def from_image(
+        cls,
+        image: str | os.PathLike[str] | Image.Image,
+        width: int | None = None,
+        *,
+        dither: bool = False,
+        invert: bool = False,
+    ) -> Pattern:
+        """Makes a pattern of a picture, turned upright as its EXIF data says.
+
+        Args:
+            image: A Pillow image, which is left as it is, or the path of a file.
+            width: Its width in cells. By default each pixel is a cell.
+            dither: If true, the brighter a part is, the more of its cells are alive. Otherwise the cells are
+                what stands out from the background.
+            invert: Swaps the live cells and the dead ones.
+
+        Raises:
+            GpulifeError: If the file is no picture or is damaged, or the pattern would be too large.
+        """
+        cells_across = None if width is None else whole("width", width, least=1)
+        if isinstance(image, Image.Image):
+            with picture.decoding():
+                image.load()  # Otherwise it might be decoded smaller, for good.
+        elif not isinstance(image, str | os.PathLike):
+            raise GpulifeError(f"an image is a Pillow image or a path, not {type(image).__name__}")
+        elif not (opened := sources.image_at(image)):
+            raise GpulifeError(f"{os.fspath(image)} is not a picture")
+        else:
+            image = opened
+        return cls._warning_of(halftone.document_of(image, cells_across, dither, invert))
 
     @classmethod
     def from_points(cls, points: Iterable[tuple[int, int]], rule: str | Rule = "B3/S23") -> Pattern:

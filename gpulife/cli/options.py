@@ -2,10 +2,12 @@
 
 import argparse
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from gpulife.cli.console import tell
 from gpulife.core.formats import Document, Snapshot
+from gpulife.core.formats.detection import NOT_AN_IMAGE
 from gpulife.core.options import table
 from gpulife.core.storage import sources
 from gpulife.core.system.errors import GpulifeError
@@ -51,7 +53,7 @@ def add(
 def add_grid(parser: argparse.ArgumentParser) -> None:
     kinds = "a bundled name, a file, an apgcode, or - for standard input"
     parser.add_argument("pattern", nargs="?", metavar="PATTERN", help=kinds)
-    add(parser.add_argument_group("grid"), *table.GRID)
+    add(parser.add_argument_group("grid"), *table.GRID, *table.IMAGE)
 
 
 def add_look(parser: argparse.ArgumentParser) -> None:
@@ -64,7 +66,10 @@ def grid_options(args: argparse.Namespace) -> GridOptions:
 
 def load_pattern(args: argparse.Namespace) -> Document | Snapshot | None:
     """Loads the PATTERN argument and prints its warnings. Returns None if no pattern was given."""
-    loaded = None if args.pattern is None else sources.load(args.pattern, grid_options(args).overrides)
+    overrides = replace(grid_options(args).overrides, **table.picked(vars(args), table.IMAGE))
+    if args.pattern is None and (overrides.width or overrides.dither):
+        raise GpulifeError(NOT_AN_IMAGE)
+    loaded = None if args.pattern is None else sources.load(args.pattern, overrides)
     for warning in loaded.warnings if loaded else ():
         tell(f"warning: {warning}")
     return loaded

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from gpulife.core.cells import symmetry
+from gpulife.core.cells.figures import FIGURES, Figure
 from gpulife.core.cells.shapes import MAX_BRUSH_SIZE, SHAPES, Shape
+from gpulife.core.formats.halftone import Halftone
 from gpulife.core.rules.gallery import RuleEntry
 from gpulife.core.system.errors import GpulifeError
 from gpulife.core.view.look import TRAIL_MODES
@@ -25,6 +27,12 @@ T = TypeVar("T")
 MOST_ARMS = 50
 _LOUPE_CELL = 4  # The loupe's cells are at least this wide, in the overlays' units.
 _ARROWS = (-1, 0), (1, 0), (0, -1), (0, 1)
+_FIGURE_HINTS: dict[Figure, str] = {
+    "run": "Run: level, upright or diagonal. Type its length",
+    "line": "Line: at any angle. Type its length",
+    "box": "Box: hold Shift for a square, or type 300x200",
+    "ring": "Ring: from its centre. Hold Shift for a circle, or type its diameter",
+}
 
 
 def _next_choice(current: T, choices: Sequence[T]) -> T:
@@ -91,6 +99,55 @@ def set_shape(editor: Editor, shape: Shape | None = None) -> None:
     pen = editor.pointer.pen
     pen.shape = shape or _next_choice(pen.shape, SHAPES)
     editor.notices.info(f"Runs are {'plain' if pen.shape == 'run' else pen.shape}")
+
+
+def choose_figure(editor: Editor, figure: Figure | None = None) -> None:
+    """With none given, it takes up the shape tool, or goes on to the next shape if that is in use already."""
+    pointer, pen = editor.pointer, editor.pointer.pen
+    is_in_use = pointer.tool == "run" and not pointer.stamp_tool.stamp
+    pen.figure = figure or (_next_choice(pen.figure, FIGURES) if is_in_use else pen.figure)
+    pointer.choose("run")
+    editor.notices.info(_FIGURE_HINTS[pen.figure])
+
+
+def toggle_filling(editor: Editor) -> None:
+    pen = editor.pointer.pen
+    pen.is_filled = not pen.is_filled
+    editor.notices.info(f"Boxes and rings are {'filled' if pen.is_filled else 'outlines'}")
+
+
+def toggle_spray(editor: Editor) -> None:
+    pen = editor.pointer.pen
+    pen.sprays = not pen.sprays
+    editor.pointer.stamp_tool.revise(density=pen.density)
+    editor.notices.info(f"The brush, filled shapes and words lay {'soup' if pen.sprays else 'solid cells'}")
+
+
+def choose_picture(editor: Editor) -> None:
+    editor.sheet = None
+    editor.saver.ask_path(False, lambda path: editor.stamp_sources.take_file(path, pictures_only=True))
+
+
+def toggle_in_picture(editor: Editor, field: Literal["dither", "invert"]) -> None:
+    if not isinstance(recipe := editor.pointer.stamp_tool.recipe, Halftone):
+        raise GpulifeError("the stamp is no picture: drop one on the window, or press Shift+P")
+    editor.pointer.stamp_tool.revise(**{field: not getattr(recipe, field)})
+
+
+def drop_file(editor: Editor, path: Path) -> None:
+    editor.sheet = None
+    editor.stamp_sources.take_file(path)
+
+
+def open_last_board(editor: Editor) -> None:
+    if not editor.last_board:
+        raise GpulifeError("there is no autosaved board from before this window")
+    open_path(editor, editor.last_board)
+
+
+def add_mark(editor: Editor) -> None:
+    editor.marks.add()
+    editor.autosaver.note_running()  # The board is now worth keeping, with its marks.
 
 
 def set_arms(editor: Editor, arms: int) -> None:

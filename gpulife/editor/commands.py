@@ -38,11 +38,12 @@ class Command(Generic[P]):
     # If this is set, the help shows it in place of the keys, and the function is told which of the keys was
     # pressed, counting from 1.
     numbered: str = ""
+    on_hold: Callable[[Editor], object] | None = None  # This follows it if its key stays down.
     on_release: Callable[[Editor], object] | None = None  # This is called when its key is let go.
 
     @property
     def keys_shown(self) -> str:
-        return self.numbered or " / ".join(self.keys.split()[:2])
+        return self.numbered or (" or " if "/" in self.keys else " / ").join(self.keys.split()[:2])
 
 
 GESTURES = (
@@ -50,7 +51,7 @@ GESTURES = (
     ("Click", "Toggle a cell, or stamp"),
     ("Right drag", "Erase"),
     ("Shift+drag", "Lay a run, or a straight row"),
-    ("Wheel, digits", "Set its length or gap meanwhile"),
+    ("Wheel, digits", "Set its size or gap meanwhile"),
     ("Ctrl+drag", "Select; drag a selection to move it"),
     ("Middle, Alt+drag", "Pan"),
     ("Wheel", "Zoom at the cursor"),
@@ -71,7 +72,13 @@ PAUSE_ON_SETTLE: Command[[]] = Command("Time", "Pause when the board settles", "
 
 PAINT: Command[[]] = Command("Draw", "Paint", "B", lambda e: e.pointer.choose("paint"))
 ERASE: Command[[]] = Command("Draw", "Erase", "E", lambda e: e.pointer.choose("erase"))
-RUN: Command[[]] = Command("Draw", "Runs", "L", lambda e: e.pointer.choose("run"))
+RUN: Command[[]] = Command("Draw", "Shapes: run, line, box, ring", "L", lambda e: actions.choose_figure(e))
+LINE: Command[[]] = Command("Draw", "Draw a line at any angle", "", lambda e: actions.choose_figure(e, "line"))
+BOX: Command[[]] = Command("Draw", "Draw a box: a rectangle or a square", "", lambda e: actions.choose_figure(e, "box"))
+RING: Command[[]] = Command("Draw", "Draw a ring: a circle or an ellipse", "", lambda e: actions.choose_figure(e, "ring"))
+STRAIGHT_RUN: Command[[]] = Command("Draw", "Draw a run: level, upright or diagonal", "", lambda e: actions.choose_figure(e, "run"))
+FILLED = Command("Draw", "Fill boxes and rings", "Shift+L", actions.toggle_filling, in_drag=True)
+SPRAY = Command("Draw", "Spray soup, not solid cells", "Shift+B", actions.toggle_spray, in_drag=True)
 SELECT: Command[[]] = Command("Draw", "Select", "M", lambda e: e.pointer.choose("select"))
 PAN: Command[[]] = Command("Draw", "Pan", "V", lambda e: e.pointer.choose("pan"))
 LARGER_BRUSH: Command[[]] = Command("Draw", "Larger brush", "}", lambda e: actions.change_brush(e, 1))
@@ -85,8 +92,15 @@ ARMS = Command("Draw", "Spiral arms", "", actions.set_arms)
 SNAP = Command("Draw", "Snap runs to the centre lines", "J", actions.toggle_snapping, in_drag=True)
 FORESIGHT: Command[[]] = Command("Draw", "Show what a run or stamp would do", "", lambda e: e.choose(foresight=not e.settings.foresight))
 
-STAMP_KEY: Command[[int]] = Command("Stamps", "Choose a stamp", "1 2 3 4 5 6 7 8 9", lambda e, n: e.take_stamp(e.settings.stamp_keys[n - 1]), numbered="1 to 9")
+STAMP_KEY: Command[[int]] = Command("Stamps", "Choose a stamp", "1 2 3 4 5 6 7 8 9", lambda e, n: e.take_stamp(e.stamp_keys[n - 1]), numbered="1 to 9")
 LIBRARY: Command[[]] = Command("Stamps", "Pattern library", "P", lambda e: actions.toggle_sheet(e, "library"))
+WORDS: Command[[]] = Command("Stamps", "Type words to stamp", "Shift+W", lambda e: actions.toggle_sheet(e, "words"))
+TYPE_WORDS: Command[[str]] = Command("Stamps", "Make these words the stamp", "", lambda e, text: e.stamp_sources.take_words(text))
+PICTURE = Command("Stamps", "Choose a picture to stamp", "Shift+P", actions.choose_picture)
+STAMP_SIZE: Command[[int]] = Command("Stamps", "Its size in cells; the wheel and the digits set it too", "", lambda e, size: e.pointer.stamp_tool.resize(size))
+THRESHOLD: Command[[float]] = Command("Stamps", "The brightness that gives live cells", "", lambda e, threshold: e.pointer.stamp_tool.revise(threshold=threshold))
+DITHER: Command[[]] = Command("Stamps", "Dither the picture, so that greys become densities", "", lambda e: actions.toggle_in_picture(e, "dither"))
+INVERT_PICTURE: Command[[]] = Command("Stamps", "Invert the picture", "", lambda e: actions.toggle_in_picture(e, "invert"))
 ATLAS: Command[[]] = Command("Stamps", "Atlas of runs", "Shift+A", lambda e: actions.toggle_page(e, e.atlas), in_any_mode=True)
 ROTATE: Command[[]] = Command("Stamps", "Rotate clockwise", "> R", lambda e: e.pointer.turn("rotate", symmetry.CLOCKWISE), in_row=True)
 ROTATE_BACK: Command[[]] = Command("Stamps", "Rotate anticlockwise", "< Shift+R", lambda e: e.pointer.turn("rotate", symmetry.ANTICLOCKWISE), in_row=True)
@@ -112,7 +126,7 @@ HUGE_SOUP = Command("Edit", "Huge soup", "Shift+H", actions.huge_soup)
 SELECT_ALL: Command[[]] = Command("Edit", "Select all", "Ctrl+A", lambda e: e.pointer.selection.select_all())
 COPY: Command[[]] = Command("Edit", "Copy", "Ctrl+C", lambda e: e.pointer.selection.copy(e.host.write_clipboard))
 CUT: Command[[]] = Command("Edit", "Cut", "Ctrl+X", lambda e: e.pointer.selection.copy(e.host.write_clipboard, cutting=True))
-PASTE: Command[[]] = Command("Edit", "Paste as the stamp", "Ctrl+V", lambda e: e.pointer.stamp_tool.paste(e.host.read_clipboard()))
+PASTE: Command[[]] = Command("Edit", "Paste as the stamp", "Ctrl+V", lambda e: e.stamp_sources.paste())
 CLEAR_SELECTION: Command[[]] = Command("Edit", "Delete the selection's cells", "Delete", lambda e: e.pointer.selection.delete())
 SOUP_SELECTION: Command[[]] = Command("Edit", "Soup in the selection", "Shift+S", lambda e: e.pointer.selection.soup(e.settings.soup_density, e.pointer.pen.symmetry))
 INVERT: Command[[]] = Command("Edit", "Invert the selection", "Shift+I", lambda e: e.pointer.selection.invert())
@@ -139,8 +153,8 @@ RESTART_RULE: Command[[]] = Command("Edit", "Try the rule on a new soup", "", la
 KEEP_RULE: Command[[str]] = Command("Edit", "Keep the rule under a name of your own", "", lambda e, name: e.rules.keep(name), in_any_mode=True)
 FORGET_RULE: Command[[RuleEntry]] = Command("Edit", "Forget this rule of yours", "", lambda e, entry: e.rules.forget(entry), in_any_mode=True)
 
-ZOOM_IN: Command[[]] = Command("View", "Zoom in", "]", lambda e: e.camera_controller.zoom(1, e.pointer.pixel), in_drag=True)
-ZOOM_OUT: Command[[]] = Command("View", "Zoom out", "[", lambda e: e.camera_controller.zoom(-1, e.pointer.pixel), in_drag=True)
+ZOOM_IN: Command[[]] = Command("View", "Zoom in", "]", lambda e: e.camera_controller.zoom(1, e.pointer.pixel), in_drag=True, on_hold=lambda e: e.camera_controller.hold_zoom(1, lambda: e.pointer.pixel), on_release=lambda e: e.camera_controller.release_zoom())
+ZOOM_OUT: Command[[]] = Command("View", "Zoom out", "[", lambda e: e.camera_controller.zoom(-1, e.pointer.pixel), in_drag=True, on_hold=lambda e: e.camera_controller.hold_zoom(-1, lambda: e.pointer.pixel), on_release=lambda e: e.camera_controller.release_zoom())
 PAN_VIEW = Command("View", "Pan", "Left Right Up Down", actions.pan, repeats=True, in_drag=True, in_any_mode=True, numbered="Arrows")
 FIT: Command[[]] = Command("View", "Fit the grid", "F", lambda e: e.camera_controller.fit_grid(), in_drag=True)
 FIT_CELLS: Command[[]] = Command("View", "Fit the live cells", "Shift+F", lambda e: e.camera_controller.fit_cells(e.pointer.selection.bounds))
@@ -150,6 +164,7 @@ CENTRE_ON: Command[[tuple[float, float], bool]] = Command("View", "Go there", ""
 FULLSCREEN = Command("View", "Full screen", "F11", actions.toggle_fullscreen, in_any_mode=True)
 PANEL = Command("View", "Show or hide the panel", "Tab", actions.toggle_overlays)
 HELP: Command[[]] = Command("View", "Help", "H F1 ?", lambda e: actions.toggle_sheet(e, "help"), in_any_mode=True)
+CONTROLS: Command[[]] = Command("View", "Every control", "", lambda e: actions.toggle_sheet(e, "controls"), in_any_mode=True)
 CLEAR_TRAILS: Command[[]] = Command("View", "Clear the trails", "T", lambda e: e.world.clear_trails())
 TRAIL_MODE = Command("View", "Next trail mode", "Shift+T", actions.set_trail_mode)
 THEME = Command("View", "Next theme", "Ctrl+T", actions.set_theme, in_any_mode=True)
@@ -158,6 +173,15 @@ TRAILS: Command[[float]] = Command("View", "Half-life of the trails, in generati
 COLOURS: Command[[tuple[str, ...]]] = Command("View", "Your own colours: the background, the trails from faint to fresh, and the live cells", "", lambda e, colours: e.choose(colours=colours))
 GRID_LINES: Command[[]] = Command("View", "Lines between large cells", "", lambda e: e.choose(grid_lines=None if e.settings.grid_lines is False else False))
 REDUCED_FLICKER: Command[[]] = Command("View", "Fade cells in and out", "", lambda e: e.choose(reduced_flicker=not e.settings.reduced_flicker))
+
+MARK = Command("Marks", "Mark this view and generation", "Q", actions.add_mark)
+NEXT_MARK: Command[[]] = Command("Marks", "Go to the next mark", "/ PageDown", lambda e: e.marks.visit_next(1))
+PREVIOUS_MARK: Command[[]] = Command("Marks", "Go to the mark before", "PageUp", lambda e: e.marks.visit_next(-1))
+REMOVE_MARK: Command[[]] = Command("Marks", "Remove the nearest mark", "Shift+Q", lambda e: e.marks.remove_nearest())
+FILM: Command[[]] = Command("Marks", "Make a film", "Shift+F9", lambda e: actions.toggle_page(e, e.film), in_any_mode=True)
+FILM_SIZE: Command[[tuple[int, int]]] = Command("Marks", "The film's size", "", lambda e, size: e.film.set_size(size), in_any_mode=True)
+FILM_LENGTH: Command[[int]] = Command("Marks", "The film's length", "", lambda e, seconds: e.film.set_length(seconds), in_any_mode=True)
+RENDER_FILM: Command[[]] = Command("Marks", "Render the film that is being previewed", "", lambda e: e.film.render(), in_any_mode=True)
 
 CENSUS = Command("Objects", "Census of the board or selection", "Shift+C", actions.toggle_census)
 RECOUNT = Command("Objects", "Take the census again", "", actions.take_census)
@@ -170,6 +194,8 @@ OPEN: Command[[]] = Command("Files", "Open", "Ctrl+O", lambda e: e.documents.ask
 OPEN_CLIPBOARD: Command[[]] = Command("Files", "Open the clipboard as a board", "Ctrl+Shift+O", lambda e: e.documents.open_clipboard())
 RECENT: Command[[]] = Command("Files", "Recent boards", "Ctrl+E", lambda e: actions.toggle_sheet(e, "recent"))
 OPEN_PATH = Command("Files", "Open this file", "", actions.open_path)
+DROP_FILE = Command("Files", "Open this file, or make this picture the stamp", "", actions.drop_file)
+LAST_BOARD = Command("Files", "Bring back the last board", "", actions.open_last_board)
 ABOUT: Command[[]] = Command("Files", "Name, author and comments", "Ctrl+I", lambda e: actions.toggle_sheet(e, "about"))
 SAVE = Command("Files", "Save", "Ctrl+S", actions.save)
 SAVE_AS: Command[[]] = Command("Files", "Save as", "Ctrl+Shift+S", lambda e: actions.save(e, choosing_name=True))

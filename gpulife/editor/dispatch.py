@@ -6,9 +6,11 @@ from gpulife.editor.doing import Doing
 from gpulife.editor.editor import Editor
 from gpulife.editor.tools.aimed import Aimed, Row, Run
 from gpulife.editor.tools.drags import Drag
+from gpulife.editor.tools.figure_drag import FigureDrag
 
 _BY_KEY = {key: command for command in commands.COMMANDS.values() for key in command.keys.split()}
-_NUMBER_KEYS = "Backspace", "Enter", *"0123456789"
+_DIGITS = tuple("0123456789")
+_NUMBER_KEYS = "Backspace", "Enter", *_DIGITS
 
 
 def perform(editor: Editor, command: Command[P], *args: P.args, **kwargs: P.kwargs) -> None:
@@ -28,7 +30,15 @@ def press_key(editor: Editor, key: str, repeated: bool = False) -> None:
         editor.catch_up()
     elif editor.world.tasks.current and _BY_KEY.get(key) is not commands.PAN_VIEW:
         return  # A held key would otherwise pile up more work than a large board can do.
-    drag = editor.pointer.drag
+    drag, stamp_tool = editor.pointer.drag, editor.pointer.stamp_tool
+    if editor.mode.takes_key(key):
+        return
+    if isinstance(drag, FigureDrag) and key in ("X", "Shift+X", "*"):
+        drag.begin_height()
+        return
+    if stamp_tool.recipe and not drag and key in _DIGITS:
+        stamp_tool.type_digit(int(key))
+        return
     key = _key_meant_in(drag, key) if drag else key
     if isinstance(drag, Aimed) and key in _NUMBER_KEYS:
         if key == "Enter":
@@ -65,6 +75,16 @@ def _key_meant_in(drag: Drag, key: str) -> str:
     types_number = is_aimed and bare in _NUMBER_KEYS
     is_harmless = bare in _BY_KEY and _lets_drag_go_on(drag, _BY_KEY[bare])
     return bare if types_number or is_harmless else ""
+
+
+def hold_key(editor: Editor, key: str) -> bool:
+    """Call after `press_key` for a key that is still down. Returns whether its command goes on by itself
+    until `release_key`, so that the key's repeats mean nothing."""
+    command = _BY_KEY.get(key)
+    if not (command and command.on_hold):
+        return False
+    command.on_hold(editor)
+    return True
 
 
 def release_key(editor: Editor, key: str) -> None:

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from PIL import Image
 
 from gpulife.core.formats import Snapshot
-from gpulife.core.storage import files
+from gpulife.core.storage import autosave, files
 from gpulife.core.system import places
 from gpulife.core.system.errors import Fatal, GpulifeError, naming
 from gpulife.core.system.jobs import complete
@@ -19,16 +19,19 @@ from gpulife.editor.launch import Host, Launch
 from gpulife.editor.modes.ambient import Ambient
 from gpulife.editor.modes.atlas import AtlasMode
 from gpulife.editor.modes.editing import Editing
+from gpulife.editor.modes.film import FilmMode
 from gpulife.editor.modes.mode import Mode, Page
 from gpulife.editor.modes.rules import RulesMode
 from gpulife.editor.notices import Notices
 from gpulife.editor.tools.library_list import LibraryList
 from gpulife.editor.tools.pointer import Pointer
+from gpulife.editor.tools.stamp_sources import StampSources
 from gpulife.editor.views.camera_controller import CameraController, default_cell_size
 from gpulife.editor.views.capture import Capture
 from gpulife.editor.views.census import Census
 from gpulife.editor.views.display import Display
 from gpulife.editor.views.grid_fitter import GridFitter
+from gpulife.editor.views.marks import Marks
 from gpulife.editor.views.queries import Foresight, ObjectNamer
 from gpulife.editor.views.trail_rebuilder import TrailRebuilder
 from gpulife.editor.world.autosaver import Autosaver
@@ -46,7 +49,7 @@ from gpulife.gpu.engine import limits
 from gpulife.gpu.gl.device import Gpu, Target
 from gpulife.gpu.picture.renderer import draw_to_image
 
-Sheet = Literal["help", "library", "census", "about", "recent"]
+Sheet = Literal["help", "controls", "words", "library", "census", "about", "recent"]
 _THREAD_POLL = 0.05  # seconds between looks at whether a thread has finished
 _PROGRESS_EVERY = 0.1  # seconds between frames that show nothing new but a task's progress
 
@@ -79,6 +82,10 @@ class Editor:
         self.fitter = GridFitter(world, pixels, default_cell_size(host.content_scale))
         self.camera_controller = CameraController(world, self.fitter)
         self.pointer = Pointer(world, self.seeker, self.camera_controller)
+        self.stamp_sources = StampSources(
+            world, self.pointer.stamp_tool, self.pointer.pen, self.documents, host, lambda: self.camera
+        )
+        self.marks = Marks(world, self.camera_controller, self.seeker, self.playback)
         self.library_list = LibraryList(world.tasks, self.notices)
         self.display = Display(world)
         self.foresight = Foresight(world)
@@ -100,6 +107,7 @@ class Editor:
         self.atlas = AtlasMode(
             world, self.pointer, lambda: self.camera, lambda: self.ui_scale, self.take_stamp
         )
+        self.film = FilmMode(world, lambda: self.camera, lambda: self.enter(None))
         self.mode: Mode = self._editing
         # These get time in every mode, in this order.
         self._lasting_parts: list[Part] = [
@@ -122,6 +130,7 @@ class Editor:
         self.wants_generation = False  # This asks the panel to focus its field for a generation.
         self.is_hidden = False  # The window is minimised.
         self._unsaved_at_quit: object = None  # This is the world's fingerprint when quitting last failed.
+        self.last_board = next(iter(autosave.newest_first()), None)  # The empty first screen offers it.
         self.catch_up_seconds = 0.02
         self._counting = JobSlot(gpu, self.notices)
         self._progress_shown: object = 0, None  # See `_has_new_progress`.
@@ -156,6 +165,12 @@ class Editor:
     @property
     def is_board_covered(self) -> bool:
         return self.sheet is not None or self.doing is Doing.BROWSING
+
+    @property
+    def stamp_keys(self) -> list[str]:
+        """The names of the patterns that keys 1 to 9 choose under the board's rule."""
+        usual = settings.Settings.stamp_keys
+        return self.library_list.on_keys(self.settings.stamp_keys, usual, self.world.board.rule)
 
     def take_stamp(self, name: str) -> None:
         """Makes the pattern of that name the stamp, and brings back the board to lay it on."""
@@ -361,6 +376,7 @@ class Editor:
         self.world.change_look(self.settings)
         self.playback.speed = self.settings.speed
         self.pointer.pen.size = self.settings.brush_size
+        self.pointer.pen.soup_density = self.settings.soup_density
 
     def _show_opened(self) -> None:
         self.playback.play(False)

@@ -49,6 +49,10 @@ class Host(Protocol):
 
     def read_clipboard(self) -> Future[str]: ...
 
+    def read_clipboard_picture(self) -> Future[bytes]:
+        """Starts to read the picture on the clipboard, as a file's bytes. There are none if it has no
+        picture."""
+
     def write_clipboard(self, text: str) -> None: ...
 
     def close(self) -> None: ...

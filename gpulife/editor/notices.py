@@ -81,4 +81,7 @@ class Notices:
         kept = [old for old in self.current() if old.level == "warning" and old.text != notice.text]
         if offer:  # Only one offer is open at a time.
             kept = [old for old in kept if not old.offer]
-        self._notices = [*kept, notice][-_MOST_SHOWN:]
+        offers, others = [old for old in kept if old.offer], [old for old in kept if not old.offer]
+        self._notices = (
+            offers + [*others, notice][len(offers) - _MOST_SHOWN :]
+        )  # No news pushes out a question.

@@ -23,6 +23,20 @@ text = glfw.get_clipboard_string(None)
 signal.setitimer(signal.ITIMER_REAL, 0)
 sys.stdout.buffer.write(text or b"")
 """
+_PICTURE_READER = """
+import sys
+from PIL import Image, ImageGrab
+try:
+    found = ImageGrab.grabclipboard()
+except NotImplementedError:  # On Linux, Pillow asks one of these.
+    sys.exit("install xclip or wl-clipboard")
+except OSError:  # They fail if the clipboard is empty.
+    found = None
+if isinstance(found, list) and found:  # These are files that were copied on Windows.
+    found = Image.open(found[0])
+if found:
+    found.save(sys.stdout.buffer, "PNG", compress_level=0, exif=found.getexif())
+"""
 _MOST_COPIED_ON_X11 = 16_000_000  # glfw sends the text in one request, and a larger one ends the process.
 # X11 lets a program choose at least this many low bits of its windows' ids, so the higher bits tell which
 # program owns a window.
@@ -40,6 +54,9 @@ class Clipboard:
         text: Future[str] = Future()
         text.set_result((glfw.get_clipboard_string(None) or b"").decode(errors="replace"))
         return text
+
+    def read_picture(self) -> Future[bytes]:
+        return self._helpers.start(python(_PICTURE_READER), _picture)
 
     def write(self, text: str) -> None:
         if glfw.get_platform() == glfw.PLATFORM_X11 and len(text) > _MOST_COPIED_ON_X11:
@@ -61,6 +78,15 @@ def _is_ours_on_x11() -> bool:
     xlib.XInternAtom.restype = xlib.XGetSelectionOwner.restype = ctypes.c_ulong
     owner = xlib.XGetSelectionOwner(display, ctypes.c_ulong(xlib.XInternAtom(display, b"CLIPBOARD", 0)))
     return bool(owner >> _OWN_ID_BITS == glfw.get_x11_window(window) >> _OWN_ID_BITS)
+
+
+def _picture(reader: Ended) -> bytes:
+    if reader.returncode:
+        cause = reader.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise GpulifeError(
+            f"the clipboard holds no text, and no picture could be read from it: {cause[-200:]}"
+        )
+    return reader.stdout
 
 
 def _text(reader: Ended) -> str:

@@ -11,7 +11,7 @@ from slimgui import imgui
 
 from gpulife.core.view.camera import Pixel
 from gpulife.editor import commands
-from gpulife.editor.dispatch import perform, press_key, release_key
+from gpulife.editor.dispatch import hold_key, perform, press_key, release_key
 from gpulife.editor.editor import Editor
 from gpulife.editor.tools.aimed import Aimed
 from gpulife.editor.tools.pointer import Button
@@ -49,6 +49,7 @@ class Events:
         self._is_inside = bool(glfw.get_window_attrib(window.handle, glfw.HOVERED))
         self._held_by_overlay: set[int] = set()
         self._last_keystroke: Keystroke | None = None  # This is the last key among the events just polled.
+        self._held: dict[int, str] = {}  # A release types no character, so its binding is remembered by key.
         self._copying = False
         self.frames_owed = 0  # ImGui needs this many more frames to catch up with the input.
         self.last_input = editor.gpu.clock()
@@ -159,7 +160,7 @@ class Events:
         if key in (glfw.KEY_LEFT_SHIFT, glfw.KEY_RIGHT_SHIFT):
             self._queue.append((True, partial(self._editor.pointer.hold_shift, action != glfw.RELEASE)))
         if action == glfw.RELEASE:
-            self._queue.append((True, partial(release_key, self._editor, stroke.name)))
+            self._queue.append((True, partial(self._release, stroke)))
         else:
             self._last_keystroke = stroke
             self._queue.append((True, partial(self._type, stroke)))
@@ -176,12 +177,19 @@ class Events:
         binding = stroke.binding(has_selection=bool(pointer.selection.area and not pointer.drag))
         if self._overlays.takes_keys and not self._passes_overlay(binding):
             self._to_field(stroke)
-        elif stroke.key in DIGIT_KEYS and isinstance(pointer.drag, Aimed):
+        elif stroke.key in DIGIT_KEYS and (
+            isinstance(pointer.drag, Aimed) or (pointer.stamp_tool.recipe and stroke.character)
+        ):
             press_key(editor, DIGIT_KEYS[stroke.key])  # Shift may be held, and then this key types no digit.
-        elif binding:
+        elif binding and not (stroke.repeated and stroke.key in self._held):
             self._command(
                 partial(press_key, editor, binding, stroke.repeated and binding != stroke.character)
             )
+            if stroke.key != glfw.KEY_UNKNOWN and hold_key(editor, binding):
+                self._held[stroke.key] = binding
+
+    def _release(self, stroke: Keystroke) -> None:
+        release_key(self._editor, self._held.pop(stroke.key, stroke.name))
 
     def _passes_overlay(self, binding: str) -> bool:
         """Returns whether the key goes to the editor even though a field or a menu has the keyboard."""
@@ -212,7 +220,7 @@ class Events:
 
     def _drop(self, paths: list[Path]) -> None:
         if paths:
-            perform(self._editor, commands.OPEN_PATH, paths[0])
+            perform(self._editor, commands.DROP_FILE, paths[0])
         if len(paths) > 1:
             self._editor.notices.warn("Only the first of the dropped files is opened")
 

@@ -9,7 +9,7 @@ from gpulife.core.rules.rule import LIFE
 from gpulife.core.system.plain_text import plain
 from gpulife.editor import commands
 from gpulife.editor.editor import Editor
-from gpulife.ui.panel import TOOLS, WIDTH, speed_text
+from gpulife.ui.panel import TOOL_NAMES, WIDTH, speed_text
 from gpulife.ui.style import DOT, MARGIN, packed
 from gpulife.ui.widgets import Widgets
 
@@ -20,7 +20,7 @@ def status(ui: Widgets) -> None:
     named = editor.namer.answer
     # There is no room for the fates of both the selection and the board.
     verdict = "" if named and editor.pointer.selection.outline else editor.watch.verdict
-    tool = plain(stamp.title)[:40] if stamp else TOOLS[editor.pointer.tool].label
+    tool = plain(stamp.title)[:40] if stamp else _tool_name(editor)
     size = "open edges" if grid.edges == "open" else f"{grid.width:,} × {grid.height:,}"
     rule, cell = editor.world.board.rule, editor.pointer.cell
     generation = [("Generation ", palette.dim), (f"{editor.display.generation:,}", palette.text)]
@@ -49,6 +49,11 @@ def _zoom(scale: float) -> str:
     if scale >= 1:
         return f"{scale:.3g}"
     return f"1/{1 / scale:.0f}" if scale < 0.1 else f"1/{1 / scale:.2g}"
+
+
+def _tool_name(editor: Editor) -> str:
+    pointer = editor.pointer
+    return pointer.pen.figure.capitalize() if pointer.tool == "run" else TOOL_NAMES[pointer.tool]
 
 
 def _pace(editor: Editor) -> str:
@@ -88,16 +93,20 @@ def hint(ui: Widgets, left: float) -> None:
         (commands.STAMP_KEY.keys_shown, "pick a pattern to stamp"),
         (commands.SOUP.keys_shown, "fills the grid with soup"),
         ("Wheel", "zooms out, and the grid grows" if editor.fitter.fills_window else "zooms"),
-        ("H", "shows every control"),
+        ("H", "helps, and finds any command"),
     )
     for index, (keys, effect) in enumerate(ways):
         line = round(y + 52 + 25 * index)
         draw.add_text((round(x - 52 - imgui.calc_text_size(keys)[0]), line), packed(ui.palette.lead), keys)
         draw.add_text((round(x - 40), line), packed(ui.palette.dim), effect)
     imgui.push_style_var(imgui.StyleVar.WINDOW_PADDING, (0, 0))
-    imgui.push_style_var(imgui.StyleVar.WINDOW_ROUNDING, 6)
+    imgui.push_style_var(imgui.StyleVar.WINDOW_BORDER_SIZE, 0)
+    imgui.set_next_window_bg_alpha(0)
     with ui.card("huge soup", (round(x), line + 42), (0.5, 0)):
         ui.button(commands.HUGE_SOUP, f"Or watch a huge soup{DOT}{commands.HUGE_SOUP.keys_shown}")
+        if editor.last_board:
+            imgui.same_line(spacing=8)
+            ui.button(commands.LAST_BOARD, "Or bring back the last board")
     imgui.pop_style_var(2)
 
 

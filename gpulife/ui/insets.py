@@ -5,7 +5,7 @@ from slimgui import imgui
 from gpulife.editor import commands
 from gpulife.editor.views.display import Inset
 from gpulife.ui.style import MARGIN, packed
-from gpulife.ui.widgets import Spot, Widgets
+from gpulife.ui.widgets import Spot, Widgets, diamond
 
 _BORDER = 5  # This much of the card shows around the minimap.
 _LEAST_VIEW = 5  # The box that shows the view on the minimap is at least this wide and high.
@@ -33,6 +33,8 @@ def minimap(ui: Widgets) -> None:
         dots = editor.census.dots.tolist()
         for x, y in dots:
             draw.add_circle_filled(spot(x, y), 2.5 if len(dots) < 50 else 1.2, packed(palette.accent), 8)
+        for mark in editor.marks.all:
+            diamond(draw, spot(*mark.centre), packed(palette.accent))
         view = editor.camera.visible
         (x0, y0), (x1, y1) = spot(view.x, view.y), spot(view.right, view.bottom)
         dx, dy = (max(0, _LEAST_VIEW - side) / 2 for side in (x1 - x0, y1 - y0))

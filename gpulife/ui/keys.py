@@ -16,6 +16,8 @@ _NAMED_KEYS = {
     glfw.KEY_ESCAPE: "Esc",
     **{getattr(glfw, f"KEY_{name.upper()}"): name for name in ("Tab", "Backspace", "Delete", "Home", "End")},
     **{getattr(glfw, f"KEY_{name.upper()}"): name for name in ("Left", "Right", "Up", "Down")},
+    glfw.KEY_PAGE_UP: "PageUp",
+    glfw.KEY_PAGE_DOWN: "PageDown",
     **{getattr(glfw, f"KEY_F{number}"): f"F{number}" for number in range(1, 13)},
 }
 DIGIT_KEYS = {first + digit: str(digit) for first in (glfw.KEY_0, glfw.KEY_KP_0) for digit in range(10)}

@@ -9,7 +9,18 @@ from gpulife.core.view.camera import Pixel
 from gpulife.editor.editor import Editor
 from gpulife.editor.modes.mode import Mode
 from gpulife.gpu.gl.device import Target
-from gpulife.ui import atlas_page, census_sheet, guides, hud, insets, panel, recent_sheet, sheets
+from gpulife.ui import (
+    atlas_page,
+    census_sheet,
+    film_bar,
+    guides,
+    help_sheet,
+    hud,
+    insets,
+    panel,
+    recent_sheet,
+    sheets,
+)
 from gpulife.ui.imgui_glue import Imgui
 from gpulife.ui.rules_page import RulesPage
 from gpulife.ui.style import MARGIN, Palette
@@ -24,9 +35,11 @@ class Overlays:
         self._glue = Imgui(editor.gpu)
         self._ui = Widgets(editor, self._glue)
         self._library = sheets.LibrarySheet(self._ui)
+        self._help = help_sheet.HelpSheet(self._ui)
         self._recent = recent_sheet.RecentSheet(self._ui)
         self._pages: dict[Mode, Callable[[], None]] = {
             editor.atlas: partial(atlas_page.draw, self._ui),
+            editor.film: partial(film_bar.draw, self._ui),
             editor.rules: RulesPage(self._ui).draw,
         }
         self._ui.palette.apply()
@@ -65,7 +78,11 @@ class Overlays:
             self._draw_over_board(opacity)
         match editor.sheet:
             case "help":
-                sheets.draw_help(ui)
+                self._help.draw()
+            case "controls":
+                help_sheet.draw_every_control(ui)
+            case "words":
+                sheets.draw_words(ui)
             case "about":
                 sheets.draw_about(ui)
             case "census":
@@ -85,14 +102,14 @@ class Overlays:
         insets.loupe(ui)
         if editor.overlays and editor.sheet is None:
             hud.hint(ui, _PANEL_RIGHT)
-        if editor.overlays and opacity and editor.sheet != "help":
+        if editor.overlays and opacity and editor.sheet != "controls":
             imgui.push_style_var(imgui.StyleVar.ALPHA, opacity)
             if editor.sheet != "census":
                 panel.draw(ui)
             if editor.sheet in (None, "census"):
                 insets.minimap(ui)
             imgui.pop_style_var()
-        if editor.overlays and editor.sheet not in ("help", "about"):
+        if editor.overlays and editor.sheet not in ("controls", "about"):
             imgui.push_style_var(imgui.StyleVar.ALPHA, 1.0 if editor.pointer.is_aiming else opacity)
             hud.status(ui)
             imgui.pop_style_var()

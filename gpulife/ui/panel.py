@@ -1,12 +1,14 @@
 """The panel at the left of the window."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 
 from slimgui import imgui
 
 from gpulife.core.cells.geometry import Edges
+from gpulife.core.cells.lettering import Lettering
 from gpulife.core.cells.shapes import Shape
 from gpulife.core.cells.symmetry import SYMMETRIES
 from gpulife.core.options import parsing
@@ -18,7 +20,7 @@ from gpulife.core.view.look import TRAIL_MODES
 from gpulife.editor import commands as do
 from gpulife.editor.pacing import SPEEDS
 from gpulife.editor.tools.drags import Select
-from gpulife.editor.tools.stamp import STAMP_MODES
+from gpulife.editor.tools.stamp import STAMP_MODES, Recipe
 from gpulife.ui import timeline_graph
 from gpulife.ui.style import MARGIN, packed
 from gpulife.ui.widgets import Widgets
@@ -27,6 +29,32 @@ WIDTH = 272
 _FOOT = 50  # This is the height of the buttons at the foot, with the space around them.
 _KEY_HEIGHT, _KEY_GAP = 40, 2
 TOOLS = {"paint": do.PAINT, "erase": do.ERASE, "run": do.RUN, "select": do.SELECT, "pan": do.PAN}
+TOOL_NAMES = {"paint": "Paint", "erase": "Erase", "run": "Shape", "select": "Select", "pan": "Pan"}
+_FIGURES = {"run": do.STRAIGHT_RUN, "line": do.LINE, "box": do.BOX, "ring": do.RING}
+_STAMP_SIZES = (
+    8,
+    10,
+    12,
+    16,
+    20,
+    24,
+    32,
+    48,
+    64,
+    100,
+    150,
+    200,
+    300,
+    400,
+    600,
+    800,
+    1000,
+    1500,
+    2000,
+    3000,
+    4000,
+)
+_THRESHOLDS = tuple(step / 20 for step in range(1, 20))
 SHAPE_NAMES: dict[Shape, str] = {"run": "Plain", "spiral": "Spiral", "broken": "Broken"}
 _TURNS = {do.ROTATE: "Rotate", do.FLIP_X: "Flip X", do.FLIP_Y: "Flip Y", do.ADVANCE: "Advance"}
 _EDGE_NAMES: dict[Edges, str] = {"dead": "Dead", "wrap": "Wrap", "open": "Open"}
@@ -84,19 +112,19 @@ def draw(ui: Widgets) -> None:
 def _tools(ui: Widgets) -> None:
     editor, pointer = ui.editor, ui.editor.pointer
     ui.row(
-        {tool: tool.label for tool in TOOLS.values()},
+        {tool: TOOL_NAMES[name] for name, tool in TOOLS.items()},
         on=None if pointer.stamp_tool.stamp else TOOLS[pointer.tool],
     )
     _stamp_keys(ui)
-    texts = {do.LIBRARY: "Patterns", do.ATLAS: "Atlas", do.RULES: "Rules", do.CENSUS: "Census"}
-    ui.row(texts, on=do.LIBRARY if editor.sheet == "library" else None)
-    ui.row({do.SOUP: "Soup", do.CLEAR: "Clear"})
+    texts = {do.LIBRARY: "Patterns", do.WORDS: "Words", do.PICTURE: "Picture", do.SOUP: "Soup"}
+    ui.row(texts, on={"library": do.LIBRARY, "words": do.WORDS}.get(editor.sheet or ""))
+    ui.row({do.ATLAS: "Run atlas", do.RULES: "Rules", do.CENSUS: "Census", do.CLEAR: "Clear"})
 
 
 def _stamp_keys(ui: Widgets) -> None:
     editor, palette, draw = ui.editor, ui.palette, imgui.get_window_draw_list()
     width = (imgui.get_content_region_avail()[0] + _KEY_GAP) / 9 - _KEY_GAP
-    for number, name in enumerate(editor.settings.stamp_keys, 1):
+    for number, name in enumerate(editor.stamp_keys, 1):
         if number > 1:
             imgui.same_line(spacing=_KEY_GAP)
         (x, y), entry = imgui.get_cursor_screen_pos(), editor.library_list.entry(name)
@@ -175,23 +203,50 @@ def _time(ui: Widgets) -> None:
 
 
 def _drawing(ui: Widgets) -> None:
-    pen = ui.editor.pointer.pen
-    ui.label("Brush")
-    size = counted(pen.size, "cell")
-    ui.slider(do.BRUSH_SIZE, _BRUSHES, pen.size, size, do.SMALLER_BRUSH, do.LARGER_BRUSH)
-    ui.label("Runs")
-    if pen.shape == "spiral":
-        ui.menu(do.SHAPE, SHAPE_NAMES, pen.shape, width=ui.share(2))
-        imgui.same_line()
-        ui.slider(do.ARMS, range(1, 21), pen.arms, f"arms {pen.arms}", do.SHORTER_ARMS, do.LONGER_ARMS)
+    pointer, pen = ui.editor.pointer, ui.editor.pointer.pen
+    figure = pen.figure if pointer.tool == "run" else None
+    ui.label("Shape")
+    ui.row({command: name.capitalize() for name, command in _FIGURES.items()}, on=_FIGURES.get(figure or ""))
+    if figure:
+        _figure_options(ui)
     else:
-        ui.menu(do.SHAPE, SHAPE_NAMES, pen.shape)
+        ui.label("Brush")
+        ui.slider(
+            do.BRUSH_SIZE, _BRUSHES, pen.size, counted(pen.size, "cell"), do.SMALLER_BRUSH, do.LARGER_BRUSH
+        )
     _symmetry(ui)
+    with _row_of_checks():
+        if figure:
+            ui.check(do.SNAP, "Snap to centre", pen.snapping)
+        else:
+            ui.check(do.SPRAY, "Spray soup", pen.sprays)
+        imgui.same_line(spacing=16)
+        ui.check(do.FORESIGHT, "Foresee fate", ui.editor.settings.foresight)
+
+
+def _figure_options(ui: Widgets) -> None:
+    pen = ui.editor.pointer.pen
+    if pen.figure == "run":
+        ui.label("Ends")
+        ui.menu(do.SHAPE, SHAPE_NAMES, pen.shape, width=ui.share(2) if pen.shape == "spiral" else 0)
+        if pen.shape == "spiral":
+            imgui.same_line()
+            ui.slider(do.ARMS, range(1, 21), pen.arms, f"arms {pen.arms}", do.SHORTER_ARMS, do.LONGER_ARMS)
+        return
+    with _row_of_checks():
+        imgui.begin_disabled(pen.figure == "line")
+        ui.check(do.FILLED, "Filled", pen.is_filled)
+        imgui.same_line(spacing=16)
+        ui.check(do.SPRAY, "with soup", pen.sprays)
+        imgui.end_disabled()
+
+
+@contextmanager
+def _row_of_checks() -> Iterator[None]:
+    """Makes it as high as a row of buttons."""
     top = imgui.get_cursor_pos_y()
     imgui.set_cursor_pos_y(top + 3)
-    ui.check(do.SNAP, "Snap to centre", pen.snapping)
-    imgui.same_line(spacing=16)
-    ui.check(do.FORESIGHT, "Foresee fate", ui.editor.settings.foresight)
+    yield
     imgui.set_cursor_pos_y(top + imgui.get_frame_height_with_spacing())
 
 
@@ -202,6 +257,8 @@ def _symmetry(ui: Widgets) -> None:
 
 def _stamp(ui: Widgets) -> None:
     stamp_tool = ui.editor.pointer.stamp_tool
+    if stamp_tool.recipe:
+        _recipe(ui, stamp_tool.recipe)
     ui.row(_TURNS)
     ui.label("Mode")
     ui.choice(do.STAMP_MODE, {mode: mode.capitalize() for mode in STAMP_MODES}, stamp_tool.mode)
@@ -211,6 +268,20 @@ def _stamp(ui: Widgets) -> None:
         ui.button(command, text, width)
         imgui.same_line()
     ui.slider(do.GAP, _GAPS, stamp_tool.gap, f"gap {stamp_tool.gap:,}")
+
+
+def _recipe(ui: Widgets, recipe: Recipe) -> None:
+    """Draws the controls of the word or the picture that is in hand."""
+    ui.label("Height" if isinstance(recipe, Lettering) else "Width")
+    ui.slider(do.STAMP_SIZE, _STAMP_SIZES, recipe.size, counted(recipe.size, "cell"))
+    if isinstance(recipe, Lettering):
+        ui.check(do.SPRAY, "Spray: letters of soup", recipe.density < 1)
+        return
+    ui.label("Threshold")
+    ui.slider(do.THRESHOLD, _THRESHOLDS, recipe.threshold, f"{recipe.threshold:.0%}")
+    ui.check(do.DITHER, "Dither", recipe.dither)
+    imgui.same_line(spacing=16)
+    ui.check(do.INVERT_PICTURE, "Invert", recipe.invert)
 
 
 def _selection(ui: Widgets) -> None:
@@ -268,6 +339,7 @@ def _look(ui: Widgets) -> None:
         {do.FIT: "Fit", do.FOLLOW: "Follow"}, on=do.FOLLOW if editor.camera_controller.is_following else None
     )
     ui.row({do.FULLSCREEN: "Full screen", do.CLEAR_TRAILS: "Clear trails"})
+    ui.row({do.MARK: "Mark this view", do.FILM: "Make a film"})
     recording = do.RECORD if editor.capture.recording else None
     ui.row(
         {do.SCREENSHOT: "Screenshot", do.POSTER: "Poster", do.RECORD: "Stop" if recording else "Record"},

@@ -1,48 +1,16 @@
-"""The larger overlays: help, what a pattern's file says of it, and the pattern library."""
+"""The larger overlays: what a pattern's file says of it, the field for words, and the pattern library."""
 
 from slimgui import imgui
 
-from gpulife.core.rules.explanation import explained, name_of
+from gpulife.core.cells.lettering import Lettering
 from gpulife.core.storage.library import Entry
 from gpulife.core.system.plain_text import plain
 from gpulife.editor import commands
 from gpulife.ui.style import MARGIN, packed
-from gpulife.ui.widgets import Widgets, key_text
+from gpulife.ui.widgets import Widgets
 
-_HELP_COLUMN, _KEYS_WIDTH = 372, 140
 _ABOUT_WIDTH, _MOST_COMMENTS = 640, 2000
 _CARD, _THUMBNAIL = (112, 112), (100, 78)
-
-
-def draw_help(ui: Widgets) -> None:
-    room, groups = imgui.get_io().display_size, commands.help_rows()
-    count = max(1, min(3, int((room[0] - 4 * MARGIN) // _HELP_COLUMN)))
-    columns: list[list[str]] = [[] for _ in range(count)]
-    heights = {group: len(rows) + 2 for group, rows in groups.items()}
-    above = 0
-    for group, height in heights.items():  # The groups keep their order, in columns of about equal length.
-        columns[int((above + height / 2) / sum(heights.values()) * count)].append(group)
-        above += height
-    imgui.set_next_window_size_constraints((0, 0), (room[0], room[1] - 2 * MARGIN))
-    with ui.card("help", (room[0] / 2, room[1] / 2), (0.5, 0.5), (count * _HELP_COLUMN + 30, 0)):
-        rule = ui.editor.world.board.rule
-        ui.heading(f"{ui.shortened(name_of(rule), 150)}, and its controls", commands.HELP)
-        imgui.push_style_var(imgui.StyleVar.ITEM_SPACING, (0, 1))
-        imgui.text_wrapped(explained(rule))
-        for index, column in enumerate(columns):
-            if index:
-                imgui.same_line(12 + index * _HELP_COLUMN)
-            imgui.begin_group()
-            for group in column:
-                imgui.dummy((0, 6))
-                with ui.bold():
-                    imgui.text(group)
-                for keys, label in groups[group]:
-                    imgui.text_colored(ui.palette.lead, key_text(keys))
-                    imgui.same_line(_KEYS_WIDTH)
-                    imgui.text(label)
-            imgui.end_group()
-        imgui.pop_style_var()
 
 
 def draw_about(ui: Widgets) -> None:
@@ -61,6 +29,25 @@ def draw_about(ui: Widgets) -> None:
         imgui.text_disabled("  ·  ".join(filter(None, (plain(author)[:80], str(rule)[:40]))))
         imgui.separator()
         imgui.text_wrapped("\n".join(map(plain, comments[:_MOST_COMMENTS])) or "It has no comments.")
+
+
+def draw_words(ui: Widgets) -> None:
+    """Draws the field in which words are typed. The stamp follows each letter."""
+    room, recipe = imgui.get_io().display_size, ui.editor.pointer.stamp_tool.recipe
+    with ui.card("words", (room[0] / 2, MARGIN), (0.5, 0), (min(420, room[0]), 0)):
+        if imgui.is_window_appearing():
+            imgui.set_keyboard_focus_here()
+        imgui.set_next_item_width(-0.01)
+        shown = recipe.text if isinstance(recipe, Lettering) else ""
+        changed, text = imgui.input_text_with_hint(
+            "##words", "Type the words", shown, imgui.InputTextFlags.AUTO_SELECT_ALL
+        )
+        is_done = imgui.is_item_deactivated()
+        imgui.text_disabled("Enter takes them. Then the wheel or digits set their height.")
+    if changed:
+        ui.perform(commands.TYPE_WORDS, text)
+    if is_done and ui.editor.sheet == "words":
+        ui.perform(commands.WORDS)
 
 
 class LibrarySheet:
@@ -83,7 +70,7 @@ class LibrarySheet:
             _, self._query = imgui.input_text_with_hint(
                 "##search", "Search by name, kind or discoverer", self._query
             )
-            entries = ui.editor.library_list.matching(self._query)
+            entries = ui.editor.library_list.matching(self._query, ui.editor.world.board.rule)
             if self._described not in entries:
                 self._described = None
             entered = imgui.is_item_deactivated() and imgui.is_key_pressed(imgui.Key.KEY_ENTER)
@@ -100,7 +87,7 @@ class LibrarySheet:
         for entry in entries:
             if entry.kind != kind:
                 kind, column = entry.kind, 0
-                imgui.text_disabled(kind.capitalize() + ("" if kind.endswith("s") else "s"))
+                imgui.text_disabled(kind[0].upper() + kind[1:] + ("" if kind.endswith("s") else "s"))
             elif column % columns:
                 imgui.same_line()
             self._card(entry)
@@ -116,7 +103,7 @@ class LibrarySheet:
             ui.perform(commands.STAMP, entry.name)
         hovered, visible = imgui.is_item_hovered(), imgui.is_item_visible()
         if imgui.begin_popup_context_item("keys"):
-            for number, name in enumerate(ui.editor.settings.stamp_keys, 1):
+            for number, name in enumerate(ui.editor.stamp_keys, 1):
                 if imgui.selectable(f"Put on key {number}", name == entry.name)[0]:
                     ui.perform(commands.ASSIGN_KEY, number, entry.name)
                 imgui.same_line(110)
@@ -134,11 +121,11 @@ class LibrarySheet:
         draw.add_text(
             (round(x + (_CARD[0] - imgui.calc_text_size(title)[0]) / 2), y + 89), packed(palette.text), title
         )
-        if entry.name in ui.editor.settings.stamp_keys:
+        if entry.name in ui.editor.stamp_keys:
             draw.add_text(
                 (x + 7, y + 3),
                 packed(palette.accent),
-                str(ui.editor.settings.stamp_keys.index(entry.name) + 1),
+                str(ui.editor.stamp_keys.index(entry.name) + 1),
             )
 
     def _describe(self) -> None:

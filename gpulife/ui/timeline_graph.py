@@ -4,7 +4,7 @@ from slimgui import imgui
 
 from gpulife.editor import commands
 from gpulife.ui.style import packed
-from gpulife.ui.widgets import Widgets
+from gpulife.ui.widgets import Widgets, diamond
 
 _HEIGHT, _INSET = 52, 7
 _MOST_POINTS = 120
@@ -36,6 +36,9 @@ def draw(ui: Widgets) -> None:
         for part, opacity in ((points[:past], 1.0), (points[max(0, past - 1) :], 0.35)):
             if len(part) > 1:
                 lines.add_polyline(part, packed(palette.lead, opacity), imgui.DrawFlags.NONE, 1.5)
+        for mark in world.drawing.marks:
+            if timeline.start <= mark.generation <= timeline.end:
+                diamond(lines, (across(mark.generation), y + _HEIGHT - 5), packed(palette.accent))
         lines.add_rect_filled(
             (across(now) - 1, y + 21), (across(now) + 1, y + _HEIGHT - 3), packed(palette.text), 1
         )

@@ -44,6 +44,11 @@ def key_text(keys: str) -> str:
     return keys.replace("Ctrl", "Cmd") if IS_MAC else keys
 
 
+def diamond(draw: imgui.DrawList, at: Spot, colour: int) -> None:
+    """Draws the sign of a mark."""
+    draw.add_ngon_filled(at, 4.5, colour, 4)
+
+
 class Widgets:
     def __init__(self, editor: Editor, glue: Imgui) -> None:
         self.editor, self.glue = editor, glue

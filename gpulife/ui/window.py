@@ -122,6 +122,9 @@ class Window(GlfwWindow):
     def read_clipboard(self) -> Future[str]:
         return self._clipboard.read()
 
+    def read_clipboard_picture(self) -> Future[bytes]:
+        return self._clipboard.read_picture()
+
     def write_clipboard(self, text: str) -> None:
         self._clipboard.write(text)
 

@@ -48,6 +48,8 @@ QUICK = {
     "rle": files.rle,
     "file-memory": files.memory,
     "film": files.film,
+    "flight": files.flight,
+    "figures": stamps.figures,
     "atlas": atlas.against_boxes,
     "census": census.against_lifelib,
     "instructions": instructions.count,  # last, as its JSON ends the output

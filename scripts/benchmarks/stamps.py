@@ -7,8 +7,10 @@ from pathlib import Path
 
 import numpy as np
 from driver import Driver
+from PIL import Image
 
-from benchmarks.measure import medians_of_each, report
+from benchmarks.measure import medians_of_each, report, seconds
+from gpulife import Pattern
 from gpulife.core.cells.cells import Cells
 from gpulife.editor.tools.stamp import Stamp
 from gpulife.gpu.gl.context import headless_gpu
@@ -56,8 +58,8 @@ def fills(_: Path) -> None:
     }
     (soup, _longest), *figures = medians_of_each(partial(fill, "soup"), *others.values())
     report("a soup on 15,360×8,640, from the key to the picture", 1000 * soup, "ms")
-    for what, (seconds, _longest) in zip(others, figures, strict=True):
-        report(f"{what}, against that", seconds / soup, "×", "≤ 2.5")
+    for what, (taken, _longest) in zip(others, figures, strict=True):
+        report(f"{what}, against that", taken / soup, "×", "≤ 2.5")
     report("the longest frame of those", 1000 * max(longest for _, longest in figures), "ms", "≤ 200")
 
 
@@ -78,3 +80,28 @@ def large_stamp(_: Path) -> None:
     for what, action in (actions | {"place, mirrored": click}).items():
         longest = _timed(app, action)[1]
         report(f"a stamp of {cells.population:,} cells, longest frame: {what}", 1000 * longest, "ms", "≤ 200")
+
+
+def figures(folder: Path) -> None:
+    app = Driver(headless_gpu(), (65_536, 65_536), pixels=(1920, 1080), choices={"foresight": False})
+    app.editor.world.before_leaving.clear()
+    app.editor.world.drawing_keepers.clear()
+    pointer = app.editor.pointer
+
+    def lay(command: str, pixel: tuple[int, int]) -> list[float]:
+        app.do("clear")
+        app.do(command)
+        pointer.press("left", pixel)
+        pointer.drag.set_number(60_001)
+        return [_timed(app, pointer.release)[0]]
+
+    (ring,), (run,) = medians_of_each(
+        partial(lay, "ring", (960, 540)), partial(lay, "straight_run", (450, 540))
+    )
+    report("a ring 60,001 across, from letting go to the picture", 1000 * ring, "ms")
+    report("for each cell, against a run of 60,001", ring / 169_708 / (run / 60_001), "×", "≤ 1.5")
+
+    noise = np.random.default_rng(0).integers(0, 256, (361, 541, 3), np.uint8)
+    Image.fromarray(noise).resize((8660, 5774), Image.Resampling.BICUBIC).save(photo := folder / "photo.jpg")
+    scaling = seconds(lambda: Pattern.from_image(photo, 2000, dither=True))
+    report("a JPEG of 50 million pixels, dithered at 2,000 cells across", scaling, "s", "≤ 2")

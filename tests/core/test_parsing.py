@@ -25,7 +25,7 @@ def test_a_cell_size_is_whole_or_a_fraction(text, expected):
     assert parsing.cell_size(text) == expected
 
 
-@pytest.mark.parametrize("text", ["", "0", "129", "1/3", "1/0", "1/128", "1.5", "-2", "nan"])
+@pytest.mark.parametrize("text", ["", "0", "129", "1/65", "1/0", "1/128", "128.5", "-2", "nan"])
 def test_other_cell_sizes_are_refused(text):
     with pytest.raises(GpulifeError, match="1/64"):
         parsing.cell_size(text)

@@ -13,6 +13,7 @@ import oracle
 import pytest
 from PIL import Image
 
+from gpulife import Pattern
 from gpulife.core.rules.gallery import RuleEntry
 from gpulife.core.storage import own_rules, sources
 from gpulife.core.system import places
@@ -132,7 +133,51 @@ def recorded(app):
 
 
 # name: (keys beforehand, values, what must hold afterwards)
+def figure(name):
+    return lambda app: (app.editor.pointer.tool, app.editor.pointer.pen.figure) == ("run", name)
+
+
+def in_picture(field, value, *values):
+    """Gives the command again with a picture in hand."""
+
+    def check(app):
+        Image.linear_gradient("L").save(path := app.host.chosen_path.with_name("ramp.png"))
+        app.do("drop_file", path)
+        app.do(app.tested, *values)
+        return getattr(app.editor.pointer.stamp_tool.recipe, field) == value
+
+    return check
+
+
+def marks(app):
+    return [mark.generation for mark in app.editor.marks.all]
+
+
 CASES = {
+    "line": ("", (), figure("line")),
+    "box": ("", (), figure("box")),
+    "ring": ("", (), figure("ring")),
+    "straight_run": ("L L", (), figure("run")),
+    "filled": ("", (), toggles(lambda app: app.editor.pointer.pen.is_filled)),
+    "spray": ("", (), toggles(lambda app: app.editor.pointer.pen.density == 0.35)),
+    "words": ("", (), toggles(lambda app: app.editor.sheet == "words")),
+    "type_words": ("", ("Hi",), lambda app: held(app) == Pattern.load("text:12:Hi").to_array().tolist()),
+    "picture": ("Ctrl+S", (), lambda app: "board.rle is not a picture" in app.said),
+    "stamp_size": ("", (9,), in_picture("size", 9, 9)),
+    "threshold": ("", (0.3,), in_picture("threshold", 0.3, 0.3)),
+    "dither": ("", (), in_picture("dither", False)),
+    "invert_picture": ("", (), in_picture("invert", True)),
+    "controls": ("", (), toggles(lambda app: app.editor.sheet == "controls")),
+    "mark": ("N", (), lambda app: marks(app) == [1]),
+    "next_mark": ("Q ] ] Q", (), lambda app: app.editor.camera.scale == 4),
+    "previous_mark": ("Q ] Q ] Q", (), lambda app: app.editor.camera.scale == 6),
+    "remove_mark": ("Q N Q", (), lambda app: marks(app) == [0]),
+    "film": ("", (), toggles(lambda app: app.editor.mode is app.editor.film)),
+    "film_size": ("Shift+F9", ((1280, 720),), lambda app: app.editor.film.size == (1280, 720)),
+    "film_length": ("Shift+F9", (3,), lambda app: app.editor.film.flight.seconds == 3),
+    "render_film": ("", (), lambda app: not app.editor.film.rendering),
+    "drop_file": ("", (Path(__file__).parents[2] / "patterns/acorn.rle",), lambda app: len(app.live) == 7),
+    "last_board": ("", (), lambda app: "no autosaved board" in app.said),
     "play": ("", (), toggles(lambda app: app.editor.playback.playing)),
     "step": ("", (), lives(stepped(1), generation=1)),
     "step_back": ("N N N N", (), lives(stepped(3), generation=3)),
@@ -149,7 +194,7 @@ CASES = {
     "run": ("", (), after([(1, 1), (5, 25), (20, 2)], lambda app: len(app.live) == 25)),
     "select": ("", (), after([(1, 1), (3, 4)], lambda app: app.editor.pointer.selection.outline == (1, 1, 3, 4))),
     "pan": ("", (), after([(1, 1), (3, 1)], lambda app: app.editor.camera.left == -8)),
-    "larger_brush": ("", (), after([(2, 2)], lambda app: len(app.live) == 9)),
+    "larger_brush": ("", (), after([(2, 2)], lambda app: len(app.live) == 10)),
     "smaller_brush": ("} }", (), setting("brush_size", 2)),
     "brush_size": ("", (9,), setting("brush_size", 9)),
     "symmetry": ("", (), after([(1, 1)], lambda app: (38, 1) in app.live)),
@@ -249,7 +294,7 @@ CASES = {
 }  # fmt: skip
 CHANGES_THE_BOARD = """step step_back reset go_to seek nudge lattice scatter undo redo clear soup huge_soup cut
 invert clear_selection soup_selection stamp_rule rule take_rule edges resize fill_window accept
-play zoom_out new open open_path open_clipboard"""
+play last_board drop_file zoom_out new open open_path open_clipboard"""
 
 
 @pytest.mark.parametrize("name", commands.COMMANDS)

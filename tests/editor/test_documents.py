@@ -187,7 +187,7 @@ def test_a_drawing_on_a_large_soup_is_autosaved_though_the_soup_is_not(gpu, monk
     app = Driver(gpu, (256, 256))
     app.key("S")
     assert not autosaved_populations()
-    app.click((9, 9))
+    app.click(tuple(np.argwhere(~app.cells)[0][::-1].tolist()))
     assert autosaved_populations() == [app.editor.world.population]
 
 

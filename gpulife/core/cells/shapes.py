@@ -52,7 +52,7 @@ def line(a: Point, b: Point) -> Cells:
 def brush_stroke(a: Point, b: Point, size: int) -> Cells:
     """Returns the cells that a round brush sweeps from one cell to another.
 
-    A brush of even size has no middle cell, so it lies half a cell up and to the left, as a stamp does.
+    It covers the cells within half its size of the path, so brushes of all sizes share a centre.
     """
     if not 1 <= size <= MAX_BRUSH_SIZE:
         raise GpulifeError(f"a brush is 1 to {MAX_BRUSH_SIZE} cells across, not {size}")
@@ -61,9 +61,10 @@ def brush_stroke(a: Point, b: Point, size: int) -> Cells:
     path_left, path_right = np.minimum.reduceat(xs, row_starts), np.maximum.reduceat(xs, row_starts)
 
     # The brush is convex, so each row of the stroke is one run and only its ends need finding.
+    insets, size = _disc_insets(size), size | 1
     height = len(row_starts) + size - 1
     left, right = np.full(height, xs.max() + size), np.full(height, xs.min() - size)
-    for row, inset in enumerate(_disc_insets(size)):
+    for row, inset in enumerate(insets):
         swept = slice(row, row + len(row_starts))
         np.minimum(left[swept], path_left + inset, out=left[swept])
         np.maximum(right[swept], path_right + size - inset, out=right[swept])
@@ -121,8 +122,7 @@ def _line_points(a: Point, b: Point) -> tuple[NDArray[np.int64], NDArray[np.int6
 
 def _disc_insets(size: int) -> NDArray[np.int64]:
     """Returns, for each row of a disc, how many cells of its bounding square are missing at either end."""
-    from_centre = np.arange(size) - (size - 1) / 2
-    # At the full radius the smallest discs would be squares.
-    outside = np.hypot(from_centre, from_centre[:, None]) > size / 2 - 0.25
+    from_centre = np.arange(size | 1) - size // 2
+    outside = np.hypot(from_centre, from_centre[:, None]) > size / 2
     insets: NDArray[np.int64] = outside.sum(axis=1) // 2
     return insets

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
-from gpulife.core.formats import archive, loose, numpy_array, picture, snapshot
+from gpulife.core.formats import archive, halftone, loose, numpy_array, picture, snapshot
 from gpulife.core.formats.comments import annotated, tagged
 from gpulife.core.formats.document import Document
 from gpulife.core.formats.life import (
@@ -29,6 +29,7 @@ from gpulife.core.formats.text import NotAPattern, clean_text, errors_from, gunz
 from gpulife.core.system.errors import GpulifeError
 from gpulife.core.system.plain_text import plain
 
+NOT_AN_IMAGE = "--width and --dither are for a pattern that is an image"
 _FIRST_CONTENT = re.compile(rb"\n[ \t]*(?=[^\s#!])[`\"']?")
 _BARE_RLE = re.compile(
     rb"[0-9bo.A-Fxyz\s]*\$"  # This matches up to the end of the first row.
@@ -59,7 +60,9 @@ def parse_lazily(
         if not isinstance(data, str) and not in_archive:
             data = gunzipped(data)
         if not isinstance(data, str) and picture.MAGIC.match(data):
-            return picture.read(data)
+            return halftone.document_of(picture.opened(data), overrides.width, overrides.dither)
+        if overrides.width or overrides.dither:
+            raise GpulifeError(NOT_AN_IMAGE)
         if not isinstance(data, str) and data.startswith(numpy_array.MAGIC):
             return numpy_array.read(data)
         if isinstance(data, str) or not data.startswith(archive.MAGIC):

@@ -18,6 +18,8 @@ class Overrides:
     rule: Rule | None = None
     size: tuple[int, int] | None = None
     edges: Edges | None = None
+    width: int | None = None  # in cells, of an image
+    dither: bool = False  # It turns an image's greys into densities.
 
     def allow_without(self, feature: str) -> None:
         """Refuses a file that needs a feature which gpulife lacks, unless the user has chosen the rule."""

@@ -30,27 +30,31 @@ _BLANK = "not a pattern: the picture is blank"
 _TOO_LARGE = f"the picture is too large: the limit is {MAX_PIXELS:,} pixels"
 
 
-def read(data: bytes) -> Document:
-    with _decoding():
-        image = Image.open(io.BytesIO(data), formats=_FORMATS)
-    return from_image(image)
+def opened(data: bytes) -> Image.Image:
+    """Returns the image, of which only the header has been read."""
+    with decoding():
+        return Image.open(io.BytesIO(data), formats=_FORMATS)
+
+
+def check_size(image: Image.Image) -> None:
+    if image.width * image.height > MAX_PIXELS:
+        raise GpulifeError(_TOO_LARGE)
+    check_side(*image.size)
 
 
 def from_image(image: Image.Image) -> Document:
-    with _decoding():
-        if image.width * image.height > MAX_PIXELS:
-            raise GpulifeError(_TOO_LARGE)
-        check_side(*image.size)
+    with decoding():
+        check_size(image)
         is_animated = getattr(image, "is_animated", False)
         notes = ["the picture has several frames; only the first was read"] if is_animated else []
         colours, opaque = _channels(image)
-    if opaque.mean() < 0.9 or not _border(opaque).any():  # A few clear pixels are not a background.
+    if opaque.mean() < 0.9 or not border(opaque).any():  # A few clear pixels are not a background.
         alive = opaque
-    elif image.format == "PPM" and image.mode == "1" and _border(colours[0]).any():
+    elif image.format == "PPM" and image.mode == "1" and border(colours[0]).any():
         alive = colours[0] == 0  # A 1 in a Netpbm bitmap is black.
     else:
         alive = _unlike_background(colours, opaque)
-        if _border(alive).mean() > 0.25:
+        if border(alive).mean() > 0.25:
             notes.append("the picture has no clear background; if it opened inverted, give it a blank margin")
         if not alive.any() and not opaque.all():
             alive = opaque
@@ -78,7 +82,7 @@ def _channels(image: Image.Image) -> tuple[list[NDArray[Any]], NDArray[np.bool_]
 
 
 @contextmanager
-def _decoding() -> Iterator[None]:
+def decoding() -> Iterator[None]:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # Pillow warns of odd metadata, and of sizes that we refuse.
@@ -95,9 +99,9 @@ def _unlike_background(colours: list[NDArray[Any]], opaque: NDArray[np.bool_]) -
     """Returns which pixels differ clearly from the background, which is the border's median colour by
     brightness. A tightly cropped drawing can take up half of the border, so the median leans toward the
     light: in doubt, the picture is ink on paper."""
-    border = np.stack([_border(channel) for channel in colours], axis=1)[_border(opaque)]
-    middle = min((len(border) + math.isqrt(len(border))) // 2, len(border) - 1)
-    background = border[np.argsort(border.sum(axis=1))[middle]]
+    rim = np.stack([border(channel) for channel in colours], axis=1)[border(opaque)]
+    middle = min((len(rim) + math.isqrt(len(rim))) // 2, len(rim) - 1)
+    background = rim[np.argsort(rim.sum(axis=1))[middle]]
     contrast = np.zeros_like(colours[0])
     for channel, level in zip(colours, background, strict=True):
         np.maximum(contrast, np.maximum(channel, level) - np.minimum(channel, level), out=contrast)
@@ -106,5 +110,5 @@ def _unlike_background(colours: list[NDArray[Any]], opaque: NDArray[np.bool_]) -
     return alive
 
 
-def _border(pixels: NDArray[Any]) -> NDArray[Any]:
+def border(pixels: NDArray[Any]) -> NDArray[Any]:
     return np.concatenate([pixels[0], pixels[-1], pixels[1:-1, 0], pixels[1:-1, -1]])

@@ -13,15 +13,15 @@ from gpulife.core.view.camera import ZOOMS
 from gpulife.core.view.flight import Waypoint
 
 LONGEST = 86_400  # seconds
-_MOST_VIEWS, _MOST_BYTES = 10_000, 2**22
+MOST_VIEWS, _MOST_BYTES = 10_000, 2**22
 _KEYS = "at", "centre", "cell_size", "generation"
 
 
 def parse(given: str | os.PathLike[str] | Sequence[Mapping[str, Any]]) -> tuple[Waypoint, ...]:
-    """Takes a file or a list of entries. The centres stay as they are written, until `on_plane` moves them."""
+    """Takes a file or a list of entries. The centres stay as written, until `on_plane` moves them."""
     entries = _read(Path(given).expanduser()) if isinstance(given, str | os.PathLike) else given
-    if not isinstance(entries, list | tuple) or not 1 <= len(entries) <= _MOST_VIEWS:
-        raise GpulifeError(f"a flight is a list of 1 to {_MOST_VIEWS:,} views, each with {', '.join(_KEYS)}")
+    if not isinstance(entries, list | tuple) or not 1 <= len(entries) <= MOST_VIEWS:
+        raise GpulifeError(f"a flight is a list of 1 to {MOST_VIEWS:,} views, each with {', '.join(_KEYS)}")
     waypoints: list[Waypoint] = []
     for number, entry in enumerate(entries, 1):
         with naming(f"entry {number}"):
@@ -79,7 +79,7 @@ def _waypoint(entry: object) -> Waypoint:
     for stranger in entry.keys() - set(_KEYS):
         raise GpulifeError(f"a view has no {stranger!r:.40}; it has {', '.join(_KEYS)}")
     parsers = parsing.number(float, 0, LONGEST), parsing.position, zoom, parsing.number(int, 0)
-    values = []
+    values: list[Any] = []
     for key, parse_value in zip(_KEYS, parsers, strict=True):
         if key not in entry:
             raise GpulifeError(f"it lacks {key!r}")

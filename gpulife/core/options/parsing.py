@@ -34,7 +34,8 @@ def cell_size(text: str | float, least: float = SMALLEST_CELL) -> float:
     size = Fraction(written[1]) if written else Fraction(0)
     if not least <= size <= LARGEST_CELL:
         raise GpulifeError(
-            f"{text!r} is not a cell size: give {Fraction(least)} to {LARGEST_CELL} pixels, such as 4, 1.5 or 1/3"
+            f"{text!r} is not a cell size: give {Fraction(least)} to {LARGEST_CELL} pixels, "
+            "such as 4, 1.5 or 1/3"
         )
     return int(size) if size.denominator == 1 else float(size)
 

@@ -70,6 +70,10 @@ GRID: Table = {
     "seed": Option(number(int, -math.inf), "N", "the same seed gives the same soup"),
     "kernel": choice(("auto", "fragment", "compute"), "auto takes the faster; compute needs OpenGL 4.3"),
 }
+IMAGE: Table = {
+    "width": Option(number(int, 1, 2**20), "N", "for a PATTERN that is an image: its width in cells"),
+    "dither": switch("for an image: the brighter it is, the more cells are alive"),
+}
 LOOK: Table = {
     "theme": choice(THEMES, "the colours"),
     "colours": Option(parsing.colours, "LIST", "your own, from background to cells: '#001020,#0af,#fff'"),
@@ -117,7 +121,7 @@ WINDOW: Table = {
     ),
     "screensaver": switch("ambient on all monitors; any key, click or movement quits, and nothing is saved"),
 }
-ALL: Table = {**GRID, **LOOK, **RENDER, **WINDOW}
+ALL: Table = {**GRID, **IMAGE, **LOOK, **RENDER, **WINDOW}
 
 
 def parsed(keywords: Mapping[str, Any], *tables: Table) -> dict[str, Any]:

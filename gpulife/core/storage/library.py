@@ -9,18 +9,22 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from importlib import resources
 from pathlib import Path
+from typing import cast
 
 import platformdirs
 
 from gpulife.core import formats
-from gpulife.core.cells.shapes import MAX_RUN_LENGTH, SHAPES, Shape, run_shape
+from gpulife.core.cells.cells import Cells
+from gpulife.core.cells.figures import box, ring
+from gpulife.core.cells.lettering import Lettering
+from gpulife.core.cells.shapes import MAX_RUN_LENGTH, Shape, line, run_shape
 from gpulife.core.formats import Document
 from gpulife.core.formats.life import rle
 from gpulife.core.rules.gallery import entry_for
 from gpulife.core.rules.rule import LIFE
 from gpulife.core.storage.atomic import atomic_write
 from gpulife.core.system import places
-from gpulife.core.system.errors import GpulifeError
+from gpulife.core.system.errors import GpulifeError, naming
 from gpulife.core.system.plain_text import plain
 
 KINDS = (
@@ -44,6 +48,10 @@ FAMILIES: dict[str, str] = {
     "The cells are our reconstruction from a picture.",
     "broken:N": "A run of N with a crossbar just past its right end, which leaves it one mirror symmetry. "
     "The cells are our reconstruction from a picture.",
+    "line:DX,DY": "A line from (0, 0) to (DX, DY), with a cell for each step along the longer axis.",
+    "box:WxH": "The outline of a rectangle, one cell thick.",
+    "ring:D": "The outline of a circle, one cell thick; ring:WxH is an ellipse.",
+    "text:HEIGHT:WORDS": "Any words, with the font's size in cells.",
 }
 
 # The browser reads every file in the user's folder and draws a thumbnail of each.
@@ -76,12 +84,16 @@ def bundled() -> tuple[Entry, ...]:
 
 def find(name: str) -> Document | None:
     """Returns the bundled pattern or family member of this name, or None if the name is neither."""
-    if "/" in name or "\\" in name:
+    family, colon, rest = name.partition(":")
+    is_path = "/" in name or "\\" in name
+    usage = next((usage for usage in FAMILIES if colon and usage.startswith(f"{_normalised(family)}:")), None)
+    if usage and (usage.startswith("text:") or not is_path):
+        with naming(usage):
+            cells = _family_member(usage, rest)
+        tidied = rest if usage.startswith("text:") else re.sub(r"\s|(?<!\d)0+(?=\d)", "", rest)
+        return Document(cells, name=f"{_normalised(family)}:{tidied}", comments=(FAMILIES[usage],))
+    if is_path:
         return None
-    family, colon, numbers = name.partition(":")
-    for shape in SHAPES:
-        if colon and _normalised(family) == shape:
-            return _family_member(shape, numbers)
     wanted = _normalised(name)
     return _read_bundled(wanted) if wanted in _bundled_names() else None
 
@@ -210,20 +222,27 @@ def _entry(name: str, document: Document, kind: str | None = None) -> Entry:
     return Entry(name, title, kind, one_line(" ".join(prose)), plain(document.author or ""), document)
 
 
-def _family_member(shape: Shape, numbers: str) -> Document:
-    usage = next(usage for usage in FAMILIES if usage.startswith(f"{shape}:"))
-    fields = [field.strip() for field in numbers.split(",")]
+def _family_member(usage: str, given: str) -> Cells:
+    """`given` is what follows the first colon of the name."""
+    family = usage.partition(":")[0]
+    numbers, _, words = given.partition(":") if family == "text" else (given, "", "")
+    fields = [field.strip() for field in re.split("[xX×]" if family in ("box", "ring") else ",", numbers)]
+    counts = (1, 2) if family in ("box", "ring") else (usage.count(",") + 1,)
     # The digits are counted because int() itself refuses thousands of them.
-    are_numbers = all(re.fullmatch("[0-9]{1,18}", field) for field in fields)
-    if len(fields) != len(usage.split(",")) or not are_numbers:
-        raise GpulifeError(f"write {usage} with whole numbers up to {MAX_RUN_LENGTH:,}, not {numbers[:40]!r}")
-    sizes = [int(field) for field in fields]
-    try:
-        cells = run_shape(shape, sizes[0], arms=sizes[-1])
-    except GpulifeError as error:
-        raise GpulifeError(f"{usage}: {error}") from error
-    name = f"{shape}:{','.join(map(str, sizes))}"
-    return Document(cells=cells.at_origin(), rule=None, name=name, comments=(FAMILIES[usage],))
+    form = "[-+]?[0-9]{1,18}" if family == "line" else "[0-9]{1,18}"
+    if len(fields) not in counts or not all(re.fullmatch(form, field) for field in fields):
+        raise GpulifeError(f"write {usage} with whole numbers up to {MAX_RUN_LENGTH:,}, not {given[:40]!r}")
+    first, last = int(fields[0]), int(fields[-1])
+    match family:
+        case "text":
+            return Lettering(words, first).cells()
+        case "box" | "ring":
+            return (box if family == "box" else ring)(first, last)
+        case "line" if max(abs(first), abs(last)) >= MAX_RUN_LENGTH:
+            raise GpulifeError(f"a line is up to {MAX_RUN_LENGTH:,} cells long")
+        case "line":
+            return line((0, 0), (first, last))
+    return run_shape(cast(Shape, family), first, arms=last)
 
 
 def _normalised(name: str) -> str:

@@ -7,17 +7,19 @@ import sys
 from pathlib import Path
 from typing import IO
 
-from gpulife.core.formats import Document, Overrides, Snapshot, archive, parse
-from gpulife.core.formats.detection import as_document, parse_lazily, parse_zip
+from PIL import Image
+
+from gpulife.core.formats import Document, Overrides, Snapshot, archive, parse, picture
+from gpulife.core.formats.detection import NOT_AN_IMAGE, as_document, parse_lazily, parse_zip
 from gpulife.core.formats.life import apgcode
 from gpulife.core.formats.overrides import NO_OVERRIDES
 from gpulife.core.formats.text import read_limited
 from gpulife.core.storage import library
 from gpulife.core.storage.atomic import checked_path
-from gpulife.core.system.errors import GpulifeError
+from gpulife.core.system.errors import GpulifeError, naming
 from gpulife.core.system.plain_text import plain
 
-__all__ = ["as_document", "load"]
+__all__ = ["as_document", "image_at", "load"]
 
 
 def load(source: str | os.PathLike[str], overrides: Overrides = NO_OVERRIDES) -> Document | Snapshot:
@@ -34,6 +36,8 @@ def load(source: str | os.PathLike[str], overrides: Overrides = NO_OVERRIDES) ->
             raise GpulifeError("there is no standard input to read a pattern from")
         return _load_stream(sys.stdin.buffer, "standard input", overrides)
     if (bundled := library.find(source)) is not None:
+        if overrides.width or overrides.dither:
+            raise GpulifeError(NOT_AN_IMAGE)
         return bundled
     if os.path.lexists(source):
         return _load_file(source, overrides)
@@ -44,6 +48,20 @@ def load(source: str | os.PathLike[str], overrides: Overrides = NO_OVERRIDES) ->
     near = library.suggestions(source)
     advice = f"did you mean {' or '.join(near)}?" if near else "`gpulife patterns` lists the names"
     raise GpulifeError(f"no such file or bundled pattern: {source[:200]!r}; {advice}")
+
+
+def image_at(path: str | os.PathLike[str]) -> Image.Image | None:
+    """Returns the image in that file, or None if the file is of another kind."""
+    name = checked_path(path)
+    try:
+        with Path(os.path.expanduser(name)).open("rb") as file:  # noqa: PTH111
+            if not picture.MAGIC.match(file.peek(4096)):
+                return None
+            data = _read(file, plain(name))
+    except (OSError, ValueError) as error:
+        raise GpulifeError(f"cannot read {plain(name)}: {getattr(error, 'strerror', error)}") from None
+    with naming(plain(name)):
+        return picture.opened(data)
 
 
 def _load_file(name: str, overrides: Overrides) -> Document | Snapshot:

@@ -148,4 +148,4 @@ def _hermite(share: NDArray[np.float64], first_slope: float, last_slope: float) 
 
 def _cumulative(values: NDArray[np.float64]) -> NDArray[np.float64]:
     """The integral, up to each of the shares, of a quantity that has those values there."""
-    return np.append(0, np.cumsum(values[1:] + values[:-1])) * (_SHARES[1] / 2)
+    return np.append(0, np.cumsum(values[1:] + values[:-1]) * (_SHARES[1] / 2))

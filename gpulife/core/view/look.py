@@ -81,6 +81,15 @@ THEMES = {
     "orchid": _theme(
         "0a0610", "0f2a48 5a35a8 e04fa6", "fff0fa ffc2e2", "8ff0d0", "fff0fa ff9ad0 c0a0ff 70c0ff 6ff0b8"
     ),
+    "solar": _theme(
+        "0b0603", "401306 9c3a0a e88a14", "fffbe6 ffe08a", "6fd8ff", "fffbe6 ffd84d ff8c3a ff6f8f 7fd6ff"
+    ),
+    "jade": _theme(
+        "030a06", "0a3318 1c7a2c 86c42a", "fbffe8 d6f5a0", "ffb066", "fbffe8 c8f05a 5fe08c 4fd0e0 ffb066"
+    ),
+    "rose": _theme(
+        "0c0406", "420c1c a01838 f2586a", "fff4ee ffc9b8", "7fe8d0", "fff4ee ffb08c ff7a9c d8a0ff 7fe8d0"
+    ),
     "ink": _theme(
         "ffffff", "e4e4e4 c6c6c6 989898", "000000 111111", "c8372d", "e0301e a3207a 4a35b0 14508c 111111"
     ),

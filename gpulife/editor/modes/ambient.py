@@ -3,6 +3,7 @@
 import itertools
 import math
 import random
+from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from dataclasses import replace
@@ -14,10 +15,9 @@ from gpulife.core.rules.rule import Rule
 from gpulife.core.system.errors import Fatal, GpulifeError, naming
 from gpulife.core.system.jobs import Job, complete
 from gpulife.core.view.camera import DEFAULT_CELL, cells_to_fill
-from gpulife.core.view.look import THEMES
+from gpulife.core.view.flight import Flight
 from gpulife.editor.launch import Launch
 from gpulife.editor.modes import camera_path, scenes
-from gpulife.editor.modes.camera_path import CameraPath
 from gpulife.editor.modes.mode import Mode
 from gpulife.editor.modes.playlist import Playlist
 from gpulife.editor.modes.scenes import Scene
@@ -42,17 +42,23 @@ _TRACED = 64  # Only the last so many generations of a scene's lead leave trails
 # seconds in a row. The share is lower for the user's own work, which may have lulls.
 _ASH, _OWN_ASH = 0.08, 0.02
 _ASH_SECONDS = 2
-_DARK_THEMES = [name for name, theme in THEMES.items() if not theme.is_light and name != "colourblind"]
+_COOL_THEMES, _OTHER_THEMES = ("ember", "aurora", "glacier", "orchid"), ("solar", "jade", "rose")
 
 
 class Plan(NamedTuple):
     """Says how a board is shown."""
 
-    path: CameraPath
+    flight: Flight
     speed: float
     look: dict[str, Any]
     ash: float = _OWN_ASH  # The board is done when it changes at less than this share of its peak rate.
     lead: int = 0  # So many generations are run, with trails, before it is seen.
+
+
+def _themes_in_turn() -> Iterator[str]:
+    """Every other scene gets colours that are neither blue nor purple."""
+    turns = (itertools.cycle(random.sample(names, len(names))) for names in (_OTHER_THEMES, _COOL_THEMES))
+    return itertools.chain.from_iterable(zip(*turns, strict=True))
 
 
 class Ambient(Mode):
@@ -76,7 +82,7 @@ class Ambient(Mode):
         self._own_work = launch.loaded if world.board.population else None
         self._reader = ThreadPoolExecutor(1)
         self._programme = itertools.cycle(scenes.programme(launch.grid.rule))
-        self._themes = itertools.cycle(random.sample(_DARK_THEMES, len(_DARK_THEMES)))
+        self._themes = _themes_in_turn()
         self.slot: JobSlot = JobSlot(world.gpu, world.notices)
         self._next: tuple[Board, Plan] | None = None
         self._reading: Future[Loaded | None] | None = None
@@ -87,7 +93,7 @@ class Ambient(Mode):
         self._camera_time = 0.0  # generations since then, as far as the camera has got along its path
         self.scenes = 0  # This counts those shown so far, apart from the board that it was launched with.
         scale = camera_controller.camera.scale
-        plan = Plan(camera_path.zooming(1, scale, scale), playback.speed, {})
+        plan = Plan(camera_path.zooming(1, scale, scale, camera_controller.camera), playback.speed, {})
         self._aim_camera(plan)
         if world.board.population and not self._playlist:
             with suppress(GpulifeError):  # There may be no room for the copy that finds the camera's path.
@@ -146,7 +152,7 @@ class Ambient(Mode):
         has_outgrown = not self._playback.playing and self._world.notices.offering
         if has_outgrown or not self._plan:
             return True
-        is_done = self._camera_time >= self._plan.path.generations or self._quiet_seconds >= _ASH_SECONDS
+        is_done = self._camera_time >= self._plan.flight.seconds or self._quiet_seconds >= _ASH_SECONDS
         return self._age > (_SHORTEST if is_done else _LONGEST)
 
     def _show(self, board: Board, plan: Plan) -> Job[None]:
@@ -167,7 +173,7 @@ class Ambient(Mode):
         own = {"theme": theme, "colours": (), "grid_lines": False, **plan.look}
         world.change_look(replace(world.look, **{name: own[name] for name in own.keys() - flags.keys()}))
         # On an open grid, ships would leave the camera's path far behind.
-        fastest = max(plan.speed, plan.path.generations / _SHORTEST) if world.board.grid.is_open else math.inf
+        fastest = max(plan.speed, plan.flight.seconds / _SHORTEST) if world.board.grid.is_open else math.inf
         self._playback.speed = min(fastest, flags.get("speed", plan.speed))
         self._playback.play(True)
         self._plan = plan
@@ -180,7 +186,9 @@ class Ambient(Mode):
 
     def _aim_camera(self, plan: Plan) -> None:
         controller = self._camera_controller
-        controller.show(plan.path.camera_at(self._camera_time, controller.camera, self._world.board.grid))
+        controller.show(
+            camera_path.camera_at(plan.flight, self._camera_time, controller.camera, self._world.board.grid)
+        )
 
     def _measure_activity(self, ash: float) -> None:
         """Counts the seconds in a row for which the board has been quiet. It is called once a second. Old
@@ -241,9 +249,11 @@ class Ambient(Mode):
         yield from board.count()
         if not board.population:
             raise GpulifeError("it has no live cells")
-        path = yield from camera_path.following(board, self._camera_controller.camera, self._launch.cell_size)
-        speed = next((speed for speed in _SPEEDS if path.generations <= speed * _USUAL_SECONDS), _SPEEDS[-1])
-        return Plan(path, speed, {"trails": 24, "trail_mode": random.choice(("fade", "age"))})
+        flight = yield from camera_path.following(
+            board, self._camera_controller.camera, self._launch.cell_size
+        )
+        speed = next((speed for speed in _SPEEDS if flight.seconds <= speed * _USUAL_SECONDS), _SPEEDS[-1])
+        return Plan(flight, speed, {"trails": 24, "trail_mode": random.choice(("fade", "age"))})
 
     def _board_and_plan_for(self, scene: Scene) -> tuple[Board, Plan, int]:
         """Returns an empty board for that scene, its plan, and the number of generations to run without
@@ -256,11 +266,13 @@ class Ambient(Mode):
         size = options.size or (round(width * scene.overhang), round(height * scene.overhang))
         grid = Grid(*size, options.edges or scene.edges)
         board = Board(self._world.gpu, grid, options.rule or Rule.parse(scene.rule), options.kernel)
-        path = camera_path.zooming(round(scene.speed * scene.seconds), first, last)
+        flight = camera_path.zooming(
+            round(scene.speed * scene.seconds), first, last, self._camera_controller.camera
+        )
         look = {"trails": scene.trails, "trail_mode": scene.trail_mode}
         lead = scene.lead + int(scene.lead_by_height * grid.height)
         traced = min(lead, _TRACED)
-        return board, Plan(path, scene.speed, look, _ASH, traced), lead - traced
+        return board, Plan(flight, scene.speed, look, _ASH, traced), lead - traced
 
     def _cells_in_view(self, scale: float) -> tuple[int, int]:
         camera = self._camera_controller.camera

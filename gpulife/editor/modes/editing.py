@@ -16,7 +16,7 @@ from gpulife.editor.world.playback import Playback
 from gpulife.editor.world.settle_watch import SettleWatch
 from gpulife.editor.world.world import World
 from gpulife.gpu.analysis.forecast import Aim
-from gpulife.gpu.picture.renderer import Ghost
+from gpulife.gpu.picture.ghosts import Ghost
 
 
 @dataclass(eq=False)

@@ -10,7 +10,8 @@ from gpulife.core.view.look import Look
 from gpulife.editor.tools.pointer import Button
 from gpulife.editor.world.part import Part
 from gpulife.gpu.gl.device import Gpu, Target
-from gpulife.gpu.picture.renderer import Ghost, draw_to_image
+from gpulife.gpu.picture.ghosts import Ghost
+from gpulife.gpu.picture.renderer import draw_to_image
 
 Cursor = Literal["arrow", "crosshair", "hidden"]
 
@@ -30,6 +31,10 @@ class Mode(Part):
 
     def leave(self) -> None:
         pass
+
+    def takes_key(self, key: str) -> bool:
+        """Handles a key that means something else in this mode, and returns whether this was one."""
+        return False
 
     def move(self, pixel: Pixel | None) -> None:
         pass

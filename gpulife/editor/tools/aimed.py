@@ -6,6 +6,7 @@ from functools import lru_cache
 from gpulife.core.cells import repeats, symmetry
 from gpulife.core.cells.cells import Cells
 from gpulife.core.cells.geometry import Grid, Point, Rect
+from gpulife.core.cells.lettering import Lettering
 from gpulife.core.cells.shapes import MAX_RUN_LENGTH, direction_of, onto, run_shape
 from gpulife.core.system.jobs import Job
 from gpulife.core.system.plain_text import counted
@@ -75,6 +76,8 @@ class Aimed(Drag):
 class Run(Aimed):
     """A straight line of cells, in the pen's shape, from where the drag began towards the pointer."""
 
+    label = "run"
+
     def __init__(
         self,
         cell: Point,
@@ -85,9 +88,8 @@ class Run(Aimed):
     ) -> None:
         super().__init__(cell, world, pen)
         self._scale, self._when_grown = scale, when_grown
-        self._chosen_length = (
-            0  # Once the wheel or the digits have set a length, the pointer no longer changes it.
-        )
+        # Once the wheel or the digits have set a length, the pointer no longer changes it.
+        self._chosen_length = 0
 
     @property
     def direction(self) -> Point:
@@ -126,34 +128,41 @@ class Run(Aimed):
         return edits.grid_for_run(self._world, bounds) if may_grow else grid
 
     def preview(self) -> list[Cells]:
-        pen = self._pen
-        cells = _run_shape(pen.shape, self.number, pen.arms, self.direction).moved(*self.start)
-        return _images(self._snapped(cells) if pen.snapping else cells, pen.symmetry, self._world.board.grid)
+        return _images(self._placed(self._cells()), self._pen.symmetry, self._world.board.grid)
 
     def caption(self) -> str:
-        pen, grid = self._pen, self.grid
-        shape = {"run": "", "spiral": f", spiral arms {pen.arms}", "broken": ", broken"}[pen.shape]
-        text = counted(self.number, "cell") + shape
-        cells = self.preview()[0]
-        laid = onto(cells, grid).population
-        if laid < cells.population:
-            text = f"{laid:,} of {cells.population:,} cells fit{shape}"
+        grid, cells = self.grid, self.preview()[0]
+        laid = cells.population if grid.extent.contains(cells.bounds) else onto(cells, grid).population
+        text = self._described(
+            f"{laid:,} of {cells.population:,} cells fit" if laid < cells.population else ""
+        )
         if grid != self._world.board.grid:
             text += f", on a grid grown to {grid.width:,} × {grid.height:,}"
         return text
 
     def finish(self) -> None:
-        def making(parts: list[Cells]) -> Job[list[Cells]]:
-            yield from ()
-            return parts
+        when_grown = self._when_grown if self.grid != self._world.board.grid else None
+        making = edits.computed(self._world, self._cells().population, self._parts_to_lay())
+        edits.place(self._world, self.label, making, when_grown=when_grown)
 
-        grows = self.grid != self._world.board.grid
-        edits.place(
-            self._world, "run", making(self.preview()), when_grown=self._when_grown if grows else None
-        )
+    def _cells(self) -> Cells:
+        pen = self._pen
+        return _run_shape(pen.shape, self.number, pen.arms, self.direction).moved(*self.start)
 
-    def _snapped(self, cells: Cells) -> Cells:
-        """Returns the cells with their middle moved onto each of the grid's centre lines that is near."""
+    def _parts_to_lay(self) -> Callable[[], list[Cells]]:
+        """Returns a function that makes them, which may be called later and on a thread."""
+        return self.preview().copy
+
+    def _described(self, fitting: str) -> str:
+        """`fitting` says how much of it fits the grid, if not all does."""
+        pen = self._pen
+        shape = {"run": "", "spiral": f", spiral arms {pen.arms}", "broken": ", broken"}[pen.shape]
+        return (fitting or counted(self.number, "cell")) + shape
+
+    def _placed(self, cells: Cells) -> Cells:
+        """Returns the cells with their middle moved onto each centre line that is near, if the pen snaps."""
+        if not self._pen.snapping:
+            return cells
         (x, y, width, height), centre = cells.bounds, self._world.board.grid.centre
         near = max(1.0, _SNAP_PIXELS / self._scale())
         dx, dy = centre[0] - width // 2 - x, centre[1] - height // 2 - y
@@ -209,6 +218,8 @@ class Row(Aimed):
         stamp = self.stamp
         step, count = self._layout(stamp, self.number)
         title = stamp.title[:40] + (f" +{stamp.advanced}" if stamp.advanced else "")
+        if stamp.recipe:
+            title += f", {stamp.recipe.size:,} {'high' if isinstance(stamp.recipe, Lettering) else 'wide'}"
         apart = f"{max(map(abs, step)):,}" if 0 in step else "{:+,}, {:+,}".format(*step)
         return title if count == 1 else f"{count:,} × {title}, every {apart}, gap {self.number:,}"
 

@@ -1,8 +1,10 @@
 """What a held button is doing: one small class for each gesture."""
 
+import random
 from collections.abc import Callable
 
 from gpulife.core.cells.cells import Cells
+from gpulife.core.cells.figures import sprayed
 from gpulife.core.cells.geometry import Point, Rect
 from gpulife.core.cells.shapes import brush_stroke, onto
 from gpulife.core.system.jobs import Job
@@ -61,6 +63,7 @@ class Stroke(Drag):
         self._world, self._seeker, self._pen = world, seeker, pen
         self._mode: Mode = mode
         self._may_toggle = mode == "add" and pen.size == 1
+        self._seed = random.getrandbits(32)  # of the spray
         self._was_alive = False
         self._edit: edits.Edit | None = None
         self._paint(cell, mode)
@@ -91,6 +94,8 @@ class Stroke(Drag):
     def _paint(self, origin: Point, mode: Mode, only_if_alive: bool = False) -> None:
         world, grid = self._world, self._world.board.grid
         stroke = brush_stroke(origin, self.end, self._pen.size)
+        if mode == "add" and self._pen.sprays and self._pen.size > 1:
+            stroke = sprayed(stroke, self._pen.density, self._seed)
         segment = Cells.empty().union(*self._pen.images(stroke, grid))
 
         def painting() -> Job[None]:

@@ -12,6 +12,7 @@ from gpulife.core.system.jobs import Job
 from gpulife.core.view.camera import Camera, Pixel
 from gpulife.editor.tools import drags
 from gpulife.editor.tools.aimed import Aimed, Row, Run
+from gpulife.editor.tools.figure_drag import FigureDrag
 from gpulife.editor.tools.pen import Pen
 from gpulife.editor.tools.selection import Selection
 from gpulife.editor.tools.stamp import StampTool
@@ -56,6 +57,7 @@ class Pointer(Part):
         self.pen = Pen()
         self.selection = Selection(world)
         self.stamp_tool = StampTool(world, lambda: viewer.camera.block)
+        self.stamp_tool.remade.listen(self._make_room_for)
         self.tool: Tool = "paint"
         self.pixel: Pixel | None = None  # It is None while the pointer is not over the board.
         self.is_hidden = False  # In full screen, a pointer that rests is hidden.
@@ -134,13 +136,21 @@ class Pointer(Part):
             self.hold_shift("Shift" in modifiers)
         elif not asked and self.selection.holds(cell) and self.tool != "pan":
             self.drag = drags.Move(cell, self._world, self.selection)
+        elif not asked and self.tool == "run" and self.pen.figure != "run":
+            viewer = self._viewer
+            self.drag = FigureDrag(
+                cell, self._world, self.pen, lambda: viewer.camera.scale, viewer.zoom_out_to
+            )
         else:
             self.drag = self._begin(asked or self.tool, cell, pixel)
 
     def hold_shift(self, is_held: bool) -> None:
-        """Shift straightens a row of stamps. It stays straight if Shift is let go, as to type a number."""
+        """Shift makes a square or a circle, and straightens a row of stamps. A row stays straight if Shift is
+        let go, as it may be to type a number."""
         if isinstance(self.drag, Row):
             self.drag.is_straight |= is_held
+        elif isinstance(self.drag, FigureDrag):
+            self.drag.is_square = is_held
 
     def move(self, pixel: Pixel | None) -> None:
         self.pixel = pixel
@@ -163,12 +173,15 @@ class Pointer(Part):
             drag.cancel()
 
     def wheel(self, notches: float) -> None:
-        """Changes the number of an aimed drag, or else zooms. Trackpads send fractions of a notch."""
+        """Changes the number of an aimed drag or the size of a word or picture, or else zooms. Trackpads send
+        fractions of a notch."""
         if isinstance(self.drag, Aimed):
             whole = int(self._wheel + notches)
             self._wheel += notches - whole
             if whole:
                 self.drag.add(whole * (1 if self.loupe_scale else self._viewer.camera.block))
+        elif self.stamp_tool.recipe and not self.drag:
+            self.stamp_tool.scale(notches)
         elif notches:
             self._fine_aim = None
             self.move(self.pixel)
@@ -253,6 +266,14 @@ class Pointer(Part):
             return []
         size = 1 if self.tool == "run" else self.pen.size
         return self.pen.images(brush_stroke(self.cell, self.cell, size), self._world.board.grid)
+
+    def _make_room_for(self, cells: Cells) -> None:
+        """Zooms out if a word or a picture has outgrown the view, and so lets the grid grow for it."""
+        camera = self._viewer.camera
+        if cells.width > 0.9 * camera.visible.width or cells.height > 0.9 * camera.visible.height:
+            x, y = camera.cell_at(camera.middle)
+            around = Rect(x - cells.width // 2, y - cells.height // 2, cells.width, cells.height)
+            self._viewer.zoom_out_to(around.grown(max(around[2:]) // 8))
 
     def _begin(self, tool: Tool, cell: Point, pixel: Pixel) -> drags.Drag:
         match tool:

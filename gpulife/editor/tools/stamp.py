@@ -1,32 +1,40 @@
 """The stamp, which is the pattern that a click places, and the tool that holds it."""
 
+import math
 import random
 from collections.abc import Callable
-from concurrent.futures import Future
 from contextlib import closing
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from typing import get_args
+from functools import lru_cache, reduce
+from typing import Any, get_args
 
+from gpulife.core.cells import lettering
 from gpulife.core.cells.cells import Cells
 from gpulife.core.cells.geometry import Grid, Point
+from gpulife.core.cells.lettering import Lettering
 from gpulife.core.cells.repeats import Lattice
 from gpulife.core.cells.symmetry import Orientation
 from gpulife.core.formats import Document
 from gpulife.core.formats.document import UNDESCRIBED, Description
+from gpulife.core.formats.halftone import Halftone
 from gpulife.core.rules.rule import Rule, tables_of
 from gpulife.core.storage import sources
 from gpulife.core.system.errors import GpulifeError
+from gpulife.core.system.events import Event
 from gpulife.core.system.jobs import Job, complete
 from gpulife.editor.notices import Offer
 from gpulife.editor.world import edits
-from gpulife.editor.world.documents import pasted
 from gpulife.editor.world.edits import StampMode
+from gpulife.editor.world.tasks import Task
 from gpulife.editor.world.world import World
 from gpulife.gpu.engine import Board
 
+Recipe = Lettering | Halftone
 STAMP_MODES: tuple[StampMode, ...] = get_args(StampMode)
 LARGEST_GAP = 100_000
+WIDEST_PICTURE = 10_000  # cells
+_NOTCH = 1.15  # The wheel makes a word or a picture so many times as large.
+_TYPING_PAUSE = 1.5  # After so many seconds, a digit begins a new number.
 _USUAL_GAP = 12  # This is in cells, or in pixels when the view is from afar.
 
 
@@ -45,6 +53,8 @@ class Stamp:
     generation: int = 0
     advanced: int = 0  # The user has advanced it by this many generations.
     is_ready: bool = True
+    recipe: Recipe | None = None  # A word or a picture is made again from this when its size changes.
+    turns: tuple[Orientation, ...] = ()  # It is then turned again as the user has turned it.
 
     def centred_on(self, cell: Point) -> Cells:
         cells = self.cells.at_origin()
@@ -94,6 +104,10 @@ class StampTool:
         self.mode: StampMode = "add"
         self._gap: int | None = None
         self._offer = ""  # This is the text of the last notice that offered a stamp's rule.
+        self.remade: Event[[Cells]] = Event()  # A word or a picture has been made, or made again.
+        self._remaking: Task | None = None  # This task will do that, and has not begun yet.
+        self._typed, self._typed_at = 0, 0.0  # the size that is being typed, and when its last digit was
+        self._wheel = 0.0  # This part of a notch has yet to change the size.
         world.edited.listen(self._withdraw_needless_offer)
 
     @property
@@ -101,6 +115,10 @@ class StampTool:
         """The stamp's rule if the board has a different one, or else None."""
         rule = self.stamp.rule if self.stamp else None
         return rule if rule != self._world.board.rule else None
+
+    @property
+    def recipe(self) -> Recipe | None:
+        return self.stamp.recipe if self.stamp else None
 
     @property
     def gap(self) -> int:
@@ -125,26 +143,72 @@ class StampTool:
         self._world.notices.withdraw(self._offer)
 
     def take(self, name: str) -> None:
-        self._hold(sources.as_document(sources.load(name)), name)
-
-    def paste(self, text: Future[str]) -> None:
-        tasks = self._world.tasks
-
-        def parse(text: str) -> None:
-            tasks.when_done(
-                tasks.in_thread(lambda: pasted(text)), lambda document: self._hold(document, "Pasted")
-            )
-
-        tasks.when_done(text, parse)
+        self.hold(sources.as_document(sources.load(name)), name)
 
     def turn(self, orientation: Orientation) -> None:
         self._change(
             lambda old: edits.computed(self._world, old.cells.population, lambda: orientation(old.cells))
         )
+        if self.stamp:
+            self.stamp.turns += (orientation,)
 
     def advance(self) -> None:
         count = least_advance(self._world)
         self._change(lambda old: stepped(self._world, old.cells, old.generation, count), count)
+
+    # Words and pictures
+
+    def make(self, title: str, recipe: Recipe) -> None:
+        """Makes the stamp from a recipe, on a thread. Of many changes in a row, only the last is made."""
+        old, tasks = self.stamp if self.recipe else None, self._world.tasks
+        if old and self._remaking is not None and self._remaking is tasks.last:
+            old.title, old.recipe = title, recipe
+            return
+        turns = old.turns if old and type(old.recipe) is type(recipe) else ()
+        new = Stamp(title, old.cells if old else Cells.empty(), is_ready=False, recipe=recipe, turns=turns)
+
+        def remaking() -> Job[None]:
+            self._remaking = None
+            assert new.recipe
+            try:
+                made = new.recipe.cells
+                new.cells = yield from tasks.wait_for(
+                    lambda: reduce(lambda cells, turn: turn(cells), turns, made())
+                )
+            except GpulifeError:
+                self.stamp = old if self.stamp is new else self.stamp
+                raise
+            finally:
+                new.is_ready = True
+            self.remade(new.cells)
+
+        self.drop()
+        self.stamp = new
+        self._remaking = tasks.add(remaking(), "Making the stamp")
+
+    def revise(self, **changes: Any) -> None:
+        """Changes those fields of the recipe."""
+        if self.stamp and self.stamp.recipe and all(hasattr(self.stamp.recipe, name) for name in changes):
+            self.make(self.stamp.title, replace(self.stamp.recipe, **changes))
+
+    def resize(self, size: int) -> None:
+        is_word = isinstance(self.recipe, Lettering)
+        least, most = (lettering.SMALLEST, lettering.LARGEST) if is_word else (1, WIDEST_PICTURE)
+        self.revise(size=max(least, min(most, size)))
+
+    def scale(self, notches: float) -> None:
+        self._wheel += notches
+        if self.recipe and (change := self.recipe.size * (_NOTCH**self._wheel - 1)):
+            step = round(change) or (int(math.copysign(1, change)) if abs(self._wheel) >= 1 else 0)
+            if step:
+                self._wheel, self._typed = 0, 0
+                self.resize(self.recipe.size + step)
+
+    def type_digit(self, digit: int) -> None:
+        now = self._world.gpu.clock()
+        earlier = self._typed if now < self._typed_at + _TYPING_PAUSE else 0
+        self._typed, self._typed_at = min(10 * earlier + digit, 10**6), now
+        self.resize(self._typed)
 
     def _withdraw_needless_offer(self) -> None:
         if not self.other_rule:
@@ -171,7 +235,7 @@ class StampTool:
             else:
                 self._world.tasks.add(changing(old, self.stamp), "Changing the stamp")
 
-    def _hold(self, document: Document, name: str) -> None:
+    def hold(self, document: Document, name: str) -> None:
         board, notices = self._world.board, self._world.notices
         if not document.cells:
             raise GpulifeError("that pattern has no live cells to stamp")

@@ -31,7 +31,7 @@ class Recording:
     def __init__(self, size: tuple[int, int]) -> None:
         self.size, self.seconds = size, 0.0
         self._file = ExitStack()
-        self.path = self._file.enter_context(_fresh_path(".mp4"))
+        self.path = self._file.enter_context(fresh_path(".mp4"))
         self._thread = ThreadPoolExecutor(1)  # The film is begun, written and ended in this thread.
         self._encoding = self._thread.submit(self._begin)
         self._showing: Image.Image | None = None
@@ -110,7 +110,7 @@ class Capture(Part):
 
     def _save(self, picture: Image.Image) -> None:
         def write() -> Path:
-            with _fresh_path(".png") as path:
+            with fresh_path(".png") as path:
                 media.save_png(path, picture)
             return path
 
@@ -122,7 +122,7 @@ class Capture(Part):
 
 
 @contextmanager
-def _fresh_path(suffix: str) -> Iterator[Path]:
+def fresh_path(suffix: str) -> Iterator[Path]:
     """Gives a new file in the pictures folder. The file exists from the start, so that nothing else takes its
     name, and it is removed if the block fails.
     """

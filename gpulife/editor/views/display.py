@@ -11,8 +11,9 @@ from gpulife.editor.world.part import Part
 from gpulife.editor.world.tasks import JobSlot
 from gpulife.editor.world.world import World
 from gpulife.gpu.gl.device import OVER, Gpu, Surface, Target
+from gpulife.gpu.picture.ghosts import Ghost, GhostPainter
 from gpulife.gpu.picture.picture import MAIN
-from gpulife.gpu.picture.renderer import Ghost, Renderer
+from gpulife.gpu.picture.renderer import Renderer
 from gpulife.gpu.picture.view import View
 
 _MINIMAP = 168  # This is the minimap's longer side, in the overlays' units.
@@ -26,6 +27,7 @@ class Inset:
     def __init__(self, gpu: Gpu, name: str) -> None:
         self._gpu, self.name = gpu, name
         self._renderer = Renderer(gpu)
+        self._ghosts = GhostPainter(gpu)
         self.camera: Camera | None = None  # It is None while the inset is not wanted.
         self.surface: Surface | None = None
         self.shown: object = None  # This is the `Display._inset_state` that the surface shows.
@@ -47,7 +49,7 @@ class Inset:
         if self.surface and (camera := self._refreshed_for):
             target, grid = self.surface.target, world.board.grid
             self._renderer.draw(target, world.picture.layers(self.name), camera, grid, look)
-            self._renderer.draw_ghosts(target, ghosts, camera, camera.visible)
+            self._ghosts.draw(target, ghosts, camera)
 
 
 class CrossFade:
@@ -84,6 +86,7 @@ class Display(Part):
         self._world = world
         self._slot = JobSlot(world.gpu, world.notices)
         self._renderer = Renderer(world.gpu)
+        self._ghosts = GhostPainter(world.gpu)
         self.minimap, self.loupe = Inset(world.gpu, "minimap"), Inset(world.gpu, "loupe")
         self.generation = 0  # This is the picture's generation, which can lag behind the board's.
         self._shown: object = None  # This is the `_state` that the main view shows.
@@ -154,7 +157,7 @@ class Display(Part):
         self._renderer.draw(target, world.picture.layers(), camera, world.board.grid, look)
         if self.cross_fade:
             self.cross_fade.draw(target)
-        self._renderer.draw_ghosts(target, ghosts, camera, camera.visible)
+        self._ghosts.draw(target, ghosts, camera)
 
     def prepare(self, camera: Camera) -> None:
         """Starts to keep the trails that this camera will show, before it shows them."""

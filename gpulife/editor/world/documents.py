@@ -95,11 +95,11 @@ class Documents:
         drawing = drawing_of(board, source, output if is_output else None)
         sizing = Sizing(fills_window, self._cell_size)
         yield from edits.replace_board(self._world, label, board, "opened", drawing, sizing)
-        if path:
-            self._saver.note_read(path)
         self.opened()
         if isinstance(loaded, Snapshot):
             self._world.take_past(loaded)
+        if path:
+            self._saver.note_read(path)
 
 
 def _is_autosave(path: Path) -> bool:

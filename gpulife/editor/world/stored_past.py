@@ -5,7 +5,7 @@ docs/contributing/snapshots.md lists the arrays.
 
 import io
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +15,9 @@ from gpulife.core.cells import tiles
 from gpulife.core.cells.geometry import Grid
 from gpulife.core.formats import Snapshot, snapshot
 from gpulife.core.formats.detection import parse_lazily
+from gpulife.core.options import flights
 from gpulife.core.system.errors import GpulifeError
+from gpulife.core.view.flight import Waypoint
 from gpulife.editor.world import history
 from gpulife.editor.world.timeline import Timeline
 from gpulife.gpu.analysis.checkpoints import Checkpoint
@@ -102,3 +104,19 @@ def read(board: Snapshot) -> Past | None:
         raise GpulifeError(_DAMAGED)
     start = Checkpoint(first.generation, tiles.moved(list(first.tiles()), x - first_x, y - first_y))
     return Past(start, end, grids, populations, picture)
+
+
+def marks_attachment(marks: Sequence[Waypoint], grid: Grid) -> Arrays:
+    """The marks are stored as a flight, a second apart."""
+    entries = flights.as_entries([mark._replace(at=index) for index, mark in enumerate(marks)], grid.corner)
+    return {"marks": np.frombuffer(flights.dumps(entries), np.uint8)} if marks else {}
+
+
+def read_marks(board: Snapshot) -> list[Waypoint]:
+    if (stored := board.attachments().get("marks")) is None:
+        return []
+    try:
+        marks = flights.parse(list(json.loads(stored.tobytes())))
+    except (ValueError, TypeError, RecursionError, GpulifeError):
+        raise GpulifeError("its marks are damaged") from None
+    return [mark._replace(at=0, centre=flights.on_plane(mark.centre, board.grid.corner)) for mark in marks]

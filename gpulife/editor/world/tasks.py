@@ -23,6 +23,7 @@ class JobSlot:
     def __init__(self, gpu: Gpu, notices: Notices) -> None:
         self._gpu, self._notices = gpu, notices
         self._job: Job[None] | None = None
+        self._waits_for_frame = False
 
     def __bool__(self) -> bool:
         return self._job is not None
@@ -36,16 +37,22 @@ class JobSlot:
         if job:
             job.close()
 
+    def end_of_frame(self) -> Job[None]:
+        """For the slot's own job, when it has nothing more to do until the next frame."""
+        self._waits_for_frame = True
+        yield
+
     def run_until(self, deadline: float, is_blocked: Callable[[], object] = lambda: False) -> None:
         """Runs the job until it ends, the deadline passes or it is blocked. It runs one slice at least, so
         that work goes on however slow the machine is."""
         job, self._job = self._job, None
         if job is None:
             return
+        self._waits_for_frame = False
         with self._notices.catching():
             for _ in job:
                 self._gpu.keep_up()
-                if self._gpu.clock() >= deadline or is_blocked():
+                if self._gpu.clock() >= deadline or is_blocked() or self._waits_for_frame:
                     self._job = job
                     return
 

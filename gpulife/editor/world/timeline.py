@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from gpulife.core.cells.geometry import Grid, Rect
+from gpulife.core.view.flight import Waypoint
 from gpulife.gpu.analysis.checkpoints import Checkpoint, Checkpoints
 from gpulife.gpu.engine import Board
 
@@ -26,6 +27,7 @@ class Drawing:
     subject: Rect | None = None  # On an open grid, these are the bounds of the cells that it was opened with.
     # Each pattern that is opened gets a new number here. Clearing and soup keep the number.
     opening: int = field(default_factory=_serials.__next__)
+    marks: list[Waypoint] = field(default_factory=list)  # the views that the user has marked
 
     def emptied(self) -> Drawing:
         return Drawing(output=self.output, opening=self.opening)

@@ -4,7 +4,7 @@ Only this package changes the board, and only it changes what the picture has re
 picture are on view is up to views/display.py.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -18,6 +18,7 @@ from gpulife.core.rules.rule import Rule
 from gpulife.core.system.errors import GpulifeError
 from gpulife.core.system.events import Event
 from gpulife.core.system.jobs import Job
+from gpulife.core.view.flight import Waypoint
 from gpulife.core.view.look import Look
 from gpulife.editor.notices import Notices
 from gpulife.editor.world import stored_past
@@ -67,7 +68,7 @@ class World:
         """A value that is equal at two moments only if the board is the same at both."""
         timeline, generation = self.timeline, self.board.generation
         grids_so_far = [(since, grid) for since, grid in timeline.grids.items() if since <= generation]
-        return timeline.serial, generation, grids_so_far
+        return timeline.serial, generation, grids_so_far, tuple(self.drawing.marks)
 
     @property
     def span(self) -> Rect:
@@ -101,6 +102,10 @@ class World:
             self.picture.restore(None, self.board.generation - self.timeline.start, look)
         if (look.trail_mode, look.trails) != (old.trail_mode, old.trails):
             self.trails_changed()
+
+    def set_marks(self, marks: Iterable[Waypoint]) -> None:
+        """They are kept in the order of their generations. Changing them is no edit."""
+        self.drawing.marks[:] = sorted(marks, key=lambda mark: mark.generation)
 
     def clear_trails(self) -> None:
         self.picture.clear()
@@ -229,7 +234,8 @@ class World:
         generation = self.board.generation
         picture = self.picture.copy(self.look) if self.timeline.checkpoints else None
         attachments = stored_past.attachments(self.timeline, generation, picture)
-        return replace(self.board.snapshot(), attachments=attachments)
+        marks = stored_past.marks_attachment(self.drawing.marks, self.board.grid)
+        return replace(self.board.snapshot(), attachments=lambda: {**attachments(), **marks})
 
     def snapshot_of_edit(self) -> Snapshot:
         """Returns the board as the last edit left it, or as it is now if that was too large to keep."""
@@ -245,6 +251,9 @@ class World:
         if opened.grid != board.grid or opened.rule != board.rule:
             return
         try:
+            arrays = opened.attachments()  # They are read from the file at each call.
+            opened = replace(opened, attachments=lambda: arrays)
+            self.set_marks(stored_past.read_marks(opened))
             past = stored_past.read(opened)
         except GpulifeError as error:
             self.notices.warn(f"The board has opened without its past: {error}")
@@ -344,12 +353,22 @@ class World:
         kept = yield from self._keep_present()
         if not kept:
             yield from self._confirm_loss(label)
-        yield from job
-        change = Change(label, before, generation)
-        self._record(change, drawing or self.drawing, sizing or before.sizing, origin)
-        if not kept:
-            drop_unreachable(self.history.done)
-        self.edited()
+        version = self.board.version
+
+        def record() -> None:
+            change = Change(label, before, generation)
+            self._record(change, drawing or self.drawing, sizing or before.sizing, origin)
+            if not kept:
+                drop_unreachable(self.history.done)
+            self.edited()
+
+        try:
+            yield from job
+        except GpulifeError:
+            if self.board.version != version:  # What it did before it failed can be undone too.
+                record()
+            raise
+        record()
 
     def begin_again(self, board: Board) -> Job[None]:
         """Takes over that board's cells in place of the present ones, and clears undo."""

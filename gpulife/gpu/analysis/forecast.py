@@ -93,7 +93,7 @@ def foresee(
 
     def report(generation: int) -> None:
         if cells.population >= _LARGE and not generation % 200:
-            show(Forecast(f"running, at generation {generation:,} …"))
+            show(Forecast(f"looking ahead, to generation {generation:,} …"))
 
     forecaster = _Forecaster(Trials(board.gpu, Catalogue(board.rule), board.kernel, report, parity), grid)
     forecast = yield from forecaster.alone(cells)

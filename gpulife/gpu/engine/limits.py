@@ -100,7 +100,7 @@ def grid_to_fill(gpu: Gpu, pixels: tuple[int, int], cell_size: float) -> tuple[i
         fitting = (size for size in ZOOMS if size > cell_size and soup_fits(gpu, cells_to_fill(pixels, size)))
         smallest = next(fitting, max(ZOOMS))
         raise GpulifeError(
-            f"a cell size of {Fraction(cell_size).limit_denominator(1000)} needs a {width}x{height} grid, which is too large for "
-            f"this GPU; the smallest cell size that fits is {Fraction(smallest)}"
+            f"a cell size of {Fraction(cell_size).limit_denominator(1000)} needs a {width}x{height} grid, "
+            f"which is too large for this GPU; the smallest cell size that fits is {Fraction(smallest)}"
         )
     return width, height

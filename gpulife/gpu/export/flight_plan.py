@@ -12,6 +12,8 @@ from gpulife.gpu.export.scouting import liveliest_spot, reach_of
 _USUAL_SECONDS = 20
 _CLOSE_UP = 24  # A zoom is still close after so many generations, so they decide what it looks at.
 _LEAST_FITTING_SPEED = 120  # generations a second; a small seed needs them to become something to fit
+# A pattern has unfolded when its ends have met, which takes so many generations for each cell of its length.
+_UNFOLDING, _MOST_HASTE = 0.56, 1.8
 _FILLED = 0.94  # of the picture, by what is fitted
 
 
@@ -41,6 +43,10 @@ def planned(board: Board, options: RenderOptions, camera: Camera, start: int) ->
         last_speed = max(speed_for(sizes[1]), 0 if options.zoom[1] else _LEAST_FITTING_SPEED)
         speeds = options.speed or (speed_for(sizes[0]), last_speed)
         seconds, generations = _length(options, speeds)
+        if not (options.speed or options.zoom[1] or at_start == board.grid.extent):
+            lacking = _UNFOLDING * max(at_start[2:]) / max(1, generations)
+            speeds = speeds[0], speeds[1] * max(1, min(_MOST_HASTE, lacking)) ** 1.3
+            seconds, generations = _length(options, speeds)
         if options.zoom[1]:
             break
         closing = _fitted(camera, (yield from reach_of(board, lead, generations)) or at_start, board)

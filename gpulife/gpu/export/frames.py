@@ -1,4 +1,4 @@
-"""The frames of a film: which generation each shows, from where, and how one generation fades into the next."""
+"""The frames of a film: the generation and view of each, and how one generation fades into the next."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -71,7 +71,7 @@ def draw(
     image_of: Callable[[Frame], Job[Image.Image]],
     add: Callable[[Image.Image], object],
 ) -> Job[None]:
-    """A board cannot step back. So the frames in which it fades are first all drawn at the earlier generation,
+    """A board cannot step back. So the frames of a fade are first all drawn at the earlier generation,
     and then again at the later one."""
     for generation, grouped in groupby(frames, lambda frame: frame.generation):
         yield from go_to(generation)

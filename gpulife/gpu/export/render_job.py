@@ -85,7 +85,7 @@ class RenderJob:
         self._start = self._first if start is None else start
         if self._start < self._first:
             raise GpulifeError(
-                f"it cannot start at {options.start:,}: the board is at generation {self._first:,}"
+                f"it cannot start at {self._start:,}: the board is at generation {self._first:,}"
             )
         self._lead = self._start - self._first
         self._length = 0 if options.loop else options.generations

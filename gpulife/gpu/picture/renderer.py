@@ -1,31 +1,17 @@
-"""Turns the layers of the picture into colours on a target, and draws ghosts over it."""
+"""Turns the layers of the picture into colours on a target."""
 
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from typing import NamedTuple
 
-import moderngl
-import numpy as np
 from PIL import Image
 
-from gpulife.core.cells.cells import Cells
 from gpulife.core.cells.geometry import NOWHERE, Grid, Rect
 from gpulife.core.view.camera import Camera
-from gpulife.core.view.look import Colour, Look, mixed
-from gpulife.gpu.gl.device import OVER, Gpu, Surface, Target
-from gpulife.gpu.gl.programs import link
-from gpulife.gpu.picture.painter import SHAPED_FROM, Painter, Painting, upright
+from gpulife.core.view.look import Look, mixed
+from gpulife.gpu.gl.device import Gpu, Surface, Target
+from gpulife.gpu.picture.painter import Painter, Painting, upright
 from gpulife.gpu.picture.picture import Layer
 from gpulife.gpu.picture.view import opacity_of
-
-_MOST_GHOST_RUNS = 50_000  # A ghost of more runs than this is thinned out.
-
-
-class Ghost(NamedTuple):
-    cells: Cells
-    colour: Colour
-    opacity: float
-    solid: bool = False  # A solid ghost is drawn as one area, and not as separate cells.
 
 
 def ground_of(grid: Grid | Rect, camera: Camera) -> Rect:
@@ -47,16 +33,10 @@ class Renderer:
     def __init__(self, gpu: Gpu) -> None:
         self._gpu = gpu
         self._painters = Painter(gpu), Painter(gpu)
-        self._runs = gpu.context.buffer(reserve=12, dynamic=True)
-        self._ghosts: moderngl.VertexArray | None = None
 
     def close(self) -> None:
-        self._runs.release()
         for painter in self._painters:
             painter.close()
-        if self._ghosts:
-            self._ghosts.program.release()
-            self._ghosts.release()
 
     def draw(
         self,
@@ -109,35 +89,3 @@ class Renderer:
             self.draw(target, layers, camera, grid, look, magnification=magnification)
 
         return draw_to_image(self._gpu, (camera.width, camera.height), paint)
-
-    def draw_ghosts(
-        self, target: moderngl.Framebuffer, ghosts: Sequence[Ghost], camera: Camera, grid: Grid | Rect
-    ) -> None:
-        for ghost in ghosts:
-            shown_cells = (
-                camera.visible.grown(1).intersection(ground_of(grid, camera)).intersection(ghost.cells.bounds)
-            )
-            if not shown_cells.area:
-                continue
-            first = shown_cells[:2]
-            if self._ghosts is None:
-                program = link(self._gpu.context, "ghost.vert", "ghost.frag")
-                self._ghosts = self._gpu.context.vertex_array(program, [(self._runs, "3i/i", "run")])
-            runs = ghost.cells.local_runs()
-            every = -(-len(runs.xs) // _MOST_GHOST_RUNS)
-            shown = np.stack([runs.xs[::every], runs.ys[::every], runs.lengths[::every]], axis=1)
-            self._runs.orphan(len(shown) * 12)
-            self._runs.write(shown.astype(np.int32))
-            self._gpu.prepare(
-                self._ghosts.program,
-                target,
-                OVER,
-                offset=(ghost.cells.bounds.x - first[0], ghost.cells.bounds.y - first[1]),
-                clip=(0, 0, *shown_cells[2:]),
-                corner=camera.pixel_of(first),
-                scale=camera.scale,
-                viewSize=(camera.width, camera.height),
-                colour=(*ghost.colour, ghost.opacity),
-                shaped=camera.scale >= SHAPED_FROM and not ghost.solid,
-            )
-            self._ghosts.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=len(shown))
