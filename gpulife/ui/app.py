@@ -20,6 +20,7 @@ from gpulife.ui.window import Window
 
 # In full screen the panel stays this many seconds after input, and takes this many to fade.
 _REST, _FADE = 2.5, 0.4
+_LEFT_ALONE = 0.3  # seconds without input
 _TOOLTIP_DELAY = 0.2
 
 
@@ -70,7 +71,6 @@ class App:
         if launch.screensaver:
             close_on_input(window)
         self._events.frames_owed = 2  # ImGui only measures a window in its first frame.
-        self._drawn_at = self._gpu.clock()
         self._shown: object = None
         self.loop = Loop(self.editor, self)
 
@@ -106,12 +106,13 @@ class App:
         return self._events.dispatch() or self._timed_state() != self._shown
 
     def draw(self) -> None:
-        screen, camera, now = self._window.ctx.screen, self.editor.camera, self._gpu.clock()
+        screen, camera = self._window.ctx.screen, self.editor.camera
         screen.viewport = (0, 0, camera.width, camera.height)
-        self._shown = self._timed_state()
+        before, self._shown = self._shown, self._timed_state()
         self.editor.draw(screen)
-        self._overlays.draw(screen, now - self._drawn_at, self._opacity())
-        self._drawn_at = now
+        self._overlays.draw(
+            screen, self._opacity(), may_lag=self._shown == before and self._only_numbers_change
+        )
 
     def swap(self) -> None:
         window = self._window
@@ -120,6 +121,16 @@ class App:
         if window.title != (title := plain(self.editor.saver.title)):
             window.title = title
         window.show_cursor(self._cursor())
+
+    @property
+    def _only_numbers_change(self) -> bool:
+        """Whether the overlays show nothing new but the figures of a board that runs faster than they can be
+        read."""
+        editor = self.editor
+        is_left_alone = self._gpu.clock() > self._events.last_input + _LEFT_ALONE and not self._events.pending
+        is_moving = editor.pointer.drag or editor.camera_controller.is_busy
+        has_panel = editor.overlays and self._opacity() == 1
+        return is_left_alone and has_panel and editor.playback.is_hurried and not is_moving
 
     def _cursor(self) -> Cursor:
         pointer = self.editor.pointer

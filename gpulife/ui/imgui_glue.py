@@ -1,14 +1,17 @@
 """Dear ImGui's context, and the drawing of its output with moderngl."""
 
 import ctypes
+from collections.abc import Iterator
 from pathlib import Path
 
 import font_source_sans_pro
 import moderngl
+import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 from slimgui import imgui
 
-from gpulife.gpu.gl.device import OVER, Gpu
+from gpulife.gpu.gl.device import OVER, Blend, Gpu
 from gpulife.gpu.gl.programs import link
 from gpulife.ui.style import FONT_SIZE
 
@@ -57,14 +60,14 @@ class Imgui:
         imgui.new_frame()
         imgui.push_font(self.regular, FONT_SIZE)
 
-    def draw(self, target: moderngl.Framebuffer) -> None:
+    def draw(self, target: moderngl.Framebuffer, blend: Blend = OVER) -> None:
         imgui.pop_font()
         imgui.render()
         data, io = imgui.get_draw_data(), imgui.get_io()
         for request in data.textures or ():
             self._update_texture(request)
         data.scale_clip_rects(data.framebuffer_scale)
-        self._gpu.prepare(self._program, target, OVER, displaySize=io.display_size)
+        self._gpu.prepare(self._program, target, blend, displaySize=io.display_size)
         for batch in data.commands_lists:
             for buffer, address, size in (
                 (self._vertices, batch.vtx_buffer_data, batch.vtx_buffer_size * imgui.VERTEX_SIZE),
@@ -78,6 +81,15 @@ class Imgui:
                     target.scissor = left, target.viewport[3] - bottom, right - left, bottom - top
                     self._textures[command.tex_ref.get_tex_id()].use(0)
                     self._triangles.render(vertices=command.elem_count, first=command.idx_offset)
+
+    def drawn_boxes(self) -> Iterator[NDArray[np.float32]]:
+        """Yields left, top, right and bottom, in pixels, around each of the lists that `draw` last drew."""
+        data = imgui.get_draw_data()
+        for batch in data.commands_lists:
+            vertices = ctypes.string_at(batch.vtx_buffer_data, batch.vtx_buffer_size * imgui.VERTEX_SIZE)
+            corners = np.frombuffer(vertices, np.float32).reshape(-1, imgui.VERTEX_SIZE // 4)[:, :2]
+            if len(corners):
+                yield np.append(corners.min(axis=0), corners.max(axis=0)) * data.framebuffer_scale[0]
 
     def _update_texture(self, request: imgui.TextureData) -> None:
         if request.status == imgui.TextureStatus.WANT_CREATE:

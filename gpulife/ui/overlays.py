@@ -22,11 +22,13 @@ from gpulife.ui import (
     sheets,
 )
 from gpulife.ui.imgui_glue import Imgui
+from gpulife.ui.overlay_layer import OverlayLayer
 from gpulife.ui.rules_page import RulesPage
 from gpulife.ui.style import MARGIN, Palette
 from gpulife.ui.widgets import Widgets
 
 _PANEL_RIGHT = 2 * MARGIN + panel.WIDTH
+_LONGEST_LAG = 0.2  # seconds
 
 
 class Overlays:
@@ -44,6 +46,8 @@ class Overlays:
         }
         self._ui.palette.apply()
         self._menu_open = False
+        self._layer: OverlayLayer | None = None
+        self._laid_out_at = editor.gpu.clock()
 
     @property
     def takes_keys(self) -> bool:
@@ -64,13 +68,30 @@ class Overlays:
         is_covered = self._editor.overlays or self._editor.sheet == "census"
         return margin if is_covered and width > 3 * margin else 0
 
-    def draw(self, target: Target, seconds: float, opacity: float) -> None:
-        """`opacity` is that of the panel and the status line, which fade when the pointer rests."""
-        editor, ui = self._editor, self._ui
+    def draw(self, target: Target, opacity: float, may_lag: bool) -> None:
+        """`opacity` is that of the panel and the status line, which fade when the pointer rests. Overlays
+        that `may_lag` are brought up to date only now and then."""
+        gpu, size = self._editor.gpu, (target.viewport[2], target.viewport[3])
+        if self._layer and not (may_lag and self._layer.size == size):
+            self._layer.close()
+            self._layer = None
+        if not may_lag:
+            self._lay_out(size, opacity)
+            self._glue.draw(target)
+            return
+        if not self._layer or gpu.clock() >= self._laid_out_at + _LONGEST_LAG:
+            self._layer = self._layer or OverlayLayer(gpu, size)
+            self._lay_out(size, opacity)
+            self._layer.take(self._glue)
+        self._layer.draw(target)
+
+    def _lay_out(self, size: tuple[int, int], opacity: float) -> None:
+        editor, ui, now = self._editor, self._ui, self._editor.gpu.clock()
         if ui.palette.theme != editor.world.look.active_theme:
             ui.palette = Palette(editor.world.look.active_theme)
             ui.palette.apply()
-        self._glue.begin(target.viewport[2:], editor.ui_scale, seconds)
+        self._glue.begin(size, editor.ui_scale, now - self._laid_out_at)
+        self._laid_out_at = now
         ui.solid = []
         if draw_page := self._pages.get(editor.mode):
             draw_page()
@@ -94,7 +115,6 @@ class Overlays:
         hud.messages(ui)
         hud.recording(ui)
         self._menu_open = imgui.is_popup_open("", imgui.PopupFlags.ANY_POPUP)
-        self._glue.draw(target)
 
     def _draw_over_board(self, opacity: float) -> None:
         editor, ui = self._editor, self._ui

@@ -83,23 +83,23 @@ def large_stamp(_: Path) -> None:
 
 
 def figures(folder: Path) -> None:
-    app = Driver(headless_gpu(), (65_536, 65_536), pixels=(1920, 1080), choices={"foresight": False})
+    app = Driver(headless_gpu(), (200_000, 100_000), pixels=(1920, 1080), choices={"foresight": False})
     app.editor.world.before_leaving.clear()
     app.editor.world.drawing_keepers.clear()
     pointer = app.editor.pointer
 
-    def lay(command: str, pixel: tuple[int, int]) -> list[float]:
+    def lay(command: str, pixel: tuple[int, int], number: int) -> list[float]:
         app.do("clear")
         app.do(command)
         pointer.press("left", pixel)
-        pointer.drag.set_number(60_001)
+        pointer.drag.set_number(number)
         return [_timed(app, pointer.release)[0]]
 
     (ring,), (run,) = medians_of_each(
-        partial(lay, "ring", (960, 540)), partial(lay, "straight_run", (450, 540))
+        partial(lay, "ring", (960, 540), 60_001), partial(lay, "straight_run", (20, 540), 169_708)
     )
     report("a ring 60,001 across, from letting go to the picture", 1000 * ring, "ms")
-    report("for each cell, against a run of 60,001", ring / 169_708 / (run / 60_001), "×", "≤ 1.5")
+    report("against a run of its outline's 169,708 cells", ring / run, "×", "≤ 1.5")
 
     noise = np.random.default_rng(0).integers(0, 256, (361, 541, 3), np.uint8)
     Image.fromarray(noise).resize((8660, 5774), Image.Resampling.BICUBIC).save(photo := folder / "photo.jpg")

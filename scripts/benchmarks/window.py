@@ -170,7 +170,8 @@ def frame_seconds_with_and_without_panel() -> list[float]:
     for frame in range(400):
         app.editor.overlays = frame // 20 % 2 == 0
         times[app.editor.overlays].append(seconds(app.loop.turn))
-    return [statistics.median(times[overlays]) for overlays in (True, False)]
+    # The panel is drawn afresh only in some frames, so a median would leave that out.
+    return [statistics.fmean(times[overlays][20:]) for overlays in (True, False)]
 
 
 def frame_seconds_on_a_huge_soup() -> list[float]:

@@ -40,6 +40,7 @@ def test_a_new_mark_is_a_change_to_save(marked, tmp_path):
 
 
 def test_the_film_leaves_the_board_and_can_be_made_again_from_what_is_saved(marked, tmp_path):
+    marked.editor.pointer.move(None)
     app, before = marked, (marked.cells, marked.editor.world.fingerprint, marked.screen())
     app.key("Shift+F9")
     app.play(0.5)

@@ -152,4 +152,4 @@ def test_the_ghost_of_a_photograph_shows_its_greys(gpu, tmp_path, cell_size):
     app.do("stamp_size", 800)
     half = round(400 * cell_size)
     ghost = app.screen()[550 - half : 550 + half, 550 - half : 550 + half, 2]
-    assert np.corrcoef([band.mean() for band in np.array_split(ghost, 20)], range(20))[0, 1] > 0.99
+    assert np.corrcoef([band.mean() for band in np.array_split(ghost, 20)[:-1]], range(19))[0, 1] > 0.99

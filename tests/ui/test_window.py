@@ -11,6 +11,7 @@ import oracle
 import pytest
 import walk_through
 from desktop import desktop, running, until
+from PIL import ImageGrab
 from program import Program
 
 from gpulife import Life, Pattern
@@ -334,3 +335,36 @@ def test_quitting_with_nowhere_to_save_leaves_the_window_open_once(start):
     program.find(f"--all --pid {program.process.pid} --name gpulife")
     program.ctrl("q")
     assert program.process.wait(60) == 1
+
+
+def test_a_panel_that_is_left_alone_over_a_running_board_looks_the_same_and_keeps_counting(start):
+    program = start("glider --size 64x64 --edges wrap --play")
+    program.x(program.at(1200, 20))
+    fresh = program.screen()
+    time.sleep(1.5)
+    kept = ImageGrab.grab(xdisplay=program.display)
+    left, top = program.corner
+    buttons = np.asarray(kept).astype(int)[top + 190 : top + 480, left + 20 : left + 270]
+    assert np.abs(buttons - fresh[190:480, 20:270]).max() <= 3
+    time.sleep(1)
+    status = left + 500, top + 680, left + 1270, top + 710
+    before = ImageGrab.grab(status, xdisplay=program.display)
+    until(lambda: ImageGrab.grab(status, xdisplay=program.display) != before)
+
+
+def test_words_a_ring_and_a_command_from_the_help(start):
+    program = start()
+    program.x(f"{program.at(700, 360)} key shift+w")
+    program.wait_until_still()
+    program.x("type Hi")
+    program.x("key Return")
+    program.wait_until_still()
+    program.x("key 4 key 0 sleep 1 click 1 key h")
+    program.wait_until_still()
+    program.x("type circle")
+    program.x("key Return")
+    program.wait_until_still()
+    program.x("mousedown 1 key 9 key 1 mouseup 1")
+    assert program.board().population == sum(
+        Pattern.load(name).population for name in ("text:40:Hi", "ring:91")
+    )

@@ -61,7 +61,7 @@ def layout_for(grid: Grid, places: Places, count: int, most: int, max_texture: i
     # still to come will most likely lie below, since files are in reading order.
     sample = places[:: len(places) // 1000 + 1] if len(places) else np.zeros(1, np.int64)
     (left, right), (top, bottom) = (np.quantile(axis, (0.05, 0.95)) for axis in columns_and_rows(sample))
-    width, height = right - left + 1, (bottom - top + 1) * count / max(1, len(places))
+    width, height = right - left + 1, (bottom - top + 1) * max(1, count) / max(1, len(places))
     columns = round(math.sqrt(wanted * min(16, max(1 / 16, width / height))))
     columns = _no_power_of_two(min(widest - 1, max(min(columns, tiles.width), -(-wanted // (tallest - 2)))))
     rows = max(_no_power_of_two(wanted // columns - 1), _no_power_of_two(-(-(count + 2) // columns)))

@@ -19,9 +19,12 @@ from gpulife.gpu.gl.rects import Offsets, Rects, area
 
 Target = moderngl.Framebuffer
 Pixels = tuple[int, int, int, int]  # x, y, width, height
-Blend = tuple[int, int]
+Blend = tuple[int, ...]  # the factors for colours, and perhaps two more for alpha
 ADD: Blend = (moderngl.ONE, moderngl.ONE)
 OVER: Blend = (moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA)
+# Drawing on a clear layer in the first way, and that layer on a picture in the second, is the same as OVER.
+ONTO_LAYER: Blend = (*OVER, moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA)
+LAYER_OVER: Blend = (moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA)
 MULTIPLY: Blend = (moderngl.ZERO, moderngl.SRC_ALPHA)
 
 _SOFTWARE = re.compile("llvmpipe|softpipe|swiftshader|software|basic render", re.IGNORECASE)
