@@ -11,6 +11,8 @@ from gpulife import Life
 from gpulife.core.storage import sources
 from gpulife.core.system import places
 from gpulife.editor import dispatch
+from gpulife.gpu.engine import Outgrown
+from gpulife.gpu.picture.picture import Picture
 
 
 @pytest.fixture
@@ -94,3 +96,36 @@ def test_a_held_key_zooms_at_a_steady_rate_and_ends_sharp(gpu):
     dispatch.release_key(app.editor, "]")
     app.rest()
     assert app.editor.camera.scale in (8, 12, 16, 24)
+
+
+def test_the_film_of_one_wide_mark_begins_there_and_ends_on_what_lives(gpu):
+    app = Driver(gpu, (400, 300), cell_size=1)
+    app.do("box")
+    app.drag((250, 190), (251, 191))
+    app.key("Q", "Shift+F9")
+    first, last = app.editor.film.flight.waypoints
+    assert first == app.editor.marks.all[0] and last.centre == (251, 191)
+
+
+def test_the_first_step_back_through_the_marks_leads_to_the_last(gpu, marked, tmp_path):
+    marked.host.chosen_path = tmp_path / "a.npz"
+    marked.key("Ctrl+S")
+    app = Driver(gpu, loaded=sources.load(tmp_path / "a.npz"))
+    app.key("PageUp")
+    assert "Mark 2 of 2" in app.said
+
+
+def test_a_film_whose_pattern_outgrows_the_memory_is_kept_as_far_as_it_got(marked, monkeypatch):
+    marked.key("Shift+F9")
+    marked.editor.film.set_size((160, 120))
+    fast_forward = Picture.fast_forward
+
+    def until_outgrown(picture, *arguments):
+        if marked.editor.film.progress > 0.1:
+            raise Outgrown(3)
+        return fast_forward(picture, *arguments)
+
+    monkeypatch.setattr(Picture, "fast_forward", until_outgrown)
+    marked.key("Enter")
+    (film,) = places.pictures_folder().glob("*.mp4")
+    assert "ends early" in marked.said and 9 < imageio_ffmpeg.count_frames_and_secs(film)[0] < 90

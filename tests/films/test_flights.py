@@ -86,3 +86,15 @@ def test_what_cannot_be_flown_is_refused_before_any_work(tmp_path, options, caus
         with pytest.raises(GpulifeError, match=cause):
             life.render(tmp_path / "film.mp4", **options)
         assert life.generation == 3 and not list(tmp_path.iterdir())
+
+
+def test_a_picture_of_a_long_flight_is_its_last_view_and_costs_no_other():
+    flight = [view(0, (300, 200), 16, 0), view(86_400, (60, 60), 4, 20)]
+    with soup() as life:
+        picture = np.asarray(life.render(None, flight=flight, resolution=SIZE)).astype(int)
+    assert np.abs(picture - still(20, centre=(60, 60), cell_size=4)).max() <= 1
+
+
+def test_a_film_shorter_than_a_frame_still_reaches_its_last_generation(tmp_path):
+    shots = frames(life := soup(), tmp_path, generations=4, speed=1000)
+    assert (len(shots), life.generation) == (2, 4)

@@ -23,7 +23,7 @@ from gpulife.editor.views.capture import fresh_path
 from gpulife.editor.world.autosaver import on_host
 from gpulife.editor.world.tasks import JobSlot
 from gpulife.editor.world.world import World
-from gpulife.gpu.engine import Board
+from gpulife.gpu.engine import Board, Outgrown
 from gpulife.gpu.export import flight_plan
 from gpulife.gpu.export.render_job import RenderJob
 from gpulife.gpu.gl.device import Surface, Target
@@ -121,10 +121,9 @@ class FilmMode(Page):
         if len(marks) < 2:
             start = marks[0].generation if marks else earliest
             with closing((yield from self._board_before(start))) as board:
-                centre = flights.as_entries(marks, board.grid.corner)[0]["centre"] if marks else None
-                options = RenderOptions(zoom=(marks[0].cell_size if marks else _CLOSEST, None), centre=centre)
-                planned = yield from flight_plan.planned(board, options, window, start)
-            return self._flight_of([view._replace(speed=None) for view in planned.waypoints])
+                options = RenderOptions(zoom=(marks[0].cell_size if marks else _CLOSEST, None))
+                first, last = (yield from flight_plan.planned(board, options, window, start)).waypoints
+            return self._flight_of([view._replace(speed=None) for view in (*(marks or [first]), last)])
         lengths = self._flight_of([mark._replace(at=index) for index, mark in enumerate(marks)]).lengths
         legs = [max(_LEG_SECONDS, round(_SECONDS_A_LENGTH * length)) for length in lengths]
         views = [mark._replace(at=at) for mark, at in zip(marks, accumulate(legs, initial=0), strict=True)]
@@ -209,6 +208,8 @@ class FilmMode(Page):
             self.rendering, self._draw = job, self._showing_frames_of(job, monitor)
             try:
                 yield from job.run()
+            except Outgrown as error:  # The film is whole as far as that, so it is kept.
+                world.notices.warn(f"The film ends early: {error}")
             finally:
                 self.rendering = self._draw = None
         with atomic_write(path.with_suffix(".json")) as file:

@@ -53,7 +53,8 @@ class Marks:
         generation."""
         if not self.all:
             raise GpulifeError(_NONE)
-        self._visited = (self._visited + step) % len(self.all)
+        # Before any has been visited, a step back leads to the last.
+        self._visited = (self._visited + step if self._visited >= 0 else min(step, 0)) % len(self.all)
         mark, camera = self.all[self._visited], self._camera_controller.camera
         self._camera_controller.fly_to(
             camera.showing(mark.centre, camera.middle, mark.cell_size), _FLIGHT_SECONDS

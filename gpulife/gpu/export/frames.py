@@ -32,7 +32,8 @@ def of_flight(
 ) -> Iterator[Frame]:
     """Yields the frames from its first view to its last. With no camera, only time passes.
     `memory` is the number of generations for which a trail shows."""
-    count = max(round(flight.seconds * fps), 2 if flight.seconds >= 0.01 else 1)
+    is_still = flight.seconds < 0.01 and flight.waypoints[0].generation == flight.waypoints[-1].generation
+    count = max(round(flight.seconds * fps), 1 if is_still else 2)
 
     def frame(index: int) -> Frame:
         seconds = flight.seconds * index / max(1, count - 1)

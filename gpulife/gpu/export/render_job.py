@@ -1,7 +1,6 @@
 """Makes a picture or a film. `gpulife render` and `Life.render` both come here."""
 
 import math
-from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import closing, nullcontext
 from itertools import chain
@@ -187,6 +186,9 @@ class RenderJob:
 
     def _frames(self, camera: Camera, flight: Flight | None) -> Iterator[Frame]:
         options, end = self._options, self._start + self._length
+        if not (self._path and media.is_film(self._path)):  # A picture is the last frame of the film.
+            last = flight.camera_at(flight.seconds, camera) if flight and options.flies else None
+            return iter([Frame(end, camera=last)])
         if not flight:
             return map(Frame, chain(range(self._start, end, options.every), [end]))
         moving = camera if options.flies else None
@@ -195,12 +197,9 @@ class RenderJob:
     def _draw_frames(
         self, camera: Camera, planned: Iterator[Frame], loop: FilmLoop | None, add: media.AddFrame | None
     ) -> Job[tuple[Image.Image, Outgrown | None]]:
-        """With no film to add them to, it draws only the last."""
         options, board = self._options, self._board
         has_edge = bool(options.resolution) and not options.fit
         follow = self._following(camera, loop) if options.follow else None
-        if not add:
-            planned = iter(deque(planned, maxlen=1) if options.flies else [Frame(self._start + self._length)])
         first = next(planned)
         first_view = first.camera or (follow() if follow else camera)
         is_fixed = not (follow or options.flies)
