@@ -230,7 +230,7 @@ def test_python_takes_colours_as_numbers_and_refuses_what_is_no_option(gpu):
         assert life.render(colours=[(0, 0, 255), (255, 255, 255)]).getpixel((20, 20)) == (0, 0, 255)
         with pytest.raises(GpulifeError, match=r"glow.*True or False"):
             life.render(glow="no")
-        with pytest.raises(GpulifeError, match="1 to 128"):
+        with pytest.raises(GpulifeError, match="1/64 to 128"):
             life.image(200)
 
 

@@ -85,7 +85,7 @@ THEMES = {
         "0b0603", "401306 9c3a0a e88a14", "fffbe6 ffe08a", "6fd8ff", "fffbe6 ffd84d ff8c3a ff6f8f 7fd6ff"
     ),
     "jade": _theme(
-        "030a06", "0a3318 1c7a2c 86c42a", "fbffe8 d6f5a0", "ffb066", "fbffe8 c8f05a 5fe08c 4fd0e0 ffb066"
+        "030a06", "0a3318 1c7229 78b026", "fbffe8 e0f8b0", "ffb066", "fbffe8 c8f05a 5fe08c 4fd0e0 ffb066"
     ),
     "rose": _theme(
         "0c0406", "420c1c a01838 f2586a", "fff4ee ffc9b8", "7fe8d0", "fff4ee ffb08c ff7a9c d8a0ff 7fe8d0"

@@ -19,7 +19,7 @@ from gpulife.gpu.gl.rects import Offsets, Rects, area
 
 Target = moderngl.Framebuffer
 Pixels = tuple[int, int, int, int]  # x, y, width, height
-Blend = tuple[int, ...]  # the factors for colours, and perhaps two more for alpha
+Blend = tuple[int, int] | tuple[int, int, int, int]  # the factors for colour, and perhaps for alpha
 ADD: Blend = (moderngl.ONE, moderngl.ONE)
 OVER: Blend = (moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA)
 # Drawing on a clear layer in the first way, and that layer on a picture in the second, is the same as OVER.
