@@ -27,6 +27,7 @@ class HelpSheet:
             imgui.push_text_wrap_pos()
             imgui.text_disabled(explained(rule))
             imgui.pop_text_wrap_pos()
+            imgui.dummy((0, 2))
             picked = self._field()
             imgui.dummy((0, 2))
             if self._query.strip():

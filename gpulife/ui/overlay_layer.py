@@ -34,8 +34,10 @@ class OverlayLayer:
                 max(0, int(at) // _SQUARE) for at in (left, height - bottom, right, height - top)
             )
             is_covered[y : last_y + 1, x : last_x + 1] = 1
-        rows, columns = np.nonzero(np.diff(is_covered, axis=1, prepend=0, append=0))
-        strips = np.column_stack([columns[::2], rows[::2], columns[1::2], rows[::2] + 1])
+        # Equal rows are joined, because a few tall rectangles are drawn sooner than many thin ones.
+        tops = np.flatnonzero(np.diff(is_covered, axis=0, prepend=-1, append=-1).any(axis=1))
+        bands, columns = np.nonzero(np.diff(is_covered[tops[:-1]], axis=1, prepend=0, append=0))
+        strips = np.column_stack([columns[::2], tops[bands[::2]], columns[1::2], tops[bands[::2] + 1]])
         self._covered = (strips * _SQUARE).astype(np.int32)
 
     def draw(self, target: Target) -> None:

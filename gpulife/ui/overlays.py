@@ -28,7 +28,7 @@ from gpulife.ui.style import MARGIN, Palette
 from gpulife.ui.widgets import Widgets
 
 _PANEL_RIGHT = 2 * MARGIN + panel.WIDTH
-_LONGEST_LAG = 0.2  # seconds
+_LONGEST_LAG = 0.25  # seconds
 
 
 class Overlays:

@@ -167,8 +167,9 @@ def frame_seconds_with_and_without_panel() -> list[float]:
         _full_screen(Launch(grid=GridOptions(soup=_DENSITY), choices=choices, cell_size=1, play=True))
     )
     times: dict[bool, list[float]] = {True: [], False: []}
-    for frame in range(400):
+    for frame in range(600):
         app.editor.overlays = frame // 20 % 2 == 0
+        app.editor.mode.move(None)  # The pointer is on the panel. On the board it would have objects named.
         times[app.editor.overlays].append(seconds(app.loop.turn))
     # The panel is drawn afresh only in some frames, so a median would leave that out.
     return [statistics.fmean(times[overlays][20:]) for overlays in (True, False)]

@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 from scipy import ndimage
 
 from gpulife import GpulifeError, Pattern
@@ -131,3 +131,10 @@ def test_a_drawing_is_its_ink_at_any_width_and_is_not_dithered(paper, ink):
 def test_width_is_only_for_images():
     with pytest.raises(GpulifeError, match="--width"):
         parse("3o!", "paste", Overrides(width=9))
+
+
+def test_a_shaded_thing_on_a_plain_ground_is_dithered_and_smoothed_letters_are_not():
+    ball, letters = Image.new("L", (900, 600)), Image.new("L", (900, 600), 255)
+    ball.paste(ImageOps.invert(Image.radial_gradient("L")), (300, 200))
+    ImageDraw.Draw(letters).text((10, 10), "The quick brown fox jumps\n" * 8, 0, font_size=60)
+    assert Halftone.to_hold(ball, (999, 999)).dither and not Halftone.to_hold(letters, (999, 999)).dither

@@ -153,3 +153,12 @@ def test_the_ghost_of_a_photograph_shows_its_greys(gpu, tmp_path, cell_size):
     half = round(400 * cell_size)
     ghost = app.screen()[550 - half : 550 + half, 550 - half : 550 + half, 2]
     assert np.corrcoef([band.mean() for band in np.array_split(ghost, 20)[:-1]], range(19))[0, 1] > 0.99
+
+
+def test_a_picture_with_nothing_alive_says_so_and_lays_nothing(app, tmp_path):
+    Image.new("L", (30, 30), 255).save(tmp_path / "blank.png")
+    app.do("drop_file", tmp_path / "blank.png")
+    assert "None of it is alive" in app.said
+    app.editor.pointer.stamp_tool.gap = 0
+    app.click((10, 10))
+    assert not app.live

@@ -98,3 +98,13 @@ def test_a_picture_of_a_long_flight_is_its_last_view_and_costs_no_other():
 def test_a_film_shorter_than_a_frame_still_reaches_its_last_generation(tmp_path):
     shots = frames(life := soup(), tmp_path, generations=4, speed=1000)
     assert (len(shots), life.generation) == (2, 4)
+
+
+@pytest.mark.parametrize("corner", ["block", "glider"])
+def test_a_pattern_far_larger_than_its_film_is_long_is_whole_in_the_last_frame(tmp_path, corner):
+    life = Life(64, 64, edges="open")
+    life.stamp("block", -500, -500)
+    life.stamp(corner, 500, 500)
+    last = frames(life, tmp_path, zoom="8:fit", generations=480, speed=480, trails=0)[-1].max(axis=2) > 60
+    rows = np.flatnonzero(last.any(axis=1))
+    assert rows[0] > 0 and 0.85 * SIZE[1] < rows[-1] - rows[0] and rows[-1] < SIZE[1] - 1

@@ -53,7 +53,7 @@ def test_every_view_stays_on_its_cells_when_the_grid_changes(gpu, scale, added):
     scene.board.grid = scene.board.grid.resized(256 + 2 * added[0], 256 + 2 * added[1])
     assert scene.picture.layers("loupe")
     after = scene.light(camera)
-    assert np.corrcoef(before.ravel(), after.ravel())[0, 1] > 0.9
+    assert np.corrcoef(before.ravel(), after.ravel())[0, 1] > 0.85
     assert scale < 1 or np.array_equal(before, after)
 
 

@@ -193,9 +193,9 @@ def test_a_colour_picked_in_the_panel_is_kept_and_undo_stays_in_reach(start):
     bare = program.screen()[100, 700].tolist()
     program.click(80, 527)  # Look, which makes the panel too long for the window
     program.wait_until_still()
-    program.click(108, 466)  # the background's swatch
+    program.click(108, 435)  # the background's swatch
     program.wait_until_still()
-    program.click(250, 560)
+    program.click(250, 529)
     until(lambda: program.screen()[100, 700].tolist() != bare)
     program.x("key Escape")
     picked = program.screen()[100, 700].tolist()
@@ -212,7 +212,7 @@ def test_help_and_the_atlas(start):
     bare = program.screen()
     assert bare[250:450, 500:1100].max() > 200, "the hint"
     program.x("key h")
-    until(lambda: program.screen()[600, 640].sum() > bare[600, 640].sum())
+    until(lambda: program.screen()[90, 640].sum() > bare[90, 640].sum())
     program.x("key Escape key shift+a")
     program.click(640, 400)  # the eighth box
     program.click(802, 402)
@@ -306,7 +306,7 @@ def test_altgr_with_a_letter_types_its_bracket(start, layout):
         program = start("--no-panel", display)
         program.x("key braceright")  # AltGr+N, which alone would step
         program.click(402, 402)
-        assert (program.board().generation, program.board().population) == (0, 4)
+        assert (program.board().generation, program.board().population) == (0, 5)
         program.quit()
 
 
@@ -364,7 +364,8 @@ def test_words_a_ring_and_a_command_from_the_help(start):
     program.x("type circle")
     program.x("key Return")
     program.wait_until_still()
-    program.x("mousedown 1 key 9 key 1 mouseup 1")
+    program.x("mousedown 1 sleep 0.5 key 9 key 1 mouseup 1")
     assert program.board().population == sum(
         Pattern.load(name).population for name in ("text:40:Hi", "ring:91")
     )
+    program.quit()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, ImageFilter, ImageOps
 
 from gpulife.core.cells.cells import Cells
 from gpulife.core.formats import picture
@@ -13,7 +13,8 @@ from gpulife.core.formats.document import Document
 from gpulife.core.system.errors import GpulifeError
 
 _KEPT_SIDE = 4096  # pixels, of a picture that is held to be scaled again and again
-_LEAST_GREY = 0.25  # A picture is a photograph if this share of it is far from its two commonest tones.
+_JUDGED_SIDE = 512  # pixels, of the copy by which a photograph is told from a drawing
+_LEAST_SHADING = 0.02  # of the picture
 
 
 @dataclass(frozen=True)
@@ -46,8 +47,7 @@ class Halftone:
         grey.thumbnail((_KEPT_SIDE, _KEPT_SIDE))
         grey = ImageOps.autocontrast(grey)
         width = max(1, min(room[0], room[1] * grey.width // grey.height))
-        tones = np.reshape(grey.histogram(), (8, 32)).sum(axis=1)
-        if np.sort(tones)[:-2].sum() > _LEAST_GREY * tones.sum():
+        if _is_photograph(grey):
             return cls(grey, width, dither=True)
         return cls(grey, min(width, grey.width), invert=not is_cut_out and _is_on_light(grey))
 
@@ -94,6 +94,18 @@ def _grey(image: Image.Image, least_side: int | None) -> tuple[Image.Image, bool
     # A shape of one dark colour on nothing would vanish, so its outline is all that counts.
     is_dark = np.asarray(grey)[~is_clear].max(initial=0) < 128
     return alpha if is_dark else Image.composite(grey, Image.new("L", grey.size), alpha), True
+
+
+def _is_photograph(grey: Image.Image) -> bool:
+    """A drawing has two tones, and greys only along its edges. So edges are left out, and what counts is how
+    much has neither of the two commonest tones."""
+    small = grey.reduce(-(-max(grey.size) // _JUDGED_SIDE))
+    brightest, darkest = (
+        np.asarray(small.filter(kind(3))) for kind in (ImageFilter.MaxFilter, ImageFilter.MinFilter)
+    )
+    levels = np.asarray(small)
+    tones = np.bincount(levels[brightest - darkest < 48] // 32, minlength=8)
+    return bool(np.sort(tones)[:-2].sum() > _LEAST_SHADING * levels.size)
 
 
 def _is_on_light(grey: Image.Image) -> bool:

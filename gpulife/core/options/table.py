@@ -94,7 +94,7 @@ RENDER: Table = {
     "fit": switch("show all that the pattern reaches"),
     "start": Option(number(int, 0), "N", "the generation of a film's first frame"),
     "loop": switch("exactly one cycle, with no seam; it needs no --generations"),
-    "every": Option(number(int, 1), "N", "generations a frame"),
+    "every": Option(number(int, 1, 10**12), "N", "generations a frame"),
     "zoom": Option(parsing.change(_zoom), "FROM:TO", "each a cell size, or fit for all that lives: 32:fit"),
     "centre": Option(parsing.position, "X,Y", "the cell in the middle; with --zoom, at its closer end"),
     "seconds": Option(

@@ -254,7 +254,7 @@ class Row(Aimed):
         """Returns the step from one copy to the next, and the number of copies."""
         offset = self.end[0] - self.start[0], self.end[1] - self.start[1]
         heading = direction_of(*offset) if self.is_straight or not any(offset) else offset
-        pitches = stamp.cells.width + gap, stamp.cells.height + gap
+        pitches = max(1, stamp.cells.width + gap), max(1, stamp.cells.height + gap)  # A stamp may be empty.
         # The step is the shortest multiple of the heading that clears the copy before, along either axis.
         multiple = min(pitch / abs(along) for pitch, along in zip(pitches, heading, strict=True) if along)
         x, y = (round(along * multiple) for along in heading)

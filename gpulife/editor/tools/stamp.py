@@ -180,6 +180,8 @@ class StampTool:
                 raise
             finally:
                 new.is_ready = True
+            if not new.cells:
+                self._world.notices.warn("None of it is alive: try another size or threshold, or invert it")
             self.remade(new.cells)
 
         self.drop()

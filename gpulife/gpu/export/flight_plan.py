@@ -14,6 +14,8 @@ _CLOSE_UP = 24  # A zoom is still close after so many generations, so they decid
 _LEAST_FITTING_SPEED = 120  # generations a second; a small seed needs them to become something to fit
 # A pattern has unfolded when its ends have met, which takes so many generations for each cell of its length.
 _UNFOLDING, _MOST_HASTE = 0.56, 1.8
+_HOPELESS = 4  # A film that is so many times too short for that is not hurried, which would only cost time.
+_TRIAL = 16  # A trial runs one part in so many of the film's generations.
 _FILLED = 0.94  # of the picture, by what is fitted
 
 
@@ -45,11 +47,12 @@ def planned(board: Board, options: RenderOptions, camera: Camera, start: int) ->
         seconds, generations = _length(options, speeds)
         if not (options.speed or options.zoom[1] or at_start == board.grid.extent):
             lacking = _UNFOLDING * max(at_start[2:]) / max(1, generations)
-            speeds = speeds[0], speeds[1] * max(1, min(_MOST_HASTE, lacking)) ** 1.3
+            haste = min(_MOST_HASTE, lacking) if 1 < lacking < _HOPELESS else 1
+            speeds = speeds[0], speeds[1] * haste**1.3
             seconds, generations = _length(options, speeds)
         if options.zoom[1]:
             break
-        closing = _fitted(camera, (yield from reach_of(board, lead, generations)) or at_start, board)
+        closing = _fitted(camera, (yield from _ground_to_fit(board, lead, generations, at_start)), board)
         if options.speed or options.generations or speed_for(closing.cell_size) < 1.5 * last_speed:
             break
 
@@ -73,6 +76,19 @@ def planned(board: Board, options: RenderOptions, camera: Camera, start: int) ->
     close = close._replace(centre=centre)
     far = _keeping_in_view(far, centre, camera) if far_size else far
     return Flight([close, far] if begins_close else [far, close], camera.width)
+
+
+def _ground_to_fit(board: Board, lead: int, generations: int, at_start: Rect) -> Job[Rect]:
+    """Returns the ground that the pattern covers in the film.
+
+    Running it all ahead would double the film's cost. That is spared for a pattern that is too large to grow
+    by much in the time, and that in a trial has kept within the picture's margin."""
+    if 2 * generations < min(at_start[2:]):
+        trial = (yield from reach_of(board, lead, generations // _TRIAL)) or at_start
+        margin = (1 - _FILLED) / 2 * min(at_start[2:])
+        if at_start.grown(int(margin / _TRIAL)).contains(trial):
+            return trial
+    return (yield from reach_of(board, lead, generations)) or at_start
 
 
 def _length(options: RenderOptions, speeds: tuple[float, float]) -> tuple[float, int]:

@@ -23,7 +23,12 @@ Blend = tuple[int, int] | tuple[int, int, int, int]  # the factors for colour, a
 ADD: Blend = (moderngl.ONE, moderngl.ONE)
 OVER: Blend = (moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA)
 # Drawing on a clear layer in the first way, and that layer on a picture in the second, is the same as OVER.
-ONTO_LAYER: Blend = (*OVER, moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA)
+ONTO_LAYER: Blend = (
+    moderngl.SRC_ALPHA,
+    moderngl.ONE_MINUS_SRC_ALPHA,
+    moderngl.ONE,
+    moderngl.ONE_MINUS_SRC_ALPHA,
+)
 LAYER_OVER: Blend = (moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA)
 MULTIPLY: Blend = (moderngl.ZERO, moderngl.SRC_ALPHA)
 
@@ -352,7 +357,7 @@ class Gpu:
         """Sets the target, the blending and the uniforms for a draw with that program."""
         self._bind(target)
         self.context.enable_only(moderngl.BLEND if blend else moderngl.NOTHING)
-        self.context.blend_func = blend or (moderngl.ONE, moderngl.ZERO)
+        self.context.blend_func = blend or (moderngl.ONE, moderngl.ZERO)  # type: ignore[assignment]
         if blend:
             self.context.blend_equation = moderngl.FUNC_ADD  # type: ignore[assignment]
         set_uniforms(program, uniforms)
