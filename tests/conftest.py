@@ -1,4 +1,5 @@
 import os
+import random
 import shutil
 import signal
 import subprocess
@@ -62,6 +63,12 @@ def own_folders(tmp_path_factory, monkeypatch):
     for kind in ("APPDATA", "LOCAL_APPDATA", "MYPICTURES"):
         monkeypatch.setenv(f"WIN_PD_OVERRIDE_{kind}", str(home / kind.lower()))
     return home
+
+
+@pytest.fixture(autouse=True)
+def same_luck():
+    """The editor takes the seeds of its soups and sprays from `random`."""
+    random.seed(0)
 
 
 @pytest.fixture(autouse=sys.platform != "linux")

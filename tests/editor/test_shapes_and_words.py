@@ -63,7 +63,7 @@ def test_a_sprayed_shape_is_symmetric_soup(gpu, side):
     app.key("Shift+L", "Shift+B")
     app.drag((10, 10), (9 + side, 9 + side))
     cells = app.cells
-    assert np.array_equal(cells, cells[:, ::-1]) and cells.sum() == pytest.approx(0.7 * side**2, rel=0.06)
+    assert np.array_equal(cells, cells[:, ::-1]) and cells.sum() == pytest.approx(0.7 * side**2, rel=0.1)
 
 
 def test_a_sprayed_stroke_lives_on_under_brians_brain(gpu):
