@@ -42,14 +42,16 @@ def draw(ui: Widgets) -> None:
         lines.add_rect_filled(
             (across(now) - 1, y + 21), (across(now) + 1, y + _HEIGHT - 3), packed(palette.text), 1
         )
-        if imgui.is_item_hovered() or imgui.is_item_active():
+        # The last of a quick drag's movement comes in the same frame as its release.
+        is_dragged = imgui.is_item_active() or imgui.is_item_deactivated()
+        if imgui.is_item_hovered() or is_dragged:
             share = max(0, min(1, (imgui.get_io().mouse_pos[0] - x - _INSET) / length))
             pointed = timeline.start + round(share * span)
             label = f"Go to {pointed:,}"
             lines.add_line(
                 (across(pointed), y + 21), (across(pointed), y + _HEIGHT - 3), packed(palette.accent)
             )
-            if imgui.is_item_activated() or (imgui.is_item_active() and imgui.get_io().mouse_delta[0]):
+            if imgui.is_item_activated() or (is_dragged and imgui.get_io().mouse_delta[0]):
                 ui.perform(commands.SEEK, pointed)
     else:
         ui.tooltip(commands.SEEK)

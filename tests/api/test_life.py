@@ -227,7 +227,7 @@ def test_pictures():
         (lambda life: life.render(loop=True), "gif"),
         (lambda life: (life.step(5), life.render(start=2)), "generation 5"),
         (lambda life: life.show(generations=5), "no option"),
-        (lambda life: life.show(cell_size=0.3), "cell size"),
+        (lambda life: life.show(cell_size=300), "cell size"),
         (lambda life: (life.close(), life.show()), "closed"),
         (lambda life: life.save("board.doc"), "rle"),
         (lambda life: life.image(0), "cell size"),

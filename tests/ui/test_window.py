@@ -275,7 +275,7 @@ def test_dragging_along_the_timeline_goes_back_and_forward(start):
     program.x("key Return")
     until(lambda: program.board().generation == 234)
     for begin, end in ((200, 131), (40, 231)):
-        program.drag((begin, 90), (end, 90))
+        program.x(f"{program.at(begin, 90)} mousedown 1 sleep 0.5 {program.at(end, 90)} mouseup 1")
         program.x(program.at(700, 400))
         until(lambda: program.board().generation == end - 31)  # noqa: B023
         assert np.array_equal(program.board().read(), oracle.step(first, end - 31))
