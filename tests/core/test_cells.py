@@ -118,3 +118,9 @@ def test_oversized_requests_are_refused():
 def test_only_flat_numeric_arrays_are_taken(array):
     with pytest.raises(GpulifeError, match="2-D array"):
         Cells.from_array(array)
+
+
+@pytest.mark.parametrize("density", [0, 0.00003, 0.5])
+def test_tiles_are_counted_as_they_are_packed(density):
+    cells = Cells.from_array(np.random.default_rng(1).random((900, 1100)) < density).moved(-77, 201)
+    assert cells.tile_count() == sum(len(batch.positions) for batch in cells.tiles())

@@ -17,6 +17,7 @@ from gpulife.core.system.errors import GpulifeError
 
 MAX_ARRAY_CELLS = 1 << 30
 _FEW_CELLS = 1 << 20  # Up to this many cells are handled one by one, and more as packed tiles.
+_RUNS_A_COUNT = 1 << 17  # Tiles are counted from so many runs at a time, which fit in the cache.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -276,11 +277,16 @@ class Cells:
 
     def tile_count(self) -> int:
         """Returns how many tiles hold a cell. It is quick even where packing them would take minutes."""
-        xs, ys, lengths = self._runs
         x, y = self.bounds.x % TILE, self.bounds.y % TILE
-        firsts, lasts = (xs + np.int32(x)) // TILE, (xs + lengths + np.int32(x - 1)) // TILE
-        spans = tidied(Runs(firsts, (ys + np.int32(y)) // TILE, lasts - firsts + 1))
-        return int(spans.lengths.sum(dtype=np.int64))
+        parts = []
+        for start in range(0, len(self._runs.xs), _RUNS_A_COUNT):
+            xs, ys, lengths = self._runs.select(slice(start, start + _RUNS_A_COUNT))
+            firsts, lasts = (xs + np.int32(x)) // TILE, (xs + lengths + np.int32(x - 1)) // TILE
+            spans = Runs(firsts, (ys + np.int32(y)) // TILE, lasts - firsts + 1)
+            # In a soup most runs lie in the same tile as the one before, and need not be sorted.
+            is_new = np.any([column[1:] != column[:-1] for column in spans], axis=0)
+            parts.append(tidied(spans.select(np.append(True, is_new))))
+        return int(tidied(joined(parts)).lengths.sum(dtype=np.int64))
 
 
 def _offsets(values: NDArray[np.integer], least: int) -> NDArray[np.int32]:

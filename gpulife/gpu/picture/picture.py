@@ -238,7 +238,9 @@ class Picture:
         taken in another mode, or with trails of another length.
         """
         copy = copy if copy and copy.exposing == look.exposing else None
-        states = copy.light.state if copy else None, LightState(flawed_at=taken_at)
+        # A blank picture gets a longer replay than it needs, so that a few more steps back are quick.
+        blank_at = taken_at + _SPARE
+        states = copy.light.state if copy else None, LightState(flawed_at=blank_at)
         if not any(state and state.is_exact(generation, look) for state in states):
             return False
         trails, needed = self.trails.get(MAIN), min(_single_steps_needed(look), self.exposed)
@@ -246,7 +248,7 @@ class Picture:
             return True
         if copy and copy.leapt_to is not None and look.exposing and generation - copy.leapt_to < _SPARE:
             return False  # How steady a cell looks depends on each of its last generations.
-        flawed_at: int | None = taken_at
+        flawed_at: int | None = blank_at
         if copy and copy.trails and copy.trails.area.contains(trails.used):
             flawed_at = copy.trails.state.flawed_at
         return flawed_at is None or generation - flawed_at >= memory_of(look)
